@@ -1,0 +1,56 @@
+// Findings that a repository has accepted for now, by fingerprint.
+
+import * as z from "zod/mini";
+import { type CheckName, CODES, isCode } from "./codes.ts";
+import { BASELINE_FILE } from "./config.ts";
+import type { Finding } from "./finding.ts";
+import { fingerprinted } from "./fingerprint.ts";
+import { parseJson, prettyJson } from "./json.ts";
+import { Refusal } from "./refusal.ts";
+import { parseShape } from "./shape.ts";
+import { decodeText, type Fault } from "./text.ts";
+import { byText } from "./wording.ts";
+
+const FORMAT = "countersign.baseline/v1";
+
+/** Only the fingerprint decides; the rest is for whoever reads the diff. */
+export const baselineSchema = z.object({
+  format: z.literal(FORMAT),
+  findings: z.array(z.object({ code: z.string(), subject: z.string(), fingerprint: z.string() })),
+});
+
+function parseBaseline(text: string | Fault): { readonly value: z.output<typeof baselineSchema> } | Fault {
+  const json = typeof text === "string" ? parseJson(text) : text;
+  return "fault" in json ? json : parseShape(baselineSchema, json.value);
+}
+
+/** A baseline of these findings, with what an earlier one held for the checks that `wasLeftOut` of this run. */
+export function renderBaseline(
+  findings: readonly Finding[],
+  earlier: Uint8Array | null,
+  wasLeftOut: (check: CheckName) => boolean,
+): string {
+  const before = earlier && parseBaseline(decodeText(earlier));
+  const kept = before && "value" in before
+    ? before.value.findings.filter(({ code }) => isCode(code) && wasLeftOut(CODES[code].check))
+    : [];
+  const entries = [
+    ...kept,
+    ...fingerprinted(findings).map(([{ code, subject }, fingerprint]) => ({ code, subject, fingerprint })),
+  ];
+  entries.sort((a, b) =>
+    byText(a.code, b.code) || byText(a.subject, b.subject) || byText(a.fingerprint, b.fingerprint)
+  );
+  return prettyJson({ format: FORMAT, findings: entries });
+}
+
+export function outsideBaseline(findings: readonly Finding[], text: string): Finding[] {
+  const baseline = parseBaseline(text);
+  if ("fault" in baseline) {
+    throw new Refusal(
+      `cannot read ${BASELINE_FILE}: ${baseline.fault}; restore it, or run \`countersign check --write-baseline\``,
+    );
+  }
+  const accepted = new Set(baseline.value.findings.map(({ fingerprint }) => fingerprint));
+  return fingerprinted(findings).filter(([, fingerprint]) => !accepted.has(fingerprint)).map(([found]) => found);
+}

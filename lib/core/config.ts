@@ -1,0 +1,124 @@
+// countersign.yaml: its shape, its defaults, and the refusal of anything else.
+
+import * as z from "zod/mini";
+import { CODES } from "./codes.ts";
+import { GATE_NAME_RULE, isGateName } from "./gate_name.ts";
+import { LIMITS } from "./limits.ts";
+import { nearest } from "./nearest.ts";
+import { insidePath } from "./paths.ts";
+import { pathspecFault } from "./pathspec.ts";
+import { linesOf } from "./place.ts";
+import { Refusal } from "./refusal.ts";
+import { flag, listOf, nonblank, parseShape, pathText, tidied } from "./shape.ts";
+import { isMap, type KeyPath, parseYaml, yamlOffsets } from "./yaml.ts";
+
+export const CONFIG_FILE = "countersign.yaml";
+export const BASELINE_FILE = ".countersign/baseline.json";
+export const DEFAULT_CHECKLIST = ".agents/skills/countersign-review/SKILL.md";
+export const DEFAULT_PLAN_DIR = ".ai/repo/project";
+
+const inside = z.string().check(
+  z.refine((text) => insidePath(text) !== null, { error: "must be a path inside the repository" }),
+  z.overwrite((text) => insidePath(text) ?? text),
+);
+const path = inside.check(z.minLength(1, { error: "must name something below the repository's root" }));
+const pathspec = nonblank().check(
+  z.refine((spec) => !pathspecFault(spec), { error: ({ input }) => `is wrong: ${pathspecFault(String(input))}` }),
+);
+const optional = <T extends z.ZodMiniType>(schema: T) => tidied((value) => value ?? undefined, z.optional(schema));
+const lowered = (value: unknown): unknown => typeof value === "string" ? value.toLowerCase() : value;
+const choice = <const T extends readonly [string, ...string[]]>(values: T) =>
+  tidied((value) => lowered(value ?? values[0]), z.enum(values));
+const whole = (fallback: number, schema: z.ZodMiniType<number>) =>
+  tidied((value) => typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value ?? fallback, schema);
+const section = <T extends z.ZodMiniType>(schema: T) => tidied((value) => value ?? {}, schema);
+
+const gate = z.strictObject({
+  name: z.string().check(z.refine(isGateName, { error: `must be ${GATE_NAME_RULE}` })),
+  paths: listOf(pathspec),
+  rubric: listOf(path),
+  advisory: flag,
+});
+const sections = {
+  verdicts: z.strictObject({
+    gates: listOf(tidied((value) => typeof value === "string" ? { name: value } : value, gate)).check(
+      z.refine((gates) => new Set(gates.map(({ name }) => name.toLowerCase())).size === gates.length, {
+        error: "declares a gate twice",
+      }),
+    ),
+    tokens: choice(["present", "bound"]),
+    rebased: choice(["accept", "refuse"]),
+    signers: optional(path),
+    since: optional(nonblank()),
+    agent_coauthors: choice(["keep", "refuse", "drop"]),
+    agent_addresses: listOf(nonblank()),
+  }),
+  validations: z.strictObject({
+    dir: tidied((value) => value ?? "validations", path),
+    specs: listOf(inside),
+    names: tidied((value) => lowered(value ?? undefined), z.optional(z.enum(["literal", "path"]))),
+    exclude: listOf(pathspec),
+    checklist: optional(path),
+  }),
+  intents: z.strictObject({ dir: optional(path) }),
+  reviewer: z.strictObject({
+    name: optional(z.string().check(z.regex(/^\S+$/, { error: "must be one word" }))),
+    command: optional(z.array(z.string(), { error: "must be a list, such as [my-agent, --print]" })),
+    timeout_seconds: whole(900, z.int().check(z.minimum(1), z.maximum(86_400))),
+    max_brief_bytes: whole(LIMITS.briefBytes, z.int().check(z.minimum(1), z.maximum(LIMITS.fileBytes))),
+    key: optional(nonblank()),
+  }),
+};
+const level = z.enum(["error", "warning", "off"]);
+
+export const configSchema = z.strictObject({
+  version: whole(1, z.literal(1, { error: "must be 1; a later version needs a newer countersign" })),
+  verdicts: section(sections.verdicts),
+  validations: section(sections.validations),
+  intents: section(sections.intents),
+  reviewer: section(sections.reviewer),
+  levels: section(z.record(z.string(), tidied(lowered, level))),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type Gate = z.output<typeof gate>;
+
+/** Every mapping of the file, with the keys it may have. */
+function* mappings(root: unknown): Generator<[KeyPath, unknown, string[]]> {
+  yield [[], root, Object.keys(configSchema.shape)];
+  if (!isMap(root)) return;
+  for (const [name, schema] of Object.entries(sections)) yield [[name], root[name], Object.keys(schema.shape)];
+  yield [["levels"], root.levels, Object.keys(CODES)];
+  const gates = isMap(root.verdicts) ? [root.verdicts.gates].flat() : [];
+  for (const [index, entry] of gates.entries()) yield [["verdicts", "gates", index], entry, Object.keys(gate.shape)];
+}
+
+/**
+ * Reads a config, or refuses it: a typo must not switch a gate off.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * assert.equal(parseConfig("verdicts: { gates: [standards] }").verdicts.gates[0]?.name, "standards");
+ * assert.throws(() => parseConfig("verdict: {}"), /did you mean 'verdicts'/);
+ * ```
+ */
+export function parseConfig(text: string, name = CONFIG_FILE): Config {
+  const refuse = (offset: number, reason: string): never => {
+    const { line, column } = linesOf(text).placeAt(offset);
+    throw new Refusal(`${name}:${line}:${column}: ${reason}`);
+  };
+  const yaml = parseYaml(text);
+  if ("fault" in yaml) return refuse(yaml.offset ?? 0, yaml.fault);
+  const offsetOf = yamlOffsets(text);
+  for (const [path, value, known] of mappings(yaml.value)) {
+    for (const key of isMap(value) ? Object.keys(value) : []) {
+      if (known.includes(key)) continue;
+      const where = [...path, key];
+      refuse(offsetOf(where), `unknown key '${pathText(where)}'; did you mean '${nearest(key, known, 99)}'?`);
+    }
+  }
+  const parsed = parseShape(configSchema, yaml.value ?? {});
+  return "fault" in parsed ? refuse(offsetOf(parsed.path), parsed.fault) : parsed.value;
+}
+
+export const defaultConfig = (): Config => configSchema.parse({});

@@ -1,0 +1,146 @@
+// The one module that reads YAML. Scalars stay text, and every value can be traced to its place.
+
+import { type Event, EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
+import { LIMITS, tooLarge } from "./limits.ts";
+import { once } from "./memoized.ts";
+import type { Fault } from "./text.ts";
+
+export type YamlValue = string | null | YamlValue[] | YamlMap;
+export interface YamlMap {
+  [key: string]: YamlValue;
+}
+export type KeyPath = readonly PropertyKey[];
+
+export const isMap = (value: unknown): value is YamlMap =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Where each key or item of a collection starts. */
+type Offsets = Map<YamlValue, Map<PropertyKey, number>>;
+
+const NULLS = new Set(["", "~", "null", "Null", "NULL"]);
+
+function build(text: string, offsets?: Offsets): YamlValue {
+  const events = parseEvents(text, { maxDepth: LIMITS.nesting });
+  const anchors = new Map<string, { value: YamlValue; size: number; height: number }>();
+  let [next, size, aliased, deepest] = [0, 0, 0, 0];
+
+  const refuse = (offset: number, reason: string): never => YAMLException.throwAt(text, Math.max(offset, 0), reason);
+  const startOf = (event: Event | undefined): number => {
+    if (event?.type === EVENT_ID.SCALAR) return event.valueStart - (event.style === SCALAR_STYLE.PLAIN ? 0 : 1);
+    if (event?.type === EVENT_ID.ALIAS) return event.anchorStart - 1;
+    return event && "start" in event ? event.start : -1;
+  };
+  const more = (): boolean => events[next]?.type !== EVENT_ID.POP || ++next < 0;
+
+  function list(depth: number): YamlValue[] {
+    const items: YamlValue[] = [];
+    const places = offsets?.set(items, new Map()).get(items);
+    while (more()) {
+      places?.set(items.length, startOf(events[next]));
+      items.push(node(depth));
+    }
+    return items;
+  }
+
+  function map(depth: number): YamlMap {
+    const entries: YamlMap = {};
+    const places = offsets?.set(entries, new Map()).get(entries);
+    const merged: YamlValue[] = [];
+    while (more()) {
+      const at = startOf(events[next]);
+      const key = node(depth) ?? "";
+      if (typeof key !== "string" || key === "__proto__") return refuse(at, "a key must be a plain name");
+      if (Object.hasOwn(entries, key)) refuse(at, `duplicate key '${key}'; keep one of the two`);
+      places?.set(key, at);
+      if (key === "<<") merged.push(node(depth));
+      else entries[key] = node(depth);
+    }
+    for (const source of merged.flat()) {
+      for (const [key, value] of isMap(source) ? Object.entries(source) : []) {
+        if (!Object.hasOwn(entries, key)) entries[key] = value;
+      }
+    }
+    return entries;
+  }
+
+  function node(depth: number): YamlValue {
+    const event = events[next++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return null;
+    if (event.type === EVENT_ID.ALIAS) {
+      const name = text.slice(event.anchorStart, event.anchorEnd);
+      const target = anchors.get(name) ?? refuse(startOf(event), `*${name} is an alias of nothing; quote the value`);
+      size += target.size;
+      aliased += target.size;
+      deepest = Math.max(deepest, depth + target.height);
+      if (aliased > LIMITS.aliasedValues || deepest > LIMITS.nesting) {
+        refuse(startOf(event), "its aliases expand past the limit; write the values out");
+      }
+      return target.value;
+    }
+    const before = size++;
+    deepest = Math.max(deepest, depth);
+    let value: YamlValue;
+    if (event.type === EVENT_ID.SCALAR) {
+      value = getScalarValue(text, event);
+      if (event.style === SCALAR_STYLE.PLAIN && value.length < 5 && NULLS.has(value)) value = null;
+    } else value = event.type === EVENT_ID.SEQUENCE ? list(depth + 1) : map(depth + 1);
+    if (event.anchorStart >= 0) {
+      const name = text.slice(event.anchorStart, event.anchorEnd);
+      anchors.set(name, { value, size: size - before, height: deepest - depth });
+    }
+    return value;
+  }
+
+  let document: YamlValue = null;
+  while (next < events.length) {
+    const at = startOf(events[++next]);
+    const value = node(0);
+    next++;
+    if (value !== null && document !== null) refuse(at, "a second YAML document starts here; keep one per file");
+    document ??= value;
+  }
+  return document;
+}
+
+/** The single document of a YAML text. */
+export function parseYaml(text: string): { readonly value: YamlValue } | Fault {
+  if (text.length > LIMITS.yamlBytes) return { fault: tooLarge(LIMITS.yamlBytes) };
+  try {
+    return { value: build(text) };
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const offset = error.mark?.position ?? 0;
+    const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset - 1) + 1))?.[0] ?? "";
+    if (indent.includes("\t")) return { fault: "a tab is used for indentation; indent with spaces", offset };
+    if (error.reason.includes("maxDepth")) return { fault: `nested deeper than ${LIMITS.nesting} levels`, offset };
+    return { fault: error.reason, offset };
+  }
+}
+
+/** Finds a key's or item's offset in a text that parses, or its nearest parent's. Costs nothing until asked. */
+export function yamlOffsets(text: string): (path: KeyPath) => number {
+  const traced = once(() => {
+    const offsets: Offsets = new Map();
+    return { offsets, root: build(text, offsets) };
+  });
+  return (path) => {
+    let value = traced().root;
+    let offset = 0;
+    for (const key of path) {
+      const found = traced().offsets.get(value)?.get(key);
+      if (found === undefined || found < 0) break;
+      offset = found;
+      value = (isMap(value) ? value[String(key)] : Array.isArray(value) ? value[Number(key)] : null) ?? null;
+    }
+    return offset;
+  };
+}
+
+/** A scalar as YAML that every reader takes for this text. */
+export const yamlText = (text: string): string =>
+  /^[A-Za-z][\w.#/-]*$/.test(text) && !/^(true|false|yes|no|on|off|null|y|n)$/i.test(text)
+    ? text
+    : JSON.stringify(text).replace(
+      /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
