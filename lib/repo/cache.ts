@@ -1,0 +1,55 @@
+// Results of parsing, kept under the git directory by content and by build. Losing or damaging it only costs time.
+
+import { sha256 } from "../core/digest.ts";
+import { BUILD } from "../core/embedded.ts";
+import { once } from "../core/memoized.ts";
+import { workTree } from "./work_tree.ts";
+import type { Repository } from "./repository.ts";
+import { lossyText } from "../core/text.ts";
+import { pathToWrite, writeAtomically } from "./write.ts";
+
+export interface Cache {
+  /** What `compute` gives for this content. The value must survive JSON. */
+  through<T>(kind: string, content: string, compute: () => Promise<T>): Promise<T>;
+  save(): Promise<void>;
+}
+
+export const NO_CACHE: Cache = { through: (_kind, _content, compute) => compute(), save: () => Promise.resolve() };
+
+const FILE = "countersign/cache";
+const SPARE_ENTRIES = 2000;
+
+const sealOf = (body: string): string => sha256(`${BUILD}\n${body}`);
+
+export function openCache(repository: Repository | null): Cache {
+  if (!repository || BUILD === null) return NO_CACHE;
+  const stored = once(async () => {
+    const bytes = await workTree(repository.gitDir, false).read(FILE);
+    const text = "fault" in bytes ? "" : lossyText(bytes);
+    const body = text.slice(65);
+    const lines = text.slice(0, 64) === sealOf(body) ? body.split("\n") : [];
+    return new Map(lines.map((line) => [line.slice(0, 64), line.slice(64)]));
+  });
+  const used = new Map<string, string>();
+  let grown = false;
+  return {
+    async through(kind, content, compute) {
+      const key = sha256(`${kind}\n${content}`);
+      const json = (await stored()).get(key);
+      const value = json === undefined ? await compute() : JSON.parse(json);
+      grown ||= json === undefined;
+      used.set(key, json ?? JSON.stringify(value));
+      return value;
+    },
+    async save() {
+      if (!grown) return;
+      const spare = [...await stored()].filter(([key]) => !used.has(key)).slice(0, SPARE_ENTRIES);
+      const body = [...used, ...spare].map(([key, json]) => key + json).join("\n");
+      try {
+        writeAtomically(pathToWrite(repository.gitDir, FILE), `${sealOf(body)}\n${body}`);
+      } catch {
+        // A read-only git directory is no reason to fail a check.
+      }
+    },
+  };
+}

@@ -1,0 +1,117 @@
+// The one module that runs git. Nothing in a repository's own config may name a program for it to run, move what it
+// reports, or make it fetch.
+
+import { causeOf, Refusal } from "../core/refusal.ts";
+import { encodeText, lossyText } from "../core/text.ts";
+
+const GUARDS = ["--no-pager", "-c", "core.fsmonitor=false", "-c", "core.commitGraph=false", "-c", "color.ui=false"];
+
+const ENVIRONMENT = {
+  LC_ALL: "C",
+  // Replace refs and grafts would show other commits than a fresh clone has.
+  GIT_NO_REPLACE_OBJECTS: "1",
+  GIT_GRAFT_FILE: "/dev/null/none",
+  // A partial clone would fetch missing objects, through a program its config names.
+  GIT_NO_LAZY_FETCH: "1",
+  GIT_ALLOW_PROTOCOL: "none",
+  GIT_OPTIONAL_LOCKS: "0",
+  GIT_LITERAL_PATHSPECS: "0",
+  GIT_GLOB_PATHSPECS: "0",
+  GIT_NOGLOB_PATHSPECS: "0",
+  GIT_ICASE_PATHSPECS: "0",
+};
+
+/** Options that make a listing of changed files the same under any `diff.*` setting. */
+export const RAW_DIFF = [
+  "--raw",
+  "-z",
+  "--no-abbrev",
+  "--no-renames",
+  "--no-relative",
+  "--no-ext-diff",
+  "--no-textconv",
+  "--ignore-submodules=none",
+  "-O/dev/null",
+];
+
+/** The same for `git log` under any `log.*` setting. */
+export const RAW_LOG = [
+  "log",
+  ...RAW_DIFF,
+  "--root",
+  "--diff-merges=off",
+  "--no-follow",
+  "--no-notes",
+  "--no-decorate",
+  "--no-mailmap",
+  "--no-color",
+  "--no-show-signature",
+  "--encoding=UTF-8",
+];
+
+export interface GitOptions {
+  readonly input?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  /** Shuts out the caller's `GIT_*` variables and the user's and the system's config. */
+  readonly isolated?: boolean;
+}
+
+export interface GitResult {
+  readonly code: number;
+  readonly stdout: Uint8Array;
+  readonly stderr: string;
+}
+
+function isolatedEnvironment(): Record<string, string> {
+  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !name.startsWith("GIT_"));
+  const none = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
+  return { ...Object.fromEntries(inherited), ...none };
+}
+
+export function spawnGit(cwd: string, args: readonly string[], options: GitOptions = {}): Deno.ChildProcess {
+  try {
+    return new Deno.Command("git", {
+      cwd,
+      args: [...GUARDS, ...args],
+      clearEnv: options.isolated ?? false,
+      env: { ...options.isolated && isolatedEnvironment(), ...ENVIRONMENT, ...options.env },
+      stdin: options.input === undefined ? "null" : "piped",
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn();
+  } catch (error) {
+    const cause = error instanceof Deno.errors.NotFound ? "it is not on PATH" : causeOf(error);
+    throw new Refusal(`cannot run git: ${cause}; install git 2.39 or later`);
+  }
+}
+
+/** Runs git, and leaves a failure to the caller. */
+export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  const child = spawnGit(cwd, args, options);
+  // Git may exit before it reads; its status tells why.
+  const fed = options.input === undefined ? null : feed(child.stdin, options.input).catch(() => {});
+  const { code, stdout, stderr } = await child.output();
+  await fed;
+  return { code, stdout, stderr: lossyText(stderr).trim() };
+}
+
+/** Writes a child's whole input, and closes it. */
+export async function feed(stdin: WritableStream<Uint8Array>, input: string): Promise<void> {
+  const writer = stdin.getWriter();
+  await writer.write(encodeText(input));
+  await writer.close();
+}
+
+export const gitFailure = (command: string, stderr: string): Refusal =>
+  new Refusal(`git ${command} failed: ${stderr.replace(/^(?:fatal|error): /, "").replaceAll("\n", " ")}`);
+
+/** Git's output, or a refusal that quotes its complaint. */
+export async function git(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Uint8Array> {
+  const { code, stdout, stderr } = await tryGit(cwd, args, options);
+  if (code !== 0) throw gitFailure(args[0] ?? "", stderr);
+  return stdout;
+}
+
+/** The fields of output that ends each with `separator`. */
+export const fieldsOf = (output: Uint8Array, separator = "\0"): string[] =>
+  lossyText(output).split(separator).slice(0, -1);
