@@ -1,0 +1,37 @@
+// The diary's verdicts that belong in the commit being made.
+
+import type { Config } from "../core/config.ts";
+import { isGateName } from "../core/gate_name.ts";
+import { once } from "../core/memoized.ts";
+import type { Repository } from "../repo/repository.ts";
+import { latestFitting } from "./attest.ts";
+import { type DiaryEntry, readDiary } from "./diary.ts";
+import { withGates } from "./rules.ts";
+import { amendedChange, stagedChange } from "./staged.ts";
+
+export async function pendingVerdicts(
+  repository: Repository,
+  { gates, rebased }: Config["verdicts"],
+): Promise<DiaryEntry[]> {
+  const diary = await readDiary(repository);
+  if (diary.length === 0) return [];
+  const { change } = await stagedChange(repository);
+  const amended = once(() => amendedChange(repository));
+  // HEAD's own verdict also fits the index as an amend, whenever a new commit leaves that gate's paths alone. It is
+  // taken only when nothing is staged (a reword), or when it was issued after HEAD was made.
+  const forAmend = diary.filter(({ head }) => head === repository.head || change.files.length === 0);
+  const found: DiaryEntry[] = [];
+  for (const gate of withGates(gates, diary.map((entry) => entry.gate).filter(isGateName))) {
+    const asNew = await latestFitting(
+      repository,
+      diary.filter(({ files, head }) => files.length > 0 || head === repository.head),
+      gate,
+      change,
+      rebased,
+    );
+    const amend = asNew || forAmend.length === 0 ? null : await amended();
+    const entry = asNew ?? (amend && await latestFitting(repository, forAmend, gate, amend.change, rebased));
+    if (entry) found.push(entry);
+  }
+  return found;
+}

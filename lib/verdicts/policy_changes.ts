@@ -1,0 +1,28 @@
+// The files of a range that decide what passes after it.
+
+import { BASELINE_FILE, type Config, CONFIG_FILE } from "../core/config.ts";
+import { type Finding, finding } from "../core/finding.ts";
+import { isUnder } from "../core/paths.ts";
+import { fromByteString } from "../core/text.ts";
+import type { Change } from "./change.ts";
+
+/** One finding a file, at the newest commit that changed it. */
+export function policyChanges(config: Config, changes: readonly { commit: string; change: Change }[]): Finding[] {
+  const { gates, signers } = config.verdicts;
+  const watched: (readonly [string, string])[] = [
+    [CONFIG_FILE, "the config"],
+    [BASELINE_FILE, "the baseline"],
+    ...signers ? [[signers, "the signers"] as const] : [],
+    ...gates.flatMap(({ name, rubric }) => rubric.map((path) => [path, `a rubric of the gate ${name}`] as const)),
+  ];
+  const found = new Map<string, Finding>();
+  for (const { commit, change } of changes) {
+    for (const { path } of change.files) {
+      const file = fromByteString(path);
+      const role = found.has(file) ? undefined : watched.find(([watch]) => isUnder(file, watch))?.[1];
+      if (!role) continue;
+      found.set(file, finding("policy_changed", file, `this range changes ${role}, ${file}`, { file, commit }));
+    }
+  }
+  return [...found.values()];
+}
