@@ -1,0 +1,124 @@
+// The markers in a file's comments, with regions paired. The same for every language.
+
+import { clipped } from "../core/wording.ts";
+import { isAnchorId, notAnId } from "./anchor_id.ts";
+import type { Flaw, Mark, Span, Status } from "./outline.ts";
+
+export interface Marker {
+  readonly id: string;
+  readonly role: Mark["role"];
+  readonly offset: number;
+  /** The comment it is in. */
+  readonly comment: Span;
+  readonly status: Status;
+  /** What follows it, on its line and on the comment lines straight below. */
+  note: string;
+  noteEnd: number;
+  /** For a region, where its closer ends; "unclosed" when it has none. */
+  closer: number | "unclosed" | null;
+}
+
+export const LEADER = String.raw`\/\/+!?|\/\*+!?|#+|--+|;+|%+|<!--|\(\*|\{-|\*`;
+const OPENING = new RegExp(String.raw`^\s*(?:${LEADER})?\s*`);
+const CONTINUING = /^\s*(?:\*(?!\/))?\s*/;
+
+/** Each line of each comment, without the comment's own punctuation. */
+function* commentLines(text: string, comments: readonly Span[]) {
+  let previousEnd = -1;
+  for (const comment of comments) {
+    let adjoins = previousEnd >= 0 && /^\s*$/.test(text.slice(previousEnd, comment.from)) &&
+      text.indexOf("\n", text.indexOf("\n", previousEnd) + 1) >>> 0 >= comment.from;
+    let at = comment.from;
+    for (const line of text.slice(comment.from, comment.to).trimEnd().split("\n")) {
+      const lead = (at === comment.from ? OPENING : CONTINUING).exec(line)?.[0].length ?? 0;
+      const body = line.slice(lead).trimEnd().replace(/(?:\*?\*\/|-->|\*\)|-\})$/, "").trimEnd();
+      previousEnd = at + line.length;
+      yield { comment, body, offset: at + lead, end: previousEnd, adjoins };
+      at = previousEnd + 1;
+      adjoins = true;
+    }
+  }
+}
+
+export function markersIn(text: string, comments: readonly Span[]): { markers: Marker[]; flaws: Flaw[] } {
+  const markers: Marker[] = [];
+  const flaws: Flaw[] = [];
+  const open: Marker[] = [];
+  let fence: string | null = null;
+  let noting: Marker | null = null;
+  for (const { comment, body, offset, end, adjoins } of commentLines(text, comments)) {
+    if (!adjoins) fence = noting = null;
+    const ticks: string | undefined = /^(?:`{3,}(?!.*`)|~{3,}(?=\w*$))/.exec(body.slice(0, 200))?.[0];
+    if (ticks || fence) {
+      fence = fence === null ? ticks ?? null : ticks?.startsWith(fence) ? null : fence;
+      continue;
+    }
+    if (body === ">>") {
+      const opener = open.pop();
+      if (opener) opener.closer = end;
+      else flaws.push({ code: "region_unbalanced", subject: null, message: "this >> closes no region", offset });
+      noting = null;
+      continue;
+    }
+    const [written, kind, id = "", closed, opens] = /^\{(anchor|test)\}`([^`]*)(`?)(\s*<<)?/.exec(body) ?? [];
+    if (written === undefined) {
+      if (noting && body !== "") Object.assign(noting, { note: `${noting.note} ${body}`.trim(), noteEnd: end });
+      else noting = null;
+      continue;
+    }
+    const rest = body.slice(written.length).trim();
+    const [label = "", word] = /^(todo|n\/a)\s*(?::|$)/i.exec(rest) ?? [];
+    const status = word === undefined ? "ordinary" : word.toLowerCase() === "todo" ? "todo" : "not_applicable";
+    const role = kind === "test" ? "test" : "site";
+    const note = rest.slice(label.length).trim();
+    noting = { id, role, offset, comment, status, note, noteEnd: end, closer: opens ? "unclosed" : null };
+    if (opens) open.push(noting);
+    if (closed && isAnchorId(id)) markers.push(noting);
+    else {
+      const message = closed ? notAnId(id) : "this marker has no closing backtick";
+      flaws.push({ code: "anchor_malformed", subject: clipped(id) || null, message, offset });
+    }
+  }
+  for (const { id, offset } of open) {
+    flaws.push({
+      code: "region_unbalanced",
+      subject: null,
+      message: `the region of ${clipped(id)} is never closed`,
+      offset,
+    });
+  }
+  for (const { id, offset } of markers.filter(({ status, note }) => status !== "ordinary" && note === "")) {
+    flaws.push({
+      code: "anchor_malformed",
+      subject: id,
+      message: "a placeholder must say why, after its colon",
+      offset,
+    });
+  }
+  return { markers, flaws };
+}
+
+/** The whole lines that a span touches, without the last line's ending. */
+export function wholeLines(text: string, { from, to }: Span): Span {
+  const end = text.indexOf("\n", Math.max(from, to - 1));
+  return { from: from === 0 ? 0 : text.lastIndexOf("\n", from - 1) + 1, to: end < 0 ? text.length : end };
+}
+
+/** A marker without any syntax to go by: its region, its own words if it is a placeholder, else the whole file. */
+export function bareMark(text: string, marker: Marker): Mark {
+  const { id, role, offset, status, closer } = marker;
+  const placeholder = status !== "ordinary";
+  const end = typeof closer === "number" ? closer : placeholder && closer === null ? marker.noteEnd : null;
+  return {
+    id,
+    role,
+    offset,
+    ...end === null ? { from: 0, to: text.length } : wholeLines(text, { from: offset, to: end }),
+    name: end === null ? "the whole file" : closer === null ? "a placeholder" : "a region",
+    region: closer !== null,
+    status,
+    explanation: placeholder ? marker.note : null,
+    conditions: [],
+    idle: null,
+  };
+}

@@ -1,0 +1,49 @@
+// What a source file holds, as offsets into its text. Plain data, so that it can be cached.
+
+export const STATUSES = ["ordinary", "todo", "not_applicable"] as const;
+export type Status = typeof STATUSES[number];
+
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** What is wrong at a place in a specification or source file. */
+export interface Flaw {
+  readonly code: "anchor_malformed" | "anchor_end_unmatched" | "region_unbalanced";
+  /** Null for the file itself. */
+  readonly subject: string | null;
+  readonly message: string;
+  readonly offset: number;
+}
+
+/** A marker, and the lines it captures. */
+export interface Mark extends Span {
+  readonly id: string;
+  readonly role: "site" | "test";
+  /** Where the marker itself stands. */
+  readonly offset: number;
+  /** What people call the item. For display only: renaming its class is no change. */
+  readonly name: string;
+  readonly region: boolean;
+  readonly status: Status;
+  readonly explanation: string | null;
+  /** The `cfg` attributes, `#if` lines and build tags it stands under. */
+  readonly conditions: readonly string[];
+  /** Why a marked test does not count; null when it does. */
+  readonly idle: string | null;
+}
+
+/** A named function, class or constant. The span is its whole lines. */
+export interface Definition extends Span {
+  /** Its name behind those of the classes and modules around it, joined by dots. */
+  readonly name: string;
+  /** Where it starts with its attributes, where with its doc comments too, and where it ends. */
+  readonly exact: readonly [number, number, number];
+}
+
+export interface Outline {
+  readonly marks: readonly Mark[];
+  readonly definitions: readonly Definition[];
+  readonly flaws: readonly Flaw[];
+}

@@ -1,0 +1,61 @@
+// The files of a snapshot, each read and parsed at most once. Parsers load only when the cache cannot answer.
+
+import { LIMITS, tooLarge } from "../core/limits.ts";
+import { memoized, once } from "../core/memoized.ts";
+import { extensionOf } from "../core/paths.ts";
+import { type Lines, linesOf, type Place } from "../core/place.ts";
+import type { Cache } from "../repo/cache.ts";
+import { readText, type Snapshot, type Unreadable } from "../repo/snapshot.ts";
+import { languageOf } from "./languages.ts";
+import type { Chapter } from "./markdown.ts";
+import type { Outline } from "./outline.ts";
+import { plainOutline } from "./plain_outline.ts";
+
+export interface SourceFile {
+  readonly path: string;
+  readonly text: string;
+  readonly lines: Lines;
+  placeAt(offset: number): Place;
+  outline(): Promise<Outline>;
+  chapter(): Promise<Chapter>;
+}
+
+export type Sources = (path: string) => Promise<SourceFile | Unreadable>;
+
+export const isProse = (path: string): boolean => /^(?:md|markdown|mdx|sage)$/.test(extensionOf(path));
+
+export function sourceFile(path: string, text: string, cache: Cache): SourceFile | Unreadable {
+  if (text.length > LIMITS.sourceBytes) return { fault: tooLarge(LIMITS.sourceBytes) };
+  const lines = linesOf(text);
+  const language = languageOf(path);
+  const isSage = extensionOf(path) === "sage";
+  return {
+    path,
+    text,
+    lines,
+    placeAt: (offset) => ({ file: path, ...lines.placeAt(offset) }),
+    outline: once(() =>
+      language
+        ? cache.through(
+          language.grammar,
+          text,
+          async () => (await import("./syntax/outline.ts")).syntaxOutline(text, language),
+        )
+        : Promise.resolve(plainOutline(text))
+    ),
+    chapter: once(() =>
+      cache.through(isSage ? "sage" : "markdown", text, async () => {
+        const { markdownChapter, sageChapter } = await import("./markdown.ts");
+        return isSage ? sageChapter(text) : markdownChapter(text);
+      })
+    ),
+  };
+}
+
+/** `known` holds files that have been read already. */
+export function sourcesOf(snapshot: Snapshot, cache: Cache, known: ReadonlyMap<string, SourceFile>): Sources {
+  return memoized(async (path: string) => {
+    const text = known.get(path) ?? await readText(snapshot, path);
+    return typeof text === "string" ? sourceFile(path, text, cache) : text;
+  });
+}
