@@ -1,0 +1,82 @@
+// One run of the reviewer: the brief in, its output out, within the limits.
+
+import { LIMITS, tooLarge } from "../core/limits.ts";
+import { Refusal } from "../core/refusal.ts";
+import { concatBytes, decodeText, lossyText } from "../core/text.ts";
+import { clipped, counted } from "../core/wording.ts";
+import { feed } from "../repo/git.ts";
+import { killGroup, spawnGroup } from "./process_group.ts";
+
+export interface Reviewer {
+  readonly name: string;
+  readonly command: readonly string[];
+  readonly cwd: string;
+  readonly timeoutSeconds: number;
+  readonly maxBriefBytes: number;
+  /** Aborted when the user interrupts the run. */
+  readonly signal: AbortSignal;
+}
+
+/** How long a pipe may stay open after the reviewer has gone, held by something that escaped its group. */
+const DRAIN_MS = 2000;
+
+async function drain(
+  reader: ReadableStreamDefaultReader<Uint8Array>,
+  take: (chunk: Uint8Array) => void,
+): Promise<void> {
+  for (let next; !(next = await reader.read()).done;) take(next.value);
+}
+
+export async function converse(reviewer: Reviewer, brief: string, env: Record<string, string>): Promise<string> {
+  if (reviewer.signal.aborted) throw new Refusal("the run was interrupted");
+  const child = spawnGroup(reviewer.command, reviewer.cwd, env);
+  let stopped: string | undefined;
+  let running = true;
+  const stop = (why: string): void => {
+    if (stopped === undefined) killGroup(child, running);
+    stopped ??= why;
+  };
+  const interrupt = (): void => stop("the run was interrupted");
+  reviewer.signal.addEventListener("abort", interrupt);
+  const deadline = setTimeout(
+    () => stop(`the reviewer timed out after ${counted(reviewer.timeoutSeconds, "second")}`),
+    reviewer.timeoutSeconds * 1000,
+  );
+
+  const chunks: Uint8Array[] = [];
+  let [size, complaint] = [0, ""];
+  const readers = [child.stdout.getReader(), child.stderr.getReader()] as const;
+  const drained = Promise.allSettled([
+    drain(readers[0], (chunk) => {
+      if ((size += chunk.length) <= LIMITS.answerBytes) chunks.push(chunk);
+      else stop(`the reviewer's output is ${tooLarge(LIMITS.answerBytes)}`);
+    }),
+    drain(readers[1], (chunk) => complaint = (complaint + lossyText(chunk.subarray(-2000))).slice(-2000)),
+  ]);
+  const delivered = feed(child.stdin, brief).then(() => true, () => false);
+
+  const { code, signal } = await child.status;
+  running = false;
+  clearTimeout(deadline);
+  killGroup(child, false);
+  let patience: ReturnType<typeof setTimeout> | undefined;
+  const gaveUp = new Promise<false>((resolve) => patience = setTimeout(() => resolve(false), DRAIN_MS));
+  const [wasRead] = await Promise.all([Promise.race([delivered, gaveUp]), Promise.race([drained, gaveUp])]);
+  clearTimeout(patience);
+  await Promise.allSettled(readers.map((reader) => reader.cancel()));
+  reviewer.signal.removeEventListener("abort", interrupt);
+
+  if (stopped !== undefined) throw new Refusal(stopped);
+  const output = decodeText(concatBytes(chunks));
+  if (code !== 0) {
+    const said = (complaint.trim() || (typeof output === "string" ? output.trim() : "")).split("\n").at(-1);
+    throw new Refusal(
+      `the reviewer ${signal ? `was ended by ${signal}` : `exited with status ${code}`}${
+        said ? `: ${clipped(said, 300)}` : ""
+      }`,
+    );
+  }
+  if (!wasRead) throw new Refusal("the reviewer did not read its brief from stdin");
+  if (typeof output !== "string") throw new Refusal(`the reviewer's output is ${output.fault}`);
+  return output;
+}

@@ -1,0 +1,84 @@
+// A reviewer's process, started so that it can be ended with everything it started.
+
+import { delimiter, dirname, resolve } from "node:path";
+import { BUILD } from "../core/embedded.ts";
+import { causeOf, Refusal } from "../core/refusal.ts";
+import { lossyText } from "../core/text.ts";
+
+const WINDOWS = Deno.build.os === "windows";
+
+function findProgram(name: string, cwd: string): string | undefined {
+  const places = /[/\\]/.test(name) ? [""] : (Deno.env.get("PATH") ?? "").split(delimiter).filter(Boolean);
+  const endings = WINDOWS ? [".exe", ".cmd", ".bat", ""] : [""];
+  return places.flatMap((place) => endings.map((ending) => resolve(cwd, place, name + ending))).find((path) => {
+    try {
+      const { isFile, mode } = Deno.statSync(path);
+      return isFile && (WINDOWS || ((mode ?? 0) & 0o111) !== 0);
+    } catch {
+      return false;
+    }
+  });
+}
+
+export function requireProgram(name: string, cwd: string): string {
+  const program = findProgram(name, cwd);
+  if (program) return program;
+  throw new Refusal(
+    `the reviewer ${name} was not found, or is not executable; correct reviewer.command or --reviewer-command`,
+  );
+}
+
+/** The child leads a process group of its own. Deno 1 cannot ask for that, and goes through `setsid`. */
+export function spawnGroup(
+  [name = "", ...args]: readonly string[],
+  cwd: string,
+  env: Record<string, string>,
+): Deno.ChildProcess {
+  const program = requireProgram(name, cwd);
+  const setsid = Deno.version.deno.startsWith("1.") ? findProgram("setsid", cwd) : undefined;
+  // So that the reviewer can call `countersign review read`.
+  const PATH = [Deno.env.get("PATH"), BUILD && dirname(Deno.execPath())].filter(Boolean).join(delimiter);
+  try {
+    return new Deno.Command(setsid ?? program, {
+      args: setsid ? [program, ...args] : args,
+      cwd,
+      env: { ...env, PATH },
+      detached: !WINDOWS,
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn();
+  } catch (error) {
+    throw new Refusal(`cannot start the reviewer ${name}: ${causeOf(error)}`);
+  }
+}
+
+function quietly<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+const run = (program: string, ...args: string[]): string =>
+  quietly(() => lossyText(new Deno.Command(program, { args, stderr: "null" }).outputSync().stdout)) ?? "";
+
+/** Agents start their tools in groups of their own, which only the table of parents leads to. */
+function descendantsOf(pid: number): number[] {
+  const processes = run("ps", "-A", "-o", "pid=,ppid=").trim().split("\n").map((line) =>
+    line.trim().split(/\s+/).map(Number)
+  );
+  const family = [pid];
+  for (const parent of family) {
+    for (const [child, its] of processes) if (child && its === parent && !family.includes(child)) family.push(child);
+  }
+  return family;
+}
+
+/** Ends the group. While its leader lives, `running` also ends descendants that left the group. */
+export function killGroup({ pid }: Deno.ChildProcess, running: boolean): void {
+  if (WINDOWS) return void (running && run("taskkill", "/T", "/F", "/PID", String(pid)));
+  const targets = running ? descendantsOf(pid).flatMap((member) => [-member, member]) : [-pid];
+  for (const target of targets) quietly(() => Deno.kill(target, "SIGKILL"));
+}
