@@ -1,0 +1,238 @@
+// Runs the three checks over one snapshot and one range, then applies levels and the baseline.
+
+import { type CheckName, CHECKS } from "./core/codes.ts";
+import { BASELINE_FILE, CONFIG_FILE } from "./core/config.ts";
+import type { Finding } from "./core/finding.ts";
+import { Refusal } from "./core/refusal.ts";
+import type { IntentsOutcome } from "./intents/check.ts";
+import { type Policy, policyOf, policyOfRange } from "./repo/policy.ts";
+import { defaultRange, type Range, resolveRange } from "./repo/range.ts";
+import type { Snapshot } from "./repo/snapshot.ts";
+import { commitTree, indexTree } from "./repo/stored_tree.ts";
+import { findConfig, requireRepository, withWorkspace, type Workspace } from "./repo/workspace.ts";
+import type { ValidationsOutcome } from "./validations/check.ts";
+import type { MessageFile } from "./verdicts/check_message.ts";
+import type { VerdictsOutcome } from "./verdicts/outcome.ts";
+
+/** The command line's flags, by the same names. */
+export interface CheckOptions {
+  /** Default: the process's. */
+  readonly cwd?: string;
+  /** The root. Default: the top of the repository around `cwd`. */
+  readonly dir?: string;
+  readonly only?: readonly CheckName[];
+  readonly staged?: boolean;
+  readonly rev?: string;
+  readonly range?: string;
+  readonly message?: MessageFile;
+  readonly gates?: readonly string[];
+  readonly strict?: boolean;
+  /** False to skip the cache. */
+  readonly cache?: boolean;
+  /** False to report the findings that the baseline accepts. */
+  readonly baseline?: boolean;
+}
+
+export interface CheckResult {
+  readonly ok: boolean;
+  readonly checked: { readonly commits: number; readonly anchors: number; readonly intents: number };
+  /** The checks that had something to judge, or were asked for. */
+  readonly ran: readonly CheckName[];
+  readonly findings: readonly Finding[];
+  readonly notes: readonly string[];
+  /** How many findings the baseline accepted, and how many `levels` turned off. */
+  readonly setAside: { readonly baseline: number; readonly levels: number };
+  readonly strict: boolean;
+}
+
+/** A result with everything that went into it. A check that was left out is null. */
+export interface Audit extends CheckResult {
+  readonly range: Range | null;
+  readonly revision: string | null;
+  readonly verdicts: VerdictsOutcome | null;
+  readonly validations: ValidationsOutcome | null;
+  readonly intents: IntentsOutcome | null;
+}
+
+function chosenChecks({ only, staged, rev, range, message, gates = [] }: CheckOptions): readonly CheckName[] {
+  if (staged && rev !== undefined) throw new Refusal("--staged and --rev each name what to judge; pass one of them");
+  if (message && (range !== undefined || rev !== undefined)) {
+    throw new Refusal("--message judges a commit that is yet to be made; leave out --range and --rev");
+  }
+  const possible = message ? ["verdicts" as const] : staged && range === undefined ? CHECKS.slice(1) : CHECKS;
+  const chosen = possible.filter((name) => only?.includes(name) ?? true);
+  if (chosen.length === 0 || (gates.length > 0 && !chosen.includes("verdicts"))) {
+    const why = message
+      ? "--message judges verdicts alone"
+      : "verdicts are left out by --only, and by --staged without --range";
+    throw new Refusal(`these flags ask for a check that they also leave out: ${why}`);
+  }
+  return chosen;
+}
+
+async function snapshotOf(
+  workspace: Workspace,
+  { staged, rev }: CheckOptions,
+): Promise<{ snapshot: Snapshot; revision: string | null }> {
+  if (!staged && rev === undefined) return { snapshot: workspace.onDisk(), revision: null };
+  const repository = workspace.enclosing ?? requireRepository(workspace, staged ? "--staged" : "--rev");
+  if (rev === undefined) return { snapshot: await indexTree(repository, workspace.root), revision: null };
+  const revision = await repository.requireCommit(rev);
+  return { snapshot: await commitTree(repository, workspace.root, revision), revision };
+}
+
+async function localPolicy(
+  workspace: Workspace,
+  snapshot: Snapshot,
+  staged: boolean,
+  notes: string[],
+): Promise<Policy> {
+  const config = await findConfig(snapshot);
+  const unstaged = config === null && staged ? await findConfig(workspace.onDisk()) : null;
+  if (unstaged) notes.push(`${CONFIG_FILE} is not staged, so the one on disk is used`);
+  return policyOf(snapshot, config ?? unstaged);
+}
+
+async function rangeOf(
+  workspace: Workspace,
+  options: CheckOptions,
+  revision: string | null,
+  notes: string[],
+): Promise<Range> {
+  const repository = requireRepository(workspace, options.range === undefined ? "--gate without --message" : "--range");
+  if (options.range === undefined) return defaultRange(repository, revision);
+  if (options.range !== "auto") return resolveRange(repository, options.range);
+  const { range, note } = await (await import("./repo/ci_range.ts")).ciRange(repository, Deno.env.toObject());
+  notes.push(note);
+  return resolveRange(repository, range);
+}
+
+/** `rules` are the range's, and `local` the snapshot's. Only a range that was asked for rules the other two checks. */
+async function tuned(
+  found: readonly Finding[],
+  rules: Policy,
+  local: Policy,
+  range: Range | null,
+  options: CheckOptions,
+) {
+  const general = range?.explicit && range.base !== null ? rules : local;
+  const levelled = found.flatMap((finding) => {
+    const level = (finding.check === "verdicts" ? rules : general).config.levels[finding.code] ?? finding.level;
+    return level === "off" ? [] : [{ ...finding, level }];
+  });
+  // A message has no commit id yet, so a fingerprint would accept the same fault in every future commit.
+  const baseline = options.baseline === false || options.message ? null : await general.text(BASELINE_FILE);
+  const findings = baseline === null
+    ? levelled
+    : (await import("./core/baseline.ts")).outsideBaseline(levelled, baseline);
+  return {
+    findings,
+    setAside: { baseline: levelled.length - findings.length, levels: found.length - levelled.length },
+  };
+}
+
+export async function audit(workspace: Workspace, options: CheckOptions): Promise<Audit> {
+  const { repository } = workspace;
+  const { message, gates = [], strict = false } = options;
+  const chosen = chosenChecks(options);
+  const notes: string[] = [];
+  const { snapshot, revision } = await snapshotOf(workspace, options);
+  const local = await localPolicy(workspace, snapshot, options.staged ?? false, notes);
+  const readsCommits = chosen.includes("verdicts") && !message;
+  if (readsCommits && !repository && local.config.verdicts.gates.length > 0 && options.range === undefined) {
+    if (chosen.length === 1) requireRepository(workspace, "reading verdicts");
+    notes.push("verdicts were not checked: this is not the top of a git repository");
+  }
+
+  async function judgeVerdicts(): Promise<{ range: Range | null; rules: Policy; verdicts: VerdictsOutcome | null }> {
+    if (message) {
+      const { checkMessage } = await import("./verdicts/check_message.ts");
+      return { range: null, rules: local, verdicts: await checkMessage(workspace, message, local, gates) };
+    }
+    const wanted = options.range !== undefined || gates.length > 0 || (readsCommits && repository);
+    const range = wanted ? await rangeOf(workspace, options, revision, notes) : null;
+    if (!range || !repository) return { range: null, rules: local, verdicts: null };
+    const { policy: rules, note } = await policyOfRange(repository, range, local);
+    if (note && (range.explicit || rules.config.verdicts.gates.length > 0)) notes.push(note);
+    const verdicts = readsCommits
+      ? await (await import("./verdicts/check_range.ts")).checkRange(repository, range, rules, gates)
+      : null;
+    return { range, rules, verdicts };
+  }
+  async function judgeValidations(): Promise<ValidationsOutcome> {
+    const [{ checkValidations }, { NO_CACHE, openCache }] = await Promise.all([
+      import("./validations/check.ts"),
+      import("./repo/cache.ts"),
+    ]);
+    return checkValidations(snapshot, local.config, options.cache === false ? NO_CACHE : openCache(repository));
+  }
+  async function judgeIntents(): Promise<IntentsOutcome> {
+    const commit = revision ?? repository?.head;
+    const history = repository && !repository.shallow && commit ? { repository, commit } : null;
+    return (await import("./intents/check.ts")).checkIntents(snapshot, local.config, history);
+  }
+
+  // The checks overlap their waits for git. Each runs to its end, so that the refusal reported is always the same one.
+  const running = [
+    judgeVerdicts(),
+    chosen.includes("validations") ? judgeValidations() : null,
+    chosen.includes("intents") ? judgeIntents() : null,
+  ] as const;
+  await Promise.allSettled(running);
+  const [{ range, rules, verdicts }, validations, intents] = [await running[0], await running[1], await running[2]];
+
+  const outcomes = { verdicts, validations, intents };
+  const active = CHECKS.filter((name) => outcomes[name]?.active);
+  if (active.length === 0 && !local.written && !rules.written) {
+    throw new Refusal(
+      `nothing to check in ${workspace.root}: no ${chosen.join(" or ")} were found, and there is no ${CONFIG_FILE}; ` +
+        "if this is the right directory, run `countersign init`",
+    );
+  }
+  const { findings, setAside } = await tuned(
+    CHECKS.flatMap((name) => outcomes[name]?.findings ?? []),
+    rules,
+    local,
+    range,
+    options,
+  );
+  const counted = verdicts?.active || range?.explicit || message;
+  const ran = CHECKS.filter((name) =>
+    outcomes[name] && (active.length === 0 || active.includes(name) || (name === "verdicts" && counted))
+  );
+  return {
+    ok: !findings.some(({ level }) => strict || level === "error"),
+    checked: {
+      commits: ran.includes("verdicts") ? verdicts?.commits.length ?? 0 : 0,
+      anchors: validations?.anchors.length ?? 0,
+      intents: intents?.plan.intents.size ?? 0,
+    },
+    ran,
+    findings,
+    notes: [...notes, ...CHECKS.flatMap((name) => outcomes[name]?.notes ?? [])],
+    setAside,
+    strict,
+    range,
+    revision,
+    ...outcomes,
+  };
+}
+
+/**
+ * What `countersign check` finds. Throws a `Refusal` where the command would exit 2.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * const bytes = new TextEncoder().encode("Retry uploads\n");
+ * const result = await check({ dir: "lib", gates: ["standards"], message: { name: "MESSAGE", bytes } });
+ * assert.deepEqual(result.findings.map(({ code }) => code), ["verdict_missing"]);
+ * ```
+ */
+export async function check(options: CheckOptions = {}): Promise<CheckResult> {
+  const where = { cwd: options.cwd ?? Deno.cwd(), dir: options.dir };
+  const { ok, checked, ran, findings, notes, setAside, strict } = await withWorkspace(
+    where,
+    (workspace) => audit(workspace, options),
+  );
+  return { ok, checked, ran, findings, notes, setAside, strict };
+}

@@ -1,0 +1,228 @@
+// Every command and flag. Parsing, help and completions are made from this; a command's code loads when it runs.
+
+import type { Command, Option } from "./arguments.ts";
+
+type Options = Readonly<Record<string, Option>>;
+
+export const SCHEMA_KINDS = [
+  "config",
+  "intent",
+  "milestone",
+  "issue",
+  "gap",
+  "critique",
+  "summary",
+  "input",
+  "output",
+  "verdict",
+  "baseline",
+] as const;
+export const SHELLS = ["bash", "zsh", "fish"] as const;
+
+const SELECTION: Options = {
+  only: { value: "CHECKS", repeats: true, help: "any of verdicts, validations and intents, joined by commas" },
+  staged: { help: "judge the index instead of the work tree" },
+  rev: { value: "REV", help: "judge a commit instead of the work tree" },
+  range: { value: "RANGE", help: "the commits to judge: main..HEAD, HEAD (all history), or auto in CI" },
+  message: { value: "FILE", help: "judge only the verdicts of a commit message; - is stdin" },
+  gate: { value: "NAME", repeats: true, help: "require this gate as well; may be repeated" },
+  strict: { help: "fail on warnings too" },
+  "no-cache": { help: "neither read nor write the cache" },
+};
+const TEXT_OR_JSON: Options = {
+  format: { value: "FORMAT", choices: ["text", "json"], help: "text (default) or json" },
+};
+const ATTEMPT: Options = {
+  attempt: { value: "ID", help: "refuse if the review was started again since this attempt" },
+};
+const KEY: Options = { key: { value: "FILE", help: "sign with this Ed25519 SSH key" } };
+const AMEND: Options = { amend: { help: "take the index against HEAD's parent, for `git commit --amend`" } };
+const REVIEWER: Options = {
+  "reviewer-command": { value: "ARGV", help: "the reviewer, as words or a JSON array; default: reviewer.command" },
+  reviewer: { value: "NAME", help: "the name to record; default: reviewer.name, else the command's" },
+  timeout: { value: "SECONDS", help: "for each answer; default: reviewer.timeout_seconds" },
+  "dry-run": { help: "print the briefs, and run and write nothing" },
+};
+
+export const COMMANDS: readonly Command[] = [
+  {
+    name: "check",
+    summary: "Check verdicts, validations and intents",
+    operands: "[DIR]",
+    options: {
+      ...SELECTION,
+      format: {
+        value: "FORMAT",
+        choices: ["text", "json", "sarif", "github", "gitlab", "junit"],
+        help: "text (default), json, sarif, github, gitlab or junit",
+      },
+      output: { value: "FILE", help: "write the format there, and print the text as well" },
+      "write-baseline": { help: "accept today's findings, so that only new ones fail" },
+    },
+    examples: [
+      "check",
+      "check --staged",
+      "check --range origin/main..HEAD --format sarif --output countersign.sarif",
+      "check --message .git/COMMIT_EDITMSG --gate standards",
+    ],
+    load: async () => (await import("./commands/check.ts")).check,
+  },
+  {
+    name: "init",
+    summary: "Write a config and a reviewer's checklist, and install hooks",
+    options: {
+      hooks: { help: "install the pre-commit and commit-msg hooks" },
+      gate: { value: "NAME", repeats: true, help: "declare a gate, from HEAD on; may be repeated" },
+    },
+    examples: ["init --hooks --gate standards"],
+    load: async () => (await import("./commands/init.ts")).init,
+  },
+  {
+    name: "run verdicts",
+    summary: "Have the reviewer judge the staged change for each gate",
+    options: {
+      ...REVIEWER,
+      gate: { value: "NAME", repeats: true, help: "review for this gate as well" },
+      ...KEY,
+      ...AMEND,
+    },
+    examples: ["run verdicts", "run verdicts --reviewer-command 'my-agent --print' --key ~/.ssh/reviewer"],
+    load: async () => (await import("./commands/run.ts")).verdicts,
+  },
+  {
+    name: "run validations",
+    summary: "Have the reviewer judge each anchor that needs it",
+    operands: "[ANCHOR...]",
+    options: { ...REVIEWER, jobs: { value: "N", help: "reviews at a time; default 1" } },
+    examples: ["run validations --jobs 4", "run validations queue.bounded --dry-run"],
+    load: async () => (await import("./commands/run.ts")).validations,
+  },
+  {
+    name: "run intents",
+    summary: "Have the reviewer write each missing gap and critique",
+    operands: "[ID...]",
+    options: REVIEWER,
+    examples: ["run intents", "run intents offline-search"],
+    load: async () => (await import("./commands/run.ts")).intents,
+  },
+  {
+    name: "attest",
+    summary: "Print the trailer for a review of the staged change",
+    operands: "GATE",
+    options: {
+      reviewer: { value: "NAME", help: "who reviewed (required)" },
+      major: { value: "N", help: "findings that block (required, except for an advisory gate)" },
+      moderate: { value: "N", help: "findings to mend, which do not block (required)" },
+      minor: { value: "N", help: "findings left to the author (required)" },
+      ...AMEND,
+      rev: { value: "REV", help: "attest an existing commit" },
+      "allow-empty": { help: "attest even if nothing is staged for the gate" },
+      message: { value: "FILE", help: "also put the line in this message's trailer block" },
+      ...KEY,
+      transcript: { value: "ID", help: "the reviewer's transcript, kept in the local diary only" },
+    },
+    examples: ["attest standards --reviewer review-agent --major 0 --moderate 1 --minor 2"],
+    load: async () => (await import("./commands/attest.ts")).attestCommand,
+  },
+  {
+    name: "trailers",
+    summary: "Add the attested verdicts to a commit message (a commit-msg hook)",
+    operands: "MESSAGE_FILE",
+    examples: ['trailers "$1"'],
+    load: async () => (await import("./commands/attest.ts")).trailers,
+  },
+  {
+    name: "review start",
+    summary: "Open a review of an anchor, and print what to judge",
+    operands: "ANCHOR",
+    options: { instructions: { value: "FILE", repeats: true, help: "further instructions, saved with the record" } },
+    examples: ["review start queue.bounded"],
+    load: async () => (await import("./commands/review.ts")).start,
+  },
+  {
+    name: "review read",
+    summary: "Print a file or part of one, and make the open review depend on it",
+    operands: "ANCHOR PATH",
+    options: {
+      lines: { value: "A:B", help: "only these lines" },
+      symbol: { value: "NAME", help: "only this function, class or constant, wherever it moves" },
+      ...ATTEMPT,
+    },
+    examples: ["review read queue.bounded src/limits.ts --symbol CAPACITY"],
+    load: async () => (await import("./commands/review.ts")).read,
+  },
+  {
+    name: "review record",
+    summary: "Close the open review with the reviewer's output.json; - is stdin",
+    operands: "ANCHOR FILE",
+    options: ATTEMPT,
+    examples: ["review record queue.bounded answer.json"],
+    load: async () => (await import("./commands/review.ts")).record,
+  },
+  {
+    name: "review status",
+    summary: "Show every anchor with its evidence and its review",
+    options: TEXT_OR_JSON,
+    examples: ["review status", "review status --format json"],
+    load: async () => (await import("./commands/review_status.ts")).status,
+  },
+  {
+    name: "review prune",
+    summary: "List the records whose anchor is gone",
+    options: { yes: { help: "delete them" } },
+    examples: ["review prune", "review prune --yes"],
+    load: async () => (await import("./commands/review_status.ts")).prune,
+  },
+  {
+    name: "intent status",
+    summary: "Show each criterion, its issues, and whether work may start",
+    operands: "[ID]",
+    options: TEXT_OR_JSON,
+    examples: ["intent status", "intent status offline-search --format json"],
+    load: async () => (await import("./commands/intent.ts")).status,
+  },
+  {
+    name: "intent new",
+    summary: "Scaffold an intent with a milestone and an issue",
+    operands: "ID",
+    examples: ["intent new offline-search"],
+    load: async () => (await import("./commands/intent.ts")).create,
+  },
+  {
+    name: "intent gap",
+    summary: "Scaffold an intent's gap",
+    operands: "ID",
+    examples: ["intent gap offline-search"],
+    load: async () => (await import("./commands/intent.ts")).gap,
+  },
+  {
+    name: "intent critique",
+    summary: "Scaffold an intent's critique",
+    operands: "ID",
+    examples: ["intent critique offline-search"],
+    load: async () => (await import("./commands/intent.ts")).critique,
+  },
+  {
+    name: "explain",
+    summary: "Say what a finding means and how to mend it",
+    operands: "[CODE]",
+    examples: ["explain", "explain validation_stale"],
+    load: async () => (await import("./commands/explain.ts")).explain,
+  },
+  {
+    name: "schema",
+    summary: "Print the JSON Schema of the config or a record",
+    operands: "[KIND]",
+    choices: SCHEMA_KINDS,
+    examples: ["schema", "schema config"],
+    load: async () => (await import("./commands/schema.ts")).schema,
+  },
+  {
+    name: "completions",
+    summary: "Print completions for bash, zsh or fish",
+    operands: "SHELL",
+    choices: SHELLS,
+    examples: ["completions bash"],
+    load: async () => (await import("./commands/completions.ts")).completions,
+  },
+];

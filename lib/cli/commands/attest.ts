@@ -1,0 +1,95 @@
+// `countersign attest` and `countersign trailers`.
+
+import { resolve } from "node:path";
+import type { Gate } from "../../core/config.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { bytesOf } from "../../core/text.ts";
+import type { Repository } from "../../repo/repository.ts";
+import { configOf, requireRepository, withWorkspace } from "../../repo/workspace.ts";
+import { writeAtomically } from "../../repo/write.ts";
+import { attest, committedChange, requireReviewerName } from "../../verdicts/attest.ts";
+import { within } from "../../verdicts/change.ts";
+import { type Edit, editedMessage } from "../../verdicts/edit_message.ts";
+import { countOf, MOST, renderTrailer } from "../../verdicts/grammar.ts";
+import { commentSetting, messageBytes } from "../../verdicts/message_file.ts";
+import { pendingVerdicts } from "../../verdicts/pending_verdicts.ts";
+import { gateNamed } from "../../verdicts/rules.ts";
+import { type Pending, requireAmended, stagedChange } from "../../verdicts/staged.ts";
+import type { Arguments } from "../arguments.ts";
+import { type Io, readArgument } from "../io.ts";
+
+function countFlag(args: Arguments, name: string): number {
+  const count = countOf(args.required(name));
+  if (count === null) throw new Refusal(`--${name} takes a whole number from 0 to ${MOST}, not '${args.get(name)}'`);
+  return count;
+}
+
+/** Reads the file now, so that a bad one is refused before anything is attested, and edits it later. */
+async function messageEditor(io: Io, name: string, root: string): Promise<(edit: Edit) => void> {
+  if (name === "-") throw new Refusal("the message is edited in place, so it must be a file");
+  const [bytes, comment] = await Promise.all([readArgument(io, name), commentSetting(root)]);
+  const raw = messageBytes(name, bytes);
+  return (edit) => {
+    const edited = editedMessage(raw, comment, edit);
+    if (edited !== raw) writeAtomically(resolve(io.cwd, name), bytesOf(edited));
+  };
+}
+
+async function changeToAttest(repository: Repository, gate: Gate, args: Arguments): Promise<Pending> {
+  const revision = args.get("rev");
+  if (revision !== undefined && args.has("amend")) {
+    throw new Refusal("--amend and --rev each name the change; pass one of them");
+  }
+  if (revision !== undefined) return committedChange(repository, revision);
+  const pending = await (args.has("amend") ? requireAmended(repository) : stagedChange(repository));
+  if (within(pending.change, gate.paths).files.length > 0 || args.has("allow-empty")) return pending;
+  const scope = gate.paths.length ? ` within the paths of the gate ${gate.name}` : "";
+  throw new Refusal(
+    `nothing is staged${scope}; \`git add\` the reviewed change, or pass --amend, --rev or --allow-empty`,
+  );
+}
+
+export function attestCommand(args: Arguments, io: Io): Promise<number> {
+  return withWorkspace(io, async (workspace) => {
+    const repository = requireRepository(workspace, "attest");
+    const gate = gateNamed((await configOf(workspace.onDisk())).verdicts.gates, args.operands[0] ?? "");
+    if (gate.advisory && args.has("major")) {
+      throw new Refusal(`${gate.name} is an advisory gate, which has no major rung; leave out --major`);
+    }
+    const review = {
+      reviewer: requireReviewerName(args.required("reviewer")),
+      major: gate.advisory ? 0 : countFlag(args, "major"),
+      moderate: countFlag(args, "moderate"),
+      minor: countFlag(args, "minor"),
+      transcript: args.get("transcript"),
+    };
+    const [message, key] = [args.get("message"), args.get("key")];
+    const edit = message === undefined ? null : await messageEditor(io, message, workspace.root);
+    const verdict = await attest(
+      repository,
+      gate,
+      await changeToAttest(repository, gate, args),
+      review,
+      key && resolve(io.cwd, key),
+    );
+    edit?.({ verdicts: [{ gate: gate.name, verdict }] });
+    io.stdout(`${renderTrailer(gate.name, verdict)}\n`);
+    if (verdict.major > 0) {
+      io.stderr(`this verdict blocks the change: mend what was found, then have it reviewed again\n`);
+    }
+    return verdict.major > 0 ? 1 : 0;
+  });
+}
+
+export function trailers(args: Arguments, io: Io): Promise<number> {
+  return withWorkspace(io, async (workspace) => {
+    const repository = requireRepository(workspace, "trailers");
+    const { verdicts: settings } = await configOf(workspace.onDisk());
+    const [edit, verdicts] = await Promise.all([
+      messageEditor(io, args.operands[0] ?? "", workspace.root),
+      pendingVerdicts(repository, settings),
+    ]);
+    edit({ verdicts, dropAgents: settings.agent_coauthors === "drop" ? settings.agent_addresses : undefined });
+    return 0;
+  });
+}

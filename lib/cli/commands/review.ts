@@ -1,0 +1,92 @@
+// `countersign review start`, `read` and `record`.
+
+import { isAbsolute, relative, resolve } from "node:path";
+import { Refusal } from "../../core/refusal.ts";
+import { decodeText } from "../../core/text.ts";
+import { counted } from "../../core/wording.ts";
+import { inert } from "../../output/inert.ts";
+import { openCache } from "../../repo/cache.ts";
+import { exists, realDirectory } from "../../repo/repository.ts";
+import { configOf, withWorkspace } from "../../repo/workspace.ts";
+import { validationBrief } from "../../validations/brief.ts";
+import { existingChecklist } from "../../validations/check.ts";
+import { type Desk, type OpenReview, readForReview, recordReview, startReview } from "../../validations/lifecycle.ts";
+import { parseOutput } from "../../validations/record.ts";
+import type { Arguments } from "../arguments.ts";
+import { type Io, readArgument } from "../io.ts";
+
+function atDesk(io: Io, work: (desk: Desk) => Promise<void>): Promise<number> {
+  return withWorkspace(io, async (workspace) => {
+    await work({
+      workspace,
+      settings: (await configOf(workspace.onDisk())).validations,
+      cache: openCache(workspace.repository),
+    });
+    return 0;
+  });
+}
+
+const openReview = (args: Arguments): OpenReview => ({ id: args.operands[0] ?? "", attempt: args.get("attempt") });
+
+export async function start(args: Arguments, io: Io): Promise<number> {
+  const instructions = await Promise.all(
+    args.all("instructions").map(async (name) => {
+      const text = decodeText(await readArgument(io, name));
+      if (typeof text === "string") return text;
+      throw new Refusal(`cannot read ${name}: ${text.fault}`);
+    }),
+  );
+  return atDesk(io, async (desk) => {
+    const { id, attempt, ...briefing } = await startReview(desk, openReview(args).id, instructions);
+    const brief = validationBrief(
+      { id, ...briefing },
+      attempt,
+      await existingChecklist(desk.workspace.onDisk(), desk.settings),
+    );
+    const answer =
+      'Write a JSON file with exactly "reviewer" (your name), "report" (text) and "requested_edits" (a list of texts), then run:';
+    io.stdout(
+      inert(`${brief}\n\n## To finish\n\n${answer}\n\n    countersign review record ${id} FILE --attempt ${attempt}\n`),
+    );
+  });
+}
+
+function linesFlag(written: string | undefined): [number, number] | undefined {
+  if (written === undefined) return undefined;
+  const [, from = "0", to = from] = /^(\d{1,9})(?:[:-](\d{1,9}))?$/.exec(written) ?? [];
+  if (+from >= 1 && +to >= +from) return [+from, +to];
+  throw new Refusal(`--lines takes A:B, counted from 1 with A no greater than B, not '${written}'`);
+}
+
+/** A path is taken from the current directory, or else from the root, which is how briefs write them. */
+function fromRoot(root: string, cwd: string, written: string): string {
+  const full = resolve(realDirectory(cwd), written);
+  return isAbsolute(written) || exists(full) ? relative(root, full).replaceAll("\\", "/") : written;
+}
+
+export function read(args: Arguments, io: Io): Promise<number> {
+  if (args.has("lines") && args.has("symbol")) {
+    throw new Refusal("--lines and --symbol each select a part; pass one of them");
+  }
+  const wanted = { lines: linesFlag(args.get("lines")), symbol: args.get("symbol") };
+  return atDesk(io, async (desk) => {
+    const path = fromRoot(desk.workspace.root, io.cwd, args.operands[1] ?? "");
+    const text = (await readForReview(desk, openReview(args), path, wanted)).contents.join("\n");
+    io.stdout(inert(text.endsWith("\n") ? text : `${text}\n`));
+  });
+}
+
+export async function record(args: Arguments, io: Io): Promise<number> {
+  const [id, name = ""] = args.operands;
+  const output = parseOutput(await readArgument(io, name));
+  if ("fault" in output) {
+    throw new Refusal(`invalid output in ${name === "-" ? "stdin" : name}: ${output.fault}; nothing was recorded`);
+  }
+  const edits = output.value.requested_edits.length;
+  return atDesk(io, async (desk) => {
+    await recordReview(desk, openReview(args), output.value);
+    io.stdout(
+      `recorded ${id}: ${edits ? `${counted(edits, "edit")} requested, so the check stays red` : "accepted"}\n`,
+    );
+  });
+}

@@ -1,0 +1,105 @@
+// `countersign review status` and `review prune`.
+
+import { Refusal } from "../../core/refusal.ts";
+import { counted } from "../../core/wording.ts";
+import { inertJson, oneLine } from "../../output/inert.ts";
+import { table } from "../../output/table.ts";
+import { openCache } from "../../repo/cache.ts";
+import { configOf, withWorkspace, type Workspace } from "../../repo/workspace.ts";
+import { pathToWrite, remove } from "../../repo/write.ts";
+import { checkValidations, type ValidationsOutcome } from "../../validations/check.ts";
+import { RECORD_FILES } from "../../validations/formats.ts";
+import { type Evidence, placeOf } from "../../validations/inventory.ts";
+import { type SideCounts, type Tally, tallyOf } from "../../validations/tally.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Io } from "../io.ts";
+
+async function survey(workspace: Workspace): Promise<ValidationsOutcome & { dir: string }> {
+  const config = await configOf(workspace.onDisk());
+  return {
+    ...await checkValidations(workspace.onDisk(), config, openCache(workspace.repository)),
+    dir: config.validations.dir,
+  };
+}
+
+/** Counts as words; for a single anchor, the words alone. */
+function inWords(counts: Readonly<Record<string, number>> | SideCounts, single: boolean): string {
+  const labels: Record<string, string> = { todo: "TODO", not_applicable: "N/A", edits_requested: "edits requested" };
+  return Object.entries(counts).filter(([, count]) => count > 0).map(([name, count]) =>
+    `${single ? "" : `${count} `}${labels[name] ?? name}`
+  ).join(", ");
+}
+
+function rowsOf(node: Tally, depth: number): string[][] {
+  const single = node.children.length === 0;
+  const label = "  ".repeat(depth) + (single ? node.name : `${node.name} (${node.anchors})`);
+  const row = [label, inWords(node.code, single), inWords(node.tests, single), inWords(node.reviews, single)];
+  return [row, ...node.children.flatMap((child) => rowsOf(child, depth + 1))];
+}
+
+function statusJson({ anchors, orphans }: ValidationsOutcome): string {
+  const entry = (evidence: Evidence) => {
+    const { file, name, status, explanation } = evidence;
+    return { file: file.path, line: placeOf(evidence).line, name, status, explanation };
+  };
+  const { children: tree, anchors: count, code, tests, reviews } = tallyOf(anchors);
+  return inertJson({
+    version: 1,
+    totals: { anchors: count, code, tests, reviews },
+    tree,
+    anchors: anchors.map(({ anchor, review }) => ({
+      id: anchor.id,
+      file: anchor.file.path,
+      line: placeOf(anchor).line,
+      state: review.state,
+      reviewer: review.output?.reviewer ?? null,
+      implementations: anchor.sites.map(entry),
+      tests: anchor.tests.map(entry),
+    })),
+    orphans,
+  });
+}
+
+export async function status(args: Arguments, io: Io): Promise<number> {
+  const outcome = await withWorkspace(io, survey);
+  const all = tallyOf(outcome.anchors);
+  if (args.get("format") === "json") io.stdout(statusJson(outcome));
+  else if (all.anchors === 0) {
+    io.stdout("No anchors yet. Start a paragraph of a Markdown file with {anchor}`name` to define one.\n");
+  } else {io.stdout(table([
+      ["ANCHOR", "CODE", "TESTS", "REVIEW"],
+      ...all.children.flatMap((node) => rowsOf(node, 0)),
+      ...rowsOf({ ...all, name: "all" }, 0).slice(0, 1),
+    ]));}
+  if (outcome.orphans.length > 0) {
+    io.stderr(`note: ${counted(outcome.orphans.length, "orphaned record")}; see \`countersign review prune\`\n`);
+  }
+  return 0;
+}
+
+export function prune(args: Arguments, io: Io): Promise<number> {
+  return withWorkspace(io, async (workspace) => {
+    const { orphans, findings, dir } = await survey(workspace);
+    // An anchor that is only mistyped or unreadable is not gone.
+    const doubt = findings.find(({ code }) => code === "anchor_malformed" || code === "source_unreadable");
+    if (doubt && args.has("yes")) {
+      throw new Refusal(`${doubt.file}: ${doubt.message}; mend that before any record is deleted`);
+    }
+    for (const name of orphans) {
+      const directory = `${dir}/${name}`;
+      const entries = await workspace.onDisk().list(directory);
+      const isOurs = (file: string): boolean =>
+        RECORD_FILES.some((known) => known === file) || /^\.(?:DS_Store|countersign-.*\.tmp)$/.test(file);
+      const isRecord = !("fault" in entries) && entries.every((entry) => entry.kind === "file" && isOurs(entry.name));
+      if (isRecord && args.has("yes")) remove(pathToWrite(workspace.root, directory));
+      io.stdout(
+        `${!isRecord ? "kept, since it holds other files:" : args.has("yes") ? "deleted" : "orphaned"} ${
+          oneLine(directory)
+        }\n`,
+      );
+    }
+    if (orphans.length === 0) io.stdout("no orphaned records\n");
+    else if (!args.has("yes")) io.stderr("note: nothing was deleted; pass --yes to delete these\n");
+    return 0;
+  });
+}

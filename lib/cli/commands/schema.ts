@@ -1,0 +1,35 @@
+// `countersign schema`.
+
+import type * as z from "zod/mini";
+import { baselineSchema } from "../../core/baseline.ts";
+import { configSchema } from "../../core/config.ts";
+import { prettyJson } from "../../core/json.ts";
+import { jsonSchemaOf } from "../../core/json_schema.ts";
+import { didYouMean } from "../../core/nearest.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { SCHEMAS } from "../../intents/records.ts";
+import { inputSchema, outputSchema, summarySchema } from "../../validations/formats.ts";
+import { remarksSchema } from "../../verdicts/remarks.ts";
+import type { Arguments } from "../arguments.ts";
+import { SCHEMA_KINDS } from "../command_table.ts";
+import type { Io } from "../io.ts";
+
+const BY_KIND: Record<typeof SCHEMA_KINDS[number], z.ZodMiniType> = {
+  ...SCHEMAS,
+  config: configSchema,
+  summary: summarySchema,
+  input: inputSchema,
+  output: outputSchema,
+  verdict: remarksSchema(false),
+  baseline: baselineSchema,
+};
+
+export function schema(args: Arguments, io: Io): number {
+  const [written] = args.operands;
+  const kind = SCHEMA_KINDS.find((known) => known === written);
+  if (written !== undefined && !kind) {
+    throw new Refusal(`schema takes ${SCHEMA_KINDS.join(", ")}, not '${written}'${didYouMean(written, SCHEMA_KINDS)}`);
+  }
+  io.stdout(kind ? prettyJson(jsonSchemaOf(BY_KIND[kind])) : `${SCHEMA_KINDS.join("\n")}\n`);
+  return 0;
+}

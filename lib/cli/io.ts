@@ -1,0 +1,47 @@
+// The process as a command sees it. It is passed in, so that a whole command can run inside a test.
+
+import { dirname, resolve } from "node:path";
+import { LIMITS, tooLarge } from "../core/limits.ts";
+import { causeOf, Refusal } from "../core/refusal.ts";
+import { concatBytes, encodeText } from "../core/text.ts";
+
+export interface Io {
+  readonly cwd: string;
+  stdout(text: string): void;
+  stderr(text: string): void;
+  stdin(): AsyncIterable<Uint8Array>;
+  env(name: string): string | undefined;
+  /** Whether stderr is a terminal. */
+  readonly terminal: boolean;
+}
+
+export const hasColour = (io: Io): boolean => io.terminal && !io.env("NO_COLOR") && io.env("TERM") !== "dumb";
+
+/** A file named on the command line; `-` is stdin. */
+export async function readArgument(io: Io, name: string): Promise<Uint8Array> {
+  try {
+    const path = resolve(io.cwd, name);
+    const info = name === "-" ? null : Deno.statSync(path);
+    if (info?.isDirectory) throw new Error("it is a directory");
+    if (info?.isFile && info.size <= LIMITS.fileBytes) return Deno.readFileSync(path);
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of info ? Deno.openSync(path).readable : io.stdin()) {
+      if ((size += chunk.length) > LIMITS.fileBytes) throw new Error(`it is ${tooLarge(LIMITS.fileBytes)}`);
+      chunks.push(chunk);
+    }
+    return concatBytes(chunks);
+  } catch (error) {
+    throw new Refusal(`cannot read ${name === "-" ? "stdin" : name}: ${causeOf(error)}`);
+  }
+}
+
+/** Writes `--output`. A file is replaced rather than opened, so a link planted in its place leads nowhere. */
+export async function writeOutput(io: Io, name: string, text: string): Promise<void> {
+  if (name === "-" || name === "/dev/stdout") return io.stdout(text);
+  const { writeAtomically, writing } = await import("../repo/write.ts");
+  const path = resolve(io.cwd, name);
+  writing(name, () => Deno.statSync(dirname(path)));
+  if (/^\/dev\/(?!shm\/)/.test(path)) writing(name, () => Deno.writeFileSync(path, encodeText(text)));
+  else writeAtomically(path, text);
+}

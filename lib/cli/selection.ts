@@ -1,0 +1,32 @@
+// The flags that `check` and `report` share.
+
+import type { CheckOptions } from "../check.ts";
+import { type CheckName, CHECKS } from "../core/codes.ts";
+import { didYouMean } from "../core/nearest.ts";
+import { Refusal } from "../core/refusal.ts";
+import type { Arguments } from "./arguments.ts";
+import { type Io, readArgument } from "./io.ts";
+
+function checkNamed(written: string): CheckName {
+  const name = CHECKS.find((known) => known === written.trim());
+  if (name) return name;
+  throw new Refusal(`--only takes ${CHECKS.join(", ")}, not '${written}'${didYouMean(written, CHECKS)}`);
+}
+
+export async function selectionOf(args: Arguments, io: Io): Promise<CheckOptions & { cwd: string }> {
+  const message = args.get("message");
+  return {
+    cwd: io.cwd,
+    dir: args.operands[0],
+    only: args.has("only") ? args.all("only").flatMap((list) => list.split(",")).map(checkNamed) : undefined,
+    staged: args.has("staged"),
+    rev: args.get("rev"),
+    range: args.get("range"),
+    message: message === undefined
+      ? undefined
+      : { name: message === "-" ? "<stdin>" : message, bytes: await readArgument(io, message) },
+    gates: args.all("gate"),
+    strict: args.has("strict"),
+    cache: !args.has("no-cache"),
+  };
+}

@@ -1,0 +1,17 @@
+// The library API.
+
+export { check, type CheckOptions, type CheckResult } from "./check.ts";
+export { type CheckName, type Code, CODES, type Level, type Rule } from "./core/codes.ts";
+export { type Config, type Gate, parseConfig } from "./core/config.ts";
+export type { Finding } from "./core/finding.ts";
+export { Refusal } from "./core/refusal.ts";
+export type { Fault } from "./core/text.ts";
+export { parseRecord } from "./intents/parse.ts";
+export { type IssueStatus, observedSatisfied, type Plan, statusOf } from "./intents/plan.ts";
+export type { Critique, Gap, Intent, Issue, Milestone } from "./intents/records.ts";
+export { review } from "./intents/review.ts";
+export type { Output } from "./validations/formats.ts";
+export { parseOutput } from "./validations/record.ts";
+export { type Counts, parseVerdict, renderTrailer, renderVerdict, totalOf, type Verdict } from "./verdicts/grammar.ts";
+export { cleanedMessage, type Message, storedMessage } from "./verdicts/message.ts";
+export { type Trailer, trailersOf } from "./verdicts/trailers.ts";

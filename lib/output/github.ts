@@ -1,0 +1,49 @@
+// GitHub Actions: workflow commands that become annotations, and the step summary.
+
+import type { CheckResult } from "../check.ts";
+import type { Finding } from "../core/finding.ts";
+import { clipped } from "../core/wording.ts";
+import { inert, oneLine } from "./inert.ts";
+import { fullText, printable, summaryOf, whereOf } from "./summary.ts";
+
+/** A step's summary may hold 1 MiB. */
+const SUMMARY_ROWS = 200;
+
+const data = (text: string): string => inert(text.replace(/[%\r\n]/g, encodeURIComponent));
+const property = (text: string): string => inert(text.replace(/[%\r\n:,]/g, encodeURIComponent));
+
+function annotation(found: Finding): string {
+  const { file, line, column } = found;
+  const properties = Object.entries({ file, line: file && line, col: file && column, title: found.code })
+    .filter(([, value]) => value).map(([name, value]) => `${name}=${property(String(value))}`);
+  return `::${found.level} ${properties.join(",")}::${data(fullText(found))}\n`;
+}
+
+export function renderGitHub(result: CheckResult): string {
+  const notices = [...result.notes, summaryOf(result)].map((note) => `::notice title=countersign::${data(note)}\n`);
+  return [...printable(result.findings).map(annotation), ...notices].join("");
+}
+
+/** Inside `<code>`, with every mark as an entity, nothing becomes a link, a mention or a table's edge. */
+const literal = (text: string): string =>
+  `<code>${
+    oneLine(clipped(text, 300)).replace(/[!-/:-@[-^`{-~]|(?<![A-Za-z\d])_/g, (char) => `&#${char.charCodeAt(0)};`)
+  }</code>`;
+
+export function renderStepSummary(result: CheckResult): string {
+  const shown = printable(result.findings, SUMMARY_ROWS);
+  const rows = shown.map((found) =>
+    `| ${found.level} | \`${found.code}\` | ${literal(whereOf(found))} | ${
+      literal(found.message.split("\n")[0] ?? "")
+    } |`
+  );
+  return [
+    "## countersign",
+    summaryOf(result),
+    ...rows.length ? [["| Level | Code | Where | Finding |", "| --- | --- | --- | --- |", ...rows].join("\n")] : [],
+    ...shown.length < result.findings.length
+      ? [`${result.findings.length - shown.length} more findings are not shown.`]
+      : [],
+    ...result.notes.map((note) => `Note: ${literal(note)}`),
+  ].join("\n\n") + "\n";
+}

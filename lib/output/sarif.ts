@@ -1,0 +1,55 @@
+// SARIF 2.1.0.
+
+import type { CheckResult } from "../check.ts";
+import { CODES } from "../core/codes.ts";
+import type { Finding } from "../core/finding.ts";
+import { fingerprinted } from "../core/fingerprint.ts";
+import { VERSION } from "../core/version.ts";
+import { inertJson } from "./inert.ts";
+import { fileAndLine, fullText, summaryOf } from "./summary.ts";
+
+/** In a SARIF message, `[text](target)` is a link. */
+const plain = (text: string): { text: string } => ({ text: text.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]") });
+
+function locationOf(found: Finding) {
+  const { file, line } = fileAndLine(found);
+  const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
+  return {
+    physicalLocation: {
+      artifactLocation: { uri, uriBaseId: "%SRCROOT%" },
+      region: { startLine: line, startColumn: (found.file && found.column) || 1 },
+    },
+    logicalLocations: found.commit ? [{ name: found.commit, kind: "commit" }] : undefined,
+  };
+}
+
+export function renderSarif(result: CheckResult): string {
+  const rules = Object.entries(CODES).map(([id, { check, level, what, why, mend }]) => ({
+    id,
+    shortDescription: { text: what },
+    fullDescription: { text: `${what} ${why}` },
+    help: { text: `${why} To mend it, ${mend}.` },
+    defaultConfiguration: { level },
+    properties: { tags: [check] },
+  }));
+  const results = fingerprinted(result.findings).map(([found, fingerprint]) => ({
+    ruleId: found.code,
+    ruleIndex: rules.findIndex(({ id }) => id === found.code),
+    level: found.level,
+    message: plain(fullText(found)),
+    locations: [locationOf(found)],
+    partialFingerprints: { "countersign/v1": fingerprint },
+    properties: { subject: found.subject },
+  }));
+  const notices = [...result.notes, summaryOf(result)].map((note) => ({ level: "note", message: plain(note) }));
+  return inertJson({
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [{
+      tool: { driver: { name: "countersign", version: VERSION, rules } },
+      invocations: [{ executionSuccessful: true, toolExecutionNotifications: notices }],
+      columnKind: "utf16CodeUnits",
+      results,
+    }],
+  });
+}

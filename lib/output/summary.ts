@@ -1,0 +1,45 @@
+// What every format says about a whole result, and about where a finding is.
+
+import type { CheckResult } from "../check.ts";
+import { CONFIG_FILE } from "../core/config.ts";
+import type { Finding } from "../core/finding.ts";
+import { LIMITS } from "../core/limits.ts";
+import { counted, shortId } from "../core/wording.ts";
+
+export function summaryOf({ ok, checked, ran, findings, setAside }: CheckResult): string {
+  const amounts = {
+    verdicts: counted(checked.commits, "commit"),
+    validations: counted(checked.anchors, "anchor"),
+    intents: counted(checked.intents, "intent"),
+  };
+  const errors = findings.filter(({ level }) => level === "error").length;
+  const warnings = findings.length - errors;
+  const found = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean);
+  const aside = [
+    setAside.baseline && `${setAside.baseline} set aside by the baseline`,
+    setAside.levels && `${setAside.levels} set aside by levels`,
+  ].filter(Boolean);
+  const scope = ran.map((name) => amounts[name]).join(", ") || "nothing";
+  return `${ok ? "ok" : "failed"}: checked ${scope}; ${[found.join(", ") || "no findings", ...aside].join("; ")}`;
+}
+
+/** `file:line:column`, with a commit's short id in place of the file where there is none. */
+export function whereOf({ file, commit, line, column }: Finding): string {
+  return [file ?? (commit ? shortId(commit) : null), line, line && column].filter(Boolean).join(":");
+}
+
+/** For formats that need a file and a line for everything: a commit's findings stand on the config. */
+export const fileAndLine = ({ file, line }: Finding): { file: string; line: number } =>
+  file === null ? { file: CONFIG_FILE, line: 1 } : { file, line: line ?? 1 };
+
+/** The message and the help, for formats with one text field. */
+export const fullText = ({ commit, message, help }: Finding): string =>
+  `${commit ? `commit ${shortId(commit)}: ` : ""}${message}\nhelp: ${help}`;
+
+/** As many findings as a person can be shown, errors before warnings, in their order. */
+export function printable(findings: readonly Finding[], most: number = LIMITS.findingsPrinted): readonly Finding[] {
+  if (findings.length <= most) return findings;
+  const ranked = findings.toSorted((a, b) => Number(a.level === "warning") - Number(b.level === "warning"));
+  const kept = new Set(ranked.slice(0, most));
+  return findings.filter((found) => kept.has(found));
+}

@@ -1,0 +1,60 @@
+// Findings as a compiler would print them.
+
+import type { CheckResult } from "../check.ts";
+import type { Finding } from "../core/finding.ts";
+import { clipped } from "../core/wording.ts";
+import { oneLine } from "./inert.ts";
+import { printable, summaryOf, whereOf } from "./summary.ts";
+
+const STYLES = { bold: "1", red: "1;31", yellow: "1;33", green: "1;32", dim: "2", removed: "31", added: "32" };
+const WIDTH = 110;
+const QUOTED_LINES = 40;
+
+export type Paint = (style: keyof typeof STYLES, text: string) => string;
+
+export const painter = (colour: boolean): Paint => (style, text) =>
+  colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+
+/** The source line, clipped around the column, and a caret below it. */
+function excerpt({ source, line, column }: Finding, paint: Paint): string[] {
+  if (source === null || line === null || source.trim() === "") return [];
+  const at = Math.min((column ?? 1) - 1, source.length);
+  const start = at > WIDTH - 20 ? at - 40 : 0;
+  const shown = (text: string): string => oneLine(`${start ? "…" : ""}${text.toWellFormed()}`).replaceAll("\t", "    ");
+  const gutter = (label: string): string => paint("dim", `  ${label.padStart(String(line).length)} |`);
+  return [
+    `${gutter(String(line))} ${shown(clipped(source.slice(start, start + WIDTH + 1), WIDTH))}`,
+    `${gutter("")} ${" ".repeat([...shown(source.slice(start, at))].length)}^`,
+  ];
+}
+
+function block(found: Finding, paint: Paint): string {
+  const [first = "", ...quoted] = found.message.split("\n");
+  const isDiff = found.code === "validation_stale";
+  const quote = (line: string): string => {
+    const text = oneLine(`    ${clipped(line, 500)}`);
+    return isDiff && /^[-+]/.test(line) ? paint(line[0] === "-" ? "removed" : "added", text) : text;
+  };
+  const level = paint(found.level === "error" ? "red" : "yellow", `${found.level} ${found.code}`);
+  return [
+    `${paint("bold", oneLine(whereOf(found)))}: ${level}: ${oneLine(clipped(first, 1000))}`,
+    ...isDiff && quoted.length > 0 ? [] : excerpt(found, paint),
+    ...quoted.slice(0, QUOTED_LINES).map(quote),
+    ...quoted.length > QUOTED_LINES ? [`    (${quoted.length - QUOTED_LINES} more lines)`] : [],
+    `  ${paint("bold", "help:")} ${oneLine(clipped(found.help, 1000))}`,
+    "\n",
+  ].join("\n");
+}
+
+export function renderText(result: CheckResult, colour = false): string {
+  const paint = painter(colour);
+  const shown = printable(result.findings);
+  const unshown = result.findings.length - shown.length;
+  const notes = [
+    ...unshown ? [`${unshown} more findings are not shown; --format json lists them all`] : [],
+    ...result.notes,
+  ];
+  return shown.map((found) => block(found, paint)).join("") +
+    notes.map((note) => `note: ${oneLine(note)}\n`).join("") +
+    `${paint(result.ok ? "green" : "red", summaryOf(result))}\n`;
+}

@@ -1,0 +1,130 @@
+// Builds dist/countersign: bundles the source with its embedded files, then compiles the bundle.
+
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import manifest from "../deno.json" with { type: "json" };
+import { sha256 } from "../lib/core/digest.ts";
+import { embedded } from "../lib/core/embedded.ts";
+import { exists } from "../lib/repo/repository.ts";
+import { remove } from "../lib/repo/write.ts";
+import { GRAMMARS } from "../lib/validations/languages.ts";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+export const BINARY = join(ROOT, "dist", Deno.build.os === "windows" ? "countersign.exe" : "countersign");
+const BUILD = join(ROOT, "build");
+const TOOLS = Deno.env.get("COUNTERSIGN_TOOLS") ??
+  join(Deno.env.get("XDG_CACHE_HOME") ?? join(homedir(), ".cache"), "countersign");
+
+/** Everything but the network. */
+const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
+/** The last Deno whose own program can serve as the runtime of a compiled one. */
+const FALLBACK = "1.41.0";
+
+/** Runs a program, and returns its complaint if it failed. */
+async function attempt(program: string, args: string[], env: Record<string, string> = {}): Promise<string | null> {
+  try {
+    const { success, stderr } = await new Deno.Command(program, { args, env, cwd: ROOT }).output();
+    return success ? null : new TextDecoder().decode(stderr);
+  } catch (error) {
+    return String(error);
+  }
+}
+
+export async function must(program: string, args: string[], env?: Record<string, string>): Promise<void> {
+  const complaint = await attempt(program, args, env);
+  if (complaint !== null) throw new Error(`${program} ${args[0]} failed:\n${complaint}`);
+}
+
+/** A program from conda-forge, installed into the tools cache when first needed. */
+export async function condaProgram(name: string, version: string): Promise<string> {
+  const prefix = join(TOOLS, `${name}-${version}`);
+  const program = join(prefix, "bin", name);
+  if (!exists(program)) {
+    await must("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", `${name}=${version}`]);
+  }
+  return program;
+}
+
+function filesUnder(directory: string): string[] {
+  return [...Deno.readDirSync(directory)].map(({ name }) => name).sort().flatMap((name) => {
+    const path = join(directory, name);
+    return Deno.statSync(path).isDirectory ? filesUnder(path) : [path];
+  });
+}
+
+/** Writes the module that stands in for lib/core/embedded.ts. Each file is a chunk of its own, loaded on demand. */
+async function embed(directory: string): Promise<string> {
+  const page = join(ROOT, "lib/output/html/page");
+  const names = [
+    "web-tree-sitter.wasm",
+    ...GRAMMARS.map((grammar) => `tree-sitter-${grammar}.wasm`),
+    ...exists(page) ? [...Deno.readDirSync(page)].map(({ name }) => name).sort() : [],
+  ];
+  for (const name of names) {
+    const packed = gzipSync(await embedded(name), { level: 9 }).toString("base64");
+    Deno.writeTextFileSync(join(directory, `${name}.js`), `export default "${packed}";`);
+  }
+  const sources = [...filesUnder(join(ROOT, "lib")), join(ROOT, "deno.lock"), join(ROOT, "deno.json")];
+  const module = join(directory, "embedded.js");
+  Deno.writeTextFileSync(
+    module,
+    `import { fromBase64 } from "../../lib/core/digest.ts";
+    export const BUILD = "${sha256(sources.map((path) => sha256(Deno.readFileSync(path))).join())}";
+    const files = { ${names.map((name) => `"${name}": () => import("./${name}.js")`).join(",")} };
+    export async function embedded(name) {
+      const packed = new Blob([fromBase64((await files[name]()).default)]).stream();
+      return new Uint8Array(await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+    }`,
+  );
+  return module;
+}
+
+/** Bundles an entry point into build/NAME/, and returns the bundle's main file. */
+export async function bundle(entry: string, name: string, replaced: Record<string, string> = {}): Promise<string> {
+  const out = join(BUILD, name);
+  remove(out);
+  Deno.mkdirSync(out, { recursive: true });
+  const config = join(BUILD, `${name}.json`);
+  const imports = { ...manifest.imports, ...BUNDLED_IMPORTS, ...replaced };
+  Deno.writeTextFileSync(config, JSON.stringify({ imports }));
+  Deno.copyFileSync(join(ROOT, "deno.lock"), join(BUILD, "deno.lock"));
+  const options = ["--minify", "--platform=deno", "--code-splitting"];
+  await must(Deno.execPath(), ["bundle", "--config", config, ...options, "--outdir", out, entry]);
+  return join(out, entry.replace(/^.*[/\\]|\.ts$/g, "") + ".js");
+}
+
+/** The package's main file is UMD, whose `require` calls a bundler cannot follow. */
+const BUNDLED_IMPORTS = { "jsonc-parser": `${manifest.imports["jsonc-parser"]}/lib/esm/main.js` };
+
+export async function bundleProgram(): Promise<string> {
+  const assets = join(BUILD, "embedded");
+  remove(assets);
+  Deno.mkdirSync(assets, { recursive: true });
+  const original = pathToFileURL(join(ROOT, "lib/core/embedded.ts")).href;
+  return bundle("main.ts", "program", { [original]: pathToFileURL(await embed(assets)).href });
+}
+
+/** Compiles with the pinned Deno. Where that cannot download its runtime, this machine's binary gets an older one. */
+export async function compile(main: string, output: string, target = Deno.build.target): Promise<boolean> {
+  const args = ["compile", "--no-config", "--no-check", ...PERMISSIONS, "--output", output];
+  const complaint = await attempt(Deno.execPath(), [...args, "--target", target, main]);
+  if (complaint === null) return true;
+  if (!/denort|download/i.test(complaint)) throw new Error(`deno compile failed:\n${complaint}`);
+  if (target !== Deno.build.target) return false;
+  console.error(`Deno ${Deno.version.deno} cannot download its runtime here; compiling with Deno ${FALLBACK} instead.`);
+  const older = await condaProgram("deno", FALLBACK);
+  await must(older, [...args, "--unstable-fs", main], { DENORT_BIN: older });
+  return true;
+}
+
+export async function build(): Promise<void> {
+  Deno.mkdirSync(join(ROOT, "dist"), { recursive: true });
+  await compile(await bundleProgram(), BINARY);
+}
+
+if (import.meta.main) {
+  await build();
+  console.error("Built dist/countersign");
+}
