@@ -185,7 +185,7 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
   const active = CHECKS.filter((name) => outcomes[name]?.active);
   if (active.length === 0 && !local.written && !rules.written) {
     throw new Refusal(
-      `nothing to check in ${workspace.root}: no ${chosen.join(" or ")} were found, and there is no ${CONFIG_FILE}; ` +
+      `nothing to check in ${workspace.root}: found no ${chosen.join(", no ")}, and there is no ${CONFIG_FILE}; ` +
         "if this is the right directory, run `countersign init`",
     );
   }

@@ -25,7 +25,7 @@ function meantText(value: string): string | null {
   } else if (first === "[" || first === "{") {
     const close = value.lastIndexOf(first === "[" ? "]" : "}");
     if (close < 0 || close === value.length - 1) return null;
-  } else if (/^[*&][\w-]+$|^[|>]/.test(value)) return null;
+  } else if (/^\*[\w-]+$|^[&|>]/.test(value)) return null;
   const comment = value.indexOf(" #");
   return comment < 0 ? value : value.slice(0, comment).trimEnd();
 }

@@ -74,6 +74,9 @@ function inputFault(
   if (!fragments.some(({ selector }) => selector.kind === "claim" && selector.anchor_id === anchor)) {
     return "no fragment holds the claim";
   }
+  const overlong = ({ selector, contents }: typeof fragments[number]): boolean =>
+    selector.kind === "line_range" && selector.end - selector.start >= contents.length;
+  if (fragments.some(overlong)) return "a line range is out of bounds: it names more lines than were saved";
   const count = (kind: string): number => fragments.filter(({ selector }) => selector.kind === kind).length;
   const paired = count("marked_site") === implementations.length && count("marked_test") === tests.length;
   return ours && !paired ? "its sites and tests do not match its fragments" : null;

@@ -1,0 +1,30 @@
+// Turns a fixture directory into a project. fixtures/README.md describes the layout.
+
+import { join } from "node:path";
+import { CHECKS } from "../../lib/core/codes.ts";
+import { wordsOf } from "../../lib/core/words.ts";
+import { IDENTITY, Project, ROOT } from "./project.ts";
+
+export const FIXTURES = join(ROOT, "fixtures");
+
+const namesIn = (dir) => [...Deno.readDirSync(dir)].map(({ name }) => name).sort();
+
+export const GOLDEN = [...CHECKS, "refusals"].flatMap((group) => namesIn(join(FIXTURES, group)).map((name) => `${group}/${name}`));
+
+export function openFixture(name, project = new Project()) {
+  const fixture = new Project({}, join(FIXTURES, name));
+  const copy = (from) => fixture.has(from) && project.must("cp", "-RP", `${fixture.path(from)}/.`, ".");
+  copy("repo");
+  if (fixture.has("commits")) {
+    project.git("init", "-q", "-b", "main");
+    project.commit("Start\n");
+    project.git("tag", "base");
+    for (const file of namesIn(fixture.path("commits")).filter((file) => file.endsWith(".txt"))) {
+      copy(`commits/${file.replace(".txt", "")}`);
+      const date = new Date(Date.parse(IDENTITY.GIT_AUTHOR_DATE) + parseInt(file) * 86_400_000).toISOString();
+      project.env = { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+      project.commit(fixture.read(`commits/${file}`));
+    }
+  }
+  return { project, args: wordsOf(fixture.read("args")) };
+}
