@@ -47,6 +47,7 @@ export interface CheckResult {
 
 /** A result with everything that went into it. A check that was left out is null. */
 export interface Audit extends CheckResult {
+  readonly snapshot: Snapshot;
   readonly range: Range | null;
   readonly revision: string | null;
   readonly verdicts: VerdictsOutcome | null;
@@ -214,6 +215,7 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
     strict,
     range,
     revision,
+    snapshot,
     ...outcomes,
   };
 }

@@ -56,11 +56,11 @@ function filesUnder(directory: string): string[] {
 
 /** Writes the module that stands in for lib/core/embedded.ts. Each file is a chunk of its own, loaded on demand. */
 async function embed(directory: string): Promise<string> {
-  const page = join(ROOT, "lib/output/html/page");
   const names = [
     "web-tree-sitter.wasm",
     ...GRAMMARS.map((grammar) => `tree-sitter-${grammar}.wasm`),
-    ...exists(page) ? [...Deno.readDirSync(page)].map(({ name }) => name).sort() : [],
+    "page.js",
+    "page.css",
   ];
   for (const name of names) {
     const packed = gzipSync(await embedded(name), { level: 9 }).toString("base64");

@@ -68,6 +68,14 @@ export const COMMANDS: readonly Command[] = [
     load: async () => (await import("./commands/check.ts")).check,
   },
   {
+    name: "report",
+    summary: "Write an audit report as one HTML page",
+    operands: "[DIR]",
+    options: { ...SELECTION, output: { value: "FILE", help: "where to write the page (required)" } },
+    examples: ["report --range HEAD --output audit.html"],
+    load: async () => (await import("./commands/report.ts")).report,
+  },
+  {
     name: "init",
     summary: "Write a config and a reviewer's checklist, and install hooks",
     options: {

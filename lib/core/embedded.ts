@@ -1,12 +1,33 @@
 // Files the program carries. Run from source they are read where they lie; the build puts a generated module with
 // the same exports in this one's place.
 
+import { fileURLToPath } from "node:url";
+
 /** Changes whenever the program does, so that nothing cached by another build is used. Null when run from source. */
 export const BUILD: string | null = null;
 
-/** A file of the report page, the tree-sitter runtime, or a grammar. */
+const pageFile = (name: string): URL => new URL(`../output/html/page/${name}`, import.meta.url);
+
+async function pageScript(): Promise<Uint8Array> {
+  const config = new URL("../../deno.json", import.meta.url);
+  const args = [
+    "bundle",
+    "--quiet",
+    "--minify",
+    "--platform=browser",
+    "--config",
+    fileURLToPath(config),
+    pageFile("app.ts").href,
+  ];
+  const { success, stdout } = await new Deno.Command(Deno.execPath(), { args, stderr: "inherit" }).output();
+  if (!success) throw new Error("the report's script could not be bundled");
+  return stdout;
+}
+
+/** The report's `page.js` or `page.css`, the tree-sitter runtime, or a grammar. */
 export function embedded(name: string): Promise<Uint8Array> {
-  if (!name.endsWith(".wasm")) return Deno.readFile(new URL(`../output/html/page/${name}`, import.meta.url));
+  if (name === "page.js") return pageScript();
+  if (name === "page.css") return Deno.readFile(pageFile(name));
   const url = name === "web-tree-sitter.wasm"
     ? import.meta.resolve("web-tree-sitter/web-tree-sitter.wasm")
     : import.meta.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`);

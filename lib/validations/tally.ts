@@ -1,8 +1,16 @@
 // Anchors as a tree by dotted name, with counts at every level.
 
-import type { ReviewedAnchor } from "./check.ts";
 import type { ReviewState } from "./gate.ts";
-import type { Evidence } from "./inventory.ts";
+import type { Status } from "./outline.ts";
+
+type Entries = readonly { readonly status: Status; readonly idle: string | null }[];
+
+export interface Tallied {
+  readonly id: string;
+  readonly sites: Entries;
+  readonly tests: Entries;
+  readonly state: ReviewState;
+}
 
 /** Anchors with each kind of entry. One that has code and a TODO counts under both. */
 export interface SideCounts {
@@ -34,7 +42,8 @@ const emptyTally = (name: string): Tally => ({
   children: [],
 });
 
-function count(side: SideCounts, entries: readonly Evidence[]): void {
+function count(side: SideCounts, all: Entries): void {
+  const entries = all.filter(({ idle }) => idle === null);
   if (entries.length === 0) side.missing++;
   for (const status of new Set(entries.map(({ status }) => status))) {
     side[status === "ordinary" ? "implemented" : status]++;
@@ -42,14 +51,14 @@ function count(side: SideCounts, entries: readonly Evidence[]): void {
 }
 
 /** `anchors` are in order of id, which keeps each group together. */
-export function tallyOf(anchors: readonly ReviewedAnchor[]): Tally {
+export function tallyOf(anchors: readonly Tallied[]): Tally {
   const root = emptyTally("");
-  for (const { anchor, review } of anchors) {
+  for (const anchor of anchors) {
     const parts = anchor.id.split(".");
     let node = root;
     for (let depth = 0;; depth++) {
       node.anchors++;
-      node.reviews[review.state]++;
+      node.reviews[anchor.state]++;
       count(node.code, anchor.sites);
       count(node.tests, anchor.tests);
       if (depth === parts.length) break;
@@ -59,7 +68,7 @@ export function tallyOf(anchors: readonly ReviewedAnchor[]): Tally {
       if (child !== last) node.children.push(child);
       node = child;
     }
-    node.state = review.state;
+    node.state = anchor.state;
   }
   return root;
 }

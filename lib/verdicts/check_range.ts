@@ -92,7 +92,11 @@ export async function checkRange(
   const settings = policy.config.verdicts;
   const commits = range.tips.length === 0 ? [] : await readCommits(repository, revisionsOf(range));
   const required = gates.length > 0 || settings.gates.length > 0;
-  if (commits.length === 0) return { commits: [], findings: [], notes: [], active: range.explicit || required };
+  if (commits.length === 0) {
+    const level = required && !range.explicit && range.base !== null;
+    const notes = level ? ["no commit is ahead of the upstream branch; name the commits to judge with --range"] : [];
+    return { commits: [], findings: [], notes, active: range.explicit || required };
+  }
 
   const incomplete = await incompleteness(repository, range, commits);
   // With nothing required and nothing bound, the messages of a default range are all there is to read.

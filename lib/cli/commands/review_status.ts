@@ -22,6 +22,9 @@ async function survey(workspace: Workspace): Promise<ValidationsOutcome & { dir:
   };
 }
 
+const tally = ({ anchors }: ValidationsOutcome): Tally =>
+  tallyOf(anchors.map(({ anchor, review }) => ({ ...anchor, state: review.state })));
+
 /** Counts as words; for a single anchor, the words alone. */
 function inWords(counts: Readonly<Record<string, number>> | SideCounts, single: boolean): string {
   const labels: Record<string, string> = { todo: "TODO", not_applicable: "N/A", edits_requested: "edits requested" };
@@ -37,12 +40,13 @@ function rowsOf(node: Tally, depth: number): string[][] {
   return [row, ...node.children.flatMap((child) => rowsOf(child, depth + 1))];
 }
 
-function statusJson({ anchors, orphans }: ValidationsOutcome): string {
+function statusJson(outcome: ValidationsOutcome): string {
+  const { anchors, orphans } = outcome;
   const entry = (evidence: Evidence) => {
     const { file, name, status, explanation } = evidence;
     return { file: file.path, line: placeOf(evidence).line, name, status, explanation };
   };
-  const { children: tree, anchors: count, code, tests, reviews } = tallyOf(anchors);
+  const { children: tree, anchors: count, code, tests, reviews } = tally(outcome);
   return inertJson({
     version: 1,
     totals: { anchors: count, code, tests, reviews },
@@ -62,7 +66,7 @@ function statusJson({ anchors, orphans }: ValidationsOutcome): string {
 
 export async function status(args: Arguments, io: Io): Promise<number> {
   const outcome = await withWorkspace(io, survey);
-  const all = tallyOf(outcome.anchors);
+  const all = tally(outcome);
   if (args.get("format") === "json") io.stdout(statusJson(outcome));
   else if (all.anchors === 0) {
     io.stdout("No anchors yet. Start a paragraph of a Markdown file with {anchor}`name` to define one.\n");

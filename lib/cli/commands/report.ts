@@ -1,0 +1,34 @@
+// `countersign report`.
+
+import { audit } from "../../check.ts";
+import { renderPage } from "../../output/html/document.ts";
+import { reportOf } from "../../output/html/report.ts";
+import { oneLine } from "../../output/inert.ts";
+import { summaryOf } from "../../output/summary.ts";
+import { readText } from "../../repo/snapshot.ts";
+import { withWorkspace } from "../../repo/workspace.ts";
+import type { Arguments } from "../arguments.ts";
+import { type Io, writeOutput } from "../io.ts";
+import { selectionOf } from "../selection.ts";
+
+export async function report(args: Arguments, io: Io): Promise<number> {
+  const output = args.required("output");
+  const options = await selectionOf(args, io);
+  return withWorkspace(options, async (workspace) => {
+    const result = await audit(workspace, options);
+    // The directory's name differs between clones, and the page must not.
+    const readme = await readText(result.snapshot, "README.md");
+    const name = typeof readme === "string" ? /^# +(\w.{0,60})$/m.exec(readme)?.[1] ?? null : null;
+    const commit = result.revision ?? workspace.repository?.head ?? null;
+    const source = options.message
+      ? "a commit message"
+      : options.staged
+      ? "the index"
+      : result.revision
+      ? "a commit"
+      : "the work tree";
+    await writeOutput(io, output, await renderPage(reportOf(result, { name, commit, source })));
+    io.stderr(`wrote ${oneLine(output)}\n${summaryOf(result)}\n`);
+    return result.ok ? 0 : 1;
+  });
+}

@@ -1,0 +1,86 @@
+// One anchor: its claim, its review, and each site and test.
+
+import type { AnchorRow, EvidenceRow, Report } from "../model.ts";
+import { badge } from "./badge.ts";
+import { diffLines, placeText, sourceLines } from "./code.ts";
+import { address, button, type Child, day, h, proseNodes, section } from "./dom.ts";
+import { findingsAbout } from "./findings.ts";
+import { NOT_RUN } from "./spec.ts";
+import type { View } from "./view.ts";
+
+const SURROUNDING = 20;
+
+function evidenceCard(report: Report, evidence: EvidenceRow): Child {
+  const { name, status, explanation, idle, to, reviewedTo } = evidence;
+  let lines = sourceLines(report, evidence, 0);
+  const toggle = button("Surrounding source", () => {
+    const wide = toggle.getAttribute("aria-expanded") === "false";
+    toggle.setAttribute("aria-expanded", String(wide));
+    lines.replaceWith(lines = sourceLines(report, evidence, wide ? SURROUNDING : 0));
+  }, { "aria-expanded": "false" });
+  const standing = idle ? badge("does not count") : status !== "ordinary" && badge(status);
+  const remark = idle
+    ? `It does not count, since ${idle}.`
+    : explanation ?? (reviewedTo > to && `The review covers it up to line ${reviewedTo}.`);
+  return h(
+    "article",
+    { class: "card evidence" },
+    h(
+      "div",
+      { class: "meta" },
+      h("h3", {}, name),
+      standing,
+      h("code", { class: "muted" }, placeText(report, evidence)),
+      toggle,
+    ),
+    remark && h("p", {}, remark),
+    lines,
+  );
+}
+
+function reviewCard({ review, state, changes, diff }: AnchorRow): Child {
+  if (!review) {
+    return h(
+      "p",
+      { class: "card empty" },
+      state === "missing" ? "Nobody has reviewed this rule." : `There is no report to show: the record is ${state}.`,
+    );
+  }
+  return h(
+    "div",
+    { class: "card padded" },
+    h("p", { class: "muted" }, "By ", h("strong", {}, review.reviewer), ` on ${day(review.time)}`),
+    h("div", { class: "prose" }, proseNodes(review.report)),
+    review.edits.length > 0 &&
+      [h("h3", {}, "Requested edits"), h("ul", { class: "prose" }, review.edits.map((edit) => h("li", {}, edit)))],
+    changes.length > 0 &&
+      [h("h3", {}, "Changed since this review"), h("ul", { class: "prose" }, changes.map((what) => h("li", {}, what)))],
+    diff.length > 0 && diffLines(diff),
+  );
+}
+
+export function anchorView(report: Report, anchor: AnchorRow): View {
+  const cards = (rows: readonly EvidenceRow[]): Child =>
+    rows.length ? rows.map((row) => evidenceCard(report, row)) : h("p", { class: "card empty" }, "None is marked.");
+  return {
+    title: anchor.id,
+    lead: [
+      badge(anchor.state),
+      " Defined at ",
+      h("a", { href: address("spec", anchor.id, "context") }, placeText(report, anchor.context)),
+    ],
+    body: [
+      section("Claim", h("div", { class: "card padded prose claim-text" }, proseNodes(anchor.claim))),
+      findingsAbout(report, "validations", anchor.id),
+      section("Review", reviewCard(anchor)),
+      section("Implementation", cards(anchor.sites)),
+      section("Tests", h("p", { class: "muted" }, NOT_RUN), cards(anchor.tests)),
+    ],
+  };
+}
+
+export const contextView = (report: Report, { id, context }: AnchorRow): View => ({
+  title: placeText(report, context),
+  lead: ["Where ", h("a", { href: address("spec", id) }, id), " is defined."],
+  body: h("div", { class: "card" }, sourceLines(report, context, SURROUNDING, false)),
+});
