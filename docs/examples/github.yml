@@ -1,0 +1,20 @@
+# .github/workflows/countersign.yml. Replace OWNER with the account that holds countersign's source.
+name: Reviews
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main]
+permissions:
+  contents: read
+jobs:
+  countersign:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: OWNER/countersign@main
+        with:
+          # Verdicts are checked on the pull request, so squashing it afterwards does no harm.
+          only: ${{ github.event_name == 'pull_request' && 'verdicts,validations,intents' || 'validations,intents' }}

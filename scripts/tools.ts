@@ -1,0 +1,37 @@
+// Installs the outside programs that the tests drive, where this machine allows it. A test that lacks one says so and
+// skips, except under CI=true, where it fails.
+
+import { join } from "node:path";
+import { remove } from "../lib/repo/write.ts";
+import { condaProgram, must, ROOT } from "./build.ts";
+
+const DEBIAN = {
+  "ssh-keygen": "openssh-client",
+  ps: "procps",
+  strace: "strace",
+  xmllint: "libxml2-utils",
+  zsh: "zsh",
+  fish: "fish",
+  shellcheck: "shellcheck",
+  chromium: "chromium",
+};
+const CONDA = { actionlint: "1.7.12", "pre-commit": "4.7.0" };
+
+const has = (program: string): boolean =>
+  new Deno.Command("sh", { args: ["-c", `command -v ${program}`] }).outputSync().success;
+
+const packages = Object.entries(DEBIAN).filter(([program]) => !has(program)).map(([, name]) => name);
+if (packages.length > 0 && Deno.uid() === 0 && has("apt-get")) {
+  console.error(`Installing ${packages.join(", ")}`);
+  await must("apt-get", ["update", "-qq"]);
+  await must("apt-get", ["install", "-yqq", "--no-install-recommends", ...packages], {
+    DEBIAN_FRONTEND: "noninteractive",
+  });
+}
+
+const links = join(ROOT, "build/tools");
+remove(links);
+Deno.mkdirSync(links, { recursive: true });
+for (const [name, version] of Object.entries(CONDA)) {
+  if (!has(name) && has("micromamba")) Deno.symlinkSync(await condaProgram(name, version), join(links, name));
+}
