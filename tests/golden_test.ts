@@ -30,6 +30,8 @@ for (const name of GOLDEN) {
 }
 
 Deno.test("every code has a fixture", () => {
-  const lacking = Object.entries(CODES).filter(([code, { check }]) => !GOLDEN.some((name) => name.startsWith(`${check}/${code}--`)));
+  const lacking = Object.entries(CODES).filter(([code, { check }]) =>
+    !GOLDEN.some((name) => name.startsWith(`${check}/${code}--`))
+  );
   assert.deepEqual(lacking.map(([code]) => code), []);
 });

@@ -9,7 +9,9 @@ export const FIXTURES = join(ROOT, "fixtures");
 
 const namesIn = (dir) => [...Deno.readDirSync(dir)].map(({ name }) => name).sort();
 
-export const GOLDEN = [...CHECKS, "refusals"].flatMap((group) => namesIn(join(FIXTURES, group)).map((name) => `${group}/${name}`));
+export const GOLDEN = [...CHECKS, "refusals"].flatMap((group) =>
+  namesIn(join(FIXTURES, group)).map((name) => `${group}/${name}`)
+);
 
 export function openFixture(name, project = new Project()) {
   const fixture = new Project({}, join(FIXTURES, name));

@@ -9,7 +9,10 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BINARY = join(ROOT, "dist/countersign");
 
 for (const name of Object.keys(Deno.env.toObject())) {
-  if (/^(GIT_|GITHUB_|GITLAB_|CI_|SSH_AUTH_SOCK)/.test(name) && !/^GIT_(CONFIG_(GLOBAL|NOSYSTEM)|AUTHOR_|COMMITTER_)/.test(name)) Deno.env.delete(name);
+  if (
+    /^(GIT_|GITHUB_|GITLAB_|CI_|SSH_AUTH_SOCK)/.test(name) &&
+    !/^GIT_(CONFIG_(GLOBAL|NOSYSTEM)|AUTHOR_|COMMITTER_)/.test(name)
+  ) Deno.env.delete(name);
 }
 Deno.env.set("GIT_CONFIG_GLOBAL", "/dev/null");
 Deno.env.set("GIT_CONFIG_NOSYSTEM", "1");
@@ -213,4 +216,5 @@ export function newKey(type = "ed25519") {
   return { file: home.path("key"), public: home.read("key.pub").trim() };
 }
 
-export const numbered = (count, prefix = "line") => Array.from({ length: count }, (_, index) => `${prefix} ${index + 1}\n`).join("");
+export const numbered = (count, prefix = "line") =>
+  Array.from({ length: count }, (_, index) => `${prefix} ${index + 1}\n`).join("");

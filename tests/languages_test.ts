@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { NO_CACHE } from "../lib/repo/cache.ts";
+import { GRAMMARS } from "../lib/validations/languages.ts";
+import { sourceFile } from "../lib/validations/sources.ts";
+import { LANGUAGES } from "./support/languages.ts";
+import { accept, Project } from "./support/project.ts";
+
+const SPEC = { "spec.md": "{anchor}`rule`\nA full queue refuses.\n" };
+const outline = (file, text) => sourceFile(file, text, NO_CACHE).outline();
+
+Deno.test("every grammar has a case", () => assert.deepEqual(Object.keys(LANGUAGES).sort(), [...GRAMMARS].sort()));
+
+for (const [name, { file, text, skips }] of Object.entries(LANGUAGES)) {
+  Deno.test(`${name}: a harmless edit keeps a review, and a harmful one shows its diff`, () => {
+    const project = accept(Project.repo({ ...SPEC, [file]: text }), "rule", [file, "--symbol", "LIMIT"]);
+    const moved = text.replace("ELSEWHERE", "CHANGED").replace("\n", "\n\n\n");
+    assert.deepEqual(project.write({ [file]: moved }).codes(), []);
+    for (const [from, to] of [["INSIDE", "WRONG"], ["DECORATED", "WRONG"], ["CHECKED", "WRONG"], ["7", "80"]]) {
+      const { findings } = project.write({ [file]: text.replace(from, to) }).check();
+      assert.deepEqual(findings.map(({ code }) => code), ["validation_stale"], from);
+      assert.match(findings[0].message, new RegExp(`^-.*${from}.*\n\\+.*${to}`, "m"));
+    }
+  });
+
+  Deno.test(`${name}: a test that would not run does not count`, async () => {
+    const idle = async (source) => (await outline(file, source)).marks.find(({ role }) => role === "test").idle;
+    assert.equal(await idle(text), null);
+    for (const [from, to] of skips) assert.notEqual(await idle(text.replace(from, to)), null, to);
+  });
+}
+
+/** `«` and `»` enclose what the one marker must capture; without them the file has no marker. */
+const CAPTURES = [
+  ["a.ts", "a();\n«const x = f( // {anchor}`r`\n  1,\n);»\nb();\n"],
+  ["a.ts", "«a();\nb(); if (c) { // {anchor}`r`\n  d();\n}\n»"],
+  ["a.ts", "a();\n«function f() {\n  b();\n  // {anchor}`r`\n}»\nc();\n"],
+  ["a.ts", "function f() {\n  a();\n«  // {anchor}`r`\n  if (b) {\n    c();\n  } else d();»\n  e();\n}\n"],
+  [
+    "a.ts",
+    "«// {anchor}`r`\nexport function f(a: 1): 1;\nexport function f(a: 2): 2;\nexport function f(a) {\n  return a;\n}»\ng();\n",
+  ],
+  ["a.ts", "a();\n«switch (x) {\n  // {anchor}`r`\n  case 1:\n  case 2:\n    b();\n}»\n"],
+  ["a.ts", "a();\n«/**\n * Words.\n * {anchor}`r`\n */\nconst f = () => 1;»\nb();\n"],
+  ["a.ts", "const o = {\n«  // {anchor}`r`\n  push() {\n    a();\n  },»\n  pop() {},\n};\n"],
+  ["a.ts", "«// {anchor}`r`\nimport a from 'a';\nb();\n»"],
+  ["a.ts", "«a();\n// {anchor}`r`\n»"],
+  ["a.ts", "«a();\n// {anchor}`r`\nfunction f( {\n  b();\n}\nc();\n»"],
+  ["a.ts", "const é = '😀';\n«// {anchor}`r`\nf('😀');»\ng();\n"],
+  ["a.ts", "a();\n«Deno.test('x', () => {\n  b();\n  // {test}`r`\n  assert(c);\n});»\n"],
+  ["a.ts", "const s = `\n// {anchor}\\`r\\`\n`;\n// // {anchor}`r`\n/// ```\n/// {anchor}`r`\n/// ```\n"],
+  ["a.tsx", "const a = <p>\n  // {anchor}`r`\n</p>;\n"],
+  ["a.py", "«def f():\n    a()\n    # {anchor}`r`\n\ndef g():\n    b()\n»"],
+  ["a.py", "def f():\n«    # {anchor}`r`\n    a()»\n    b()\n"],
+  ["a.py", "a()\n«def f():  # {anchor}`r`\n    b()»\nc()\n"],
+  ["a.py", '"""\n# {anchor}`r`\n"""\n'],
+  ["a.go", "package a\n«const (\n\tA = iota\n\t// {anchor}`r`\n\tB\n)»\nvar c = 1\n"],
+  ["a.go", "package a\n«func TestA(t *testing.T) {\n\tcases := []int{\n\t\t// {test}`r`\n\t\t1,\n\t}\n}»\n"],
+  ["a.rs", "«//! {anchor}`r`\nfn a() {}\nfn b() {}\n»"],
+  ["a.rs", "fn a() {}\n«#[test]\n#[sage::test(r)]\n#[should_panic]\nfn b() {}»\n"],
+  ["a.rs", "mod todo {\n«    // {anchor}`r`\n    // Needs a transport.»\n\n    fn unrelated() {}\n}\n"],
+  ["a.rs", 'const A: &str = r#"\n// {anchor}`r`\n#[sage::test(r)]\n"#;\n'],
+  ["a.rb", "«# {anchor}`r`\nQUERY = <<~SQL\n  select 1\nSQL»\nother\n"],
+  ["a.c", "«int a;\n#define LIMIT 3 // {anchor}`r`\nint b;\n»"],
+  ["a.sh", "cat <<END\n# {anchor}`r`\nEND\n"],
+  ["a.sql", "select 1;\n«-- {anchor}`r`<<\nselect 2;\n-- >>»\nselect 3;\n"],
+  ["a.yaml", "«a: 1\nb: don't # {anchor}`r`\n»"],
+  ["a.html", "«<p>\n<!-- {anchor}`r` -->\n»"],
+  ["Makefile", "«all:\n\trun --flag # {anchor}`r`\n»"],
+  ["a.lua", "print('-- {anchor}`r`')\n-- see {anchor}`r`\n-- -- {anchor}`r`\n"],
+];
+
+for (const [file, marked] of CAPTURES) {
+  Deno.test(`${file}: ${JSON.stringify(marked)}`, async () => {
+    const text = marked.replace(/[«»]/g, "");
+    const { marks, flaws } = await outline(file, text);
+    const expected = marked.match(/«([^]*)»/)?.[1];
+    assert.deepEqual([marks.map(({ from, to }) => text.slice(from, to)), flaws], [expected ? [expected] : [], []]);
+  });
+}
+
+Deno.test("regions nest", async () => {
+  const text = "// {anchor}`a`<<\nf();\n// {anchor}`b`<<\ng();\n// >>\nh();\n// >>\n";
+  const { marks } = await outline("a.ts", text);
+  assert.deepEqual(marks.map(({ from, to }) => text.slice(from, to).split("\n").length), [7, 3]);
+});
+
+Deno.test("reordering sites, or marking them for another anchor, keeps a review; a new condition does not", () => {
+  const [a, b] = ["// {anchor}`rule`\nfn a() {}\n", "// {anchor}`rule`\nfn b() {}\n"];
+  const test = "mod tests {\n    #[test]\n    #[sage::test(rule)]\n    fn t() {}\n}\n";
+  const project = accept(Project.repo({ ...SPEC, "a.rs": a + b + test }), "rule");
+  const stale = (text) => project.write({ "a.rs": text }).codes().includes("validation_stale");
+  assert.ok(!stale(test + b + a));
+  assert.ok(
+    !stale(a.replace("\n", "\n// {anchor}`other`\n") + b + test.replace("    fn", "    #[sage::test(other)]\n    fn")),
+  );
+  assert.ok(stale(a + a + test));
+  assert.ok(stale(`${a + b}#[cfg(feature = "slow")]\n${test}`));
+  assert.ok(stale(a + b + test.replace("mod tests", "mod todo")));
+});

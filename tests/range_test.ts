@@ -1,0 +1,162 @@
+import assert from "node:assert/strict";
+import { commitAttested, newKey, Project } from "./support/project.ts";
+
+const GATE = "verdicts:\n  gates: [standards]\n";
+const TYPED = "Reviewed-standards: reviewer=bot major=0 moderate=0 minor=0 token=1";
+
+function onBranch(config = GATE, files = {}) {
+  const project = Project.repo({ "countersign.yaml": config, ...files });
+  project.git("switch", "-qc", "topic");
+  return project;
+}
+
+const errors = (project, range = "main..HEAD") =>
+  project.check("--range", range).findings.filter(({ level }) => level === "error").map(({ code }) => code);
+
+Deno.test("one git process reads a range, however long", () => {
+  const project = onBranch();
+  const after = (count) => {
+    for (let index = 0; index < count; index++) commitAttested(project, "Change", { [`f${count}-${index}`]: "x" });
+    return project.gitProcesses("check", "--range", "main..HEAD", "--only", "verdicts");
+  };
+  const [few, many] = [after(1), after(8)];
+  assert.equal(many.length, few.length);
+  assert.equal(many.filter((line) => line.includes("git log")).length, 1);
+});
+
+Deno.test("a shallow clone that cuts the range says how to fetch the rest", () => {
+  const project = onBranch();
+  for (const name of ["a", "b", "c"]) project.commit(`Add\n\n${TYPED}`, { [name]: "x" });
+  const clone = project.clone("--depth=2");
+  clone.refuses(/shallow clone.*git fetch --unshallow/, "check", "--range", "HEAD");
+  clone.refuses(/shallow clone.*git fetch --unshallow/, "check", "--range", "HEAD~3..HEAD");
+  assert.deepEqual(clone.codes("--range", "HEAD~1..HEAD"), []);
+  const detached = project.clone("--depth=1");
+  detached.git("switch", "-q", "--detach");
+  detached.refuses(/git fetch --unshallow/, "check");
+});
+
+Deno.test("a shallow clone is no obstacle when no verdict is asked for", () => {
+  const project = Project.repo({ "countersign.yaml": "version: 1\n" });
+  project.commit("More");
+  assert.deepEqual(project.clone("--depth=1").codes(), []);
+});
+
+Deno.test("ends that share no ancestor are refused", () => {
+  const project = onBranch();
+  project.git("switch", "-q", "--orphan", "other");
+  project.commit(`Unrelated\n\n${TYPED}`, { a: "x" });
+  project.refuses(/share no ancestor.*fetch/, "check", "--range", "main..other");
+});
+
+Deno.test("a partial clone that lacks the base's config is refused, and fetches nothing", () => {
+  const project = onBranch();
+  project.commit("Drop the rules", { "countersign.yaml": "version: 1\n" });
+  project.git("config", "uploadpack.allowFilter", "true");
+  const clone = project.clone("--filter=blob:none");
+  clone.refuses(/partial clone|--filter/, "check", "--range", "origin/main..HEAD");
+});
+
+Deno.test("by default the commits ahead of the upstream are judged, from any subfolder", () => {
+  const clone = onBranch(GATE, { "src/a": "x" }).clone();
+  assert.equal(clone.check().checked.commits, 0);
+  clone.commit("One", { b: "x" });
+  clone.commit(`Two\n\n${TYPED}`, { c: "x" });
+  const { checked, findings } = new Project({}, clone.path("src")).check();
+  assert.deepEqual([checked.commits, findings.map(({ commit }) => commit)], [2, [clone.git("rev-parse", "HEAD~")]]);
+  assert.deepEqual(clone.codes("--staged"), []);
+});
+
+Deno.test("a range cannot remove its own gate, lower its level, move since or accept itself", () => {
+  const loosenings = [
+    (project) => project.write({ "countersign.yaml": null }),
+    (project) => project.write({ "countersign.yaml": `${GATE}levels:\n  verdict_missing: off\n` }),
+    (project) => project.write({ "countersign.yaml": `${GATE}  since: "${project.git("rev-parse", "HEAD")}"\n` }),
+    (project) => project.ok("check", "--range", "main..HEAD", "--write-baseline"),
+  ];
+  for (const loosen of loosenings) {
+    const project = onBranch();
+    project.commit("Unreviewed", { a: "x" });
+    loosen(project);
+    project.commit(`Loosen\n\n${TYPED}`);
+    assert.deepEqual(project.codes("--range", "main..HEAD"), ["verdict_missing", "policy_changed"]);
+  }
+});
+
+Deno.test("a key added in the same range signs nothing", () => {
+  const [trusted, added] = [newKey(), newKey()];
+  const project = onBranch(`${GATE}  signers: keys\n`, { keys: `bot ${trusted.public}\n` });
+  commitAttested(project, "Add my key", { keys: `bot ${trusted.public}\nbot ${added.public}\n` }, "--key", added.file);
+  assert.deepEqual(project.codes("--range", "main..HEAD"), ["verdict_bad_signature", "policy_changed"]);
+});
+
+Deno.test("a branch from before a gate is held to the base's gate", () => {
+  const project = onBranch("version: 1\n");
+  project.commit("Unreviewed", { a: "x" });
+  project.git("switch", "-q", "main");
+  project.commit(`Add a gate\n\n${TYPED}`, { "countersign.yaml": GATE });
+  project.git("switch", "-q", "topic");
+  assert.deepEqual([errors(project), errors(project, "main...HEAD")], [["verdict_missing"], ["verdict_missing"]]);
+});
+
+Deno.test("over all history, a gate re-scoped or a key retired later leaves old commits green", () => {
+  const [old, next] = [newKey(), newKey()];
+  const config = (paths) => `verdicts:\n  signers: keys\n  gates:\n    - name: standards\n      paths: [${paths}]\n`;
+  const project = Project.repo({ "countersign.yaml": config("src"), keys: `bot ${old.public}\n` });
+  commitAttested(project, "Both", { "src/a": "x", "lib/a": "x" }, "--key", old.file);
+  project.commit("Only lib", { "lib/b": "x" });
+  project.commit("Re-scope", { "countersign.yaml": config("src, lib") });
+  project.commit("Replace the key", { keys: `bot ${next.public}\n` });
+  commitAttested(project, "Lib", { "lib/c": "x" }, "--key", next.file);
+  assert.deepEqual(errors(project, "HEAD"), []);
+  commitAttested(project, "Old key", { "lib/d": "x" }, "--key", old.file);
+  project.commit("Unreviewed", { "lib/e": "x" });
+  assert.deepEqual(errors(project, "HEAD"), ["verdict_missing", "verdict_bad_signature"]);
+});
+
+Deno.test("a token holds under other paths only if it covers the files that the base requires", () => {
+  const config = (paths) => `verdicts:\n  gates:\n    - name: standards\n      paths: [${paths}]\n`;
+  const change = { "src/a": "x", "lib/a": "x", "docs/a": "x" };
+  for (
+    const [base, own, expected] of [[config("src"), "src, lib", []], ["version: 1\n", "src", []], [
+      config("src, lib"),
+      "src",
+      ["verdict_stale"],
+    ], [config("src"), "lib, docs", ["verdict_stale"]]]
+  ) {
+    const project = onBranch(base);
+    commitAttested(project, "Re-scope", { ...change, "countersign.yaml": config(own) });
+    assert.deepEqual(errors(project), expected, own);
+  }
+});
+
+Deno.test("a replace ref or a graft hides no commit", () => {
+  const project = onBranch();
+  const bad = project.commit("Unreviewed", { a: "x" });
+  const tip = commitAttested(project, "Reviewed", { b: "x" });
+  project.write({ ".git/info/grafts": `${tip} ${project.git("rev-parse", "main")}\n` });
+  project.git("replace", bad, project.git("commit-tree", "-p", "main", "-m", `Fine\n\n${TYPED}`, `${bad}^{tree}`));
+  assert.deepEqual(project.check("--range", "main..HEAD").findings.map(({ commit }) => commit), [bad]);
+});
+
+Deno.test("no subject exempts a commit", () => {
+  const project = onBranch();
+  for (const subject of ["Merge branch 'x'", "fixup! Start", 'Revert "Start"']) project.commit(subject, { a: subject });
+  assert.deepEqual(errors(project), Array(3).fill("verdict_missing"));
+});
+
+Deno.test("under squash merges each pull request is checked, and main's squashed commits do not weigh on the next", () => {
+  const project = onBranch(`${GATE}  tokens: bound\n`);
+  commitAttested(project, "One", { a: "x" });
+  commitAttested(project, "Two", { b: "x" });
+  assert.deepEqual(errors(project), []);
+  const messages = project.git("log", "--format=* %B", "main..topic");
+  project.git("switch", "-q", "main");
+  project.git("merge", "-q", "--squash", "topic");
+  project.commit(`One and two\n\n${messages}`);
+  assert.deepEqual(errors(project, "HEAD~..HEAD"), ["verdict_stale"]);
+  assert.deepEqual(project.codes("--only", "validations,intents"), []);
+  project.git("switch", "-qc", "next");
+  commitAttested(project, "Three", { c: "x" });
+  assert.deepEqual(errors(project), []);
+});
