@@ -12,8 +12,11 @@ const verdict = fc.record({ reviewer: word, token: word, major: count, moderate:
   noNullPrototype: true,
 });
 
-Deno.test("a rendered verdict parses back to itself", () => {
-  fc.assert(fc.property(verdict, (given) => assert.deepEqual(parseVerdict(renderVerdict(given)), given)), runs(500));
+Deno.test("a rendered verdict parses back to itself", async () => {
+  await fc.assert(
+    fc.property(verdict, (given) => assert.deepEqual(parseVerdict(renderVerdict(given)), given)),
+    runs(500),
+  );
 });
 
 const LINES = [
@@ -46,9 +49,9 @@ const LINES = [
 const message = madeOf(LINES, 9, "\n").map((text) => `${text}\n`);
 const printed = (parsed) => trailersOf(parsed).map(({ key, value }) => `${key}: ${value}\n`).join("");
 
-Deno.test("the trailer block is the one git finds", () => {
+Deno.test("the trailer block is the one git finds", async () => {
   const project = new Project();
-  fc.assert(
+  await fc.assert(
     fc.property(message, (text) => {
       const { stdout } = project.write({ m: text }).exec("git", "interpret-trailers", "--parse", "--no-divider", "m");
       assert.equal(printed(storedMessage(text)), stdout);
@@ -57,9 +60,9 @@ Deno.test("the trailer block is the one git finds", () => {
   );
 });
 
-Deno.test("a message file is cleaned as git cleans it", () => {
+Deno.test("a message file is cleaned as git cleans it", async () => {
   const project = new Project();
-  fc.assert(
+  await fc.assert(
     fc.property(message, (text) => {
       const script =
         "sed '/^# -* >8 -*$/,$d' m | git stripspace --strip-comments | git interpret-trailers --parse --no-divider";
@@ -69,9 +72,9 @@ Deno.test("a message file is cleaned as git cleans it", () => {
   );
 });
 
-Deno.test("a verdict put into any message is read back alone, and no other line is lost", () => {
+Deno.test("a verdict put into any message is read back alone, and no other line is lost", async () => {
   const added = { reviewer: "bot", major: 0, moderate: 1, minor: 0, resets: 0, token: "t" };
-  fc.assert(
+  await fc.assert(
     fc.property(message, (body) => {
       const text = `Subject\n${body}`;
       const edited = editedMessage(text, "#", { verdicts: [{ gate: "y", verdict: added }] });
@@ -83,7 +86,7 @@ Deno.test("a verdict put into any message is read back alone, and no other line 
   );
 });
 
-Deno.test("pathspecs match what git matches", () => {
+Deno.test("pathspecs match what git matches", async () => {
   const files = [
     "a.md",
     "A.MD",
@@ -121,7 +124,7 @@ Deno.test("pathspecs match what git matches", () => {
     fc.oneof({ arbitrary: spec, weight: 9 }, fc.constantFrom(".", "src/", "./src", ":(icase)*.md")),
     { minLength: 1, maxLength: 2 },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(specs, (given) => {
       assert.deepEqual(given.map(pathspecFault).filter(Boolean), []);
       // `git diff` applies exclusions as written; `ls-files` first trims a prefix that they may not share.

@@ -88,8 +88,8 @@ Deno.test("the order of records never changes the findings", async () => {
   for (const name of GOLDEN.filter((name) => name.startsWith("intents/") && !name.includes("default-directory"))) {
     plans.push(await loadPlan(workTree(`${import.meta.dirname}/../fixtures/${name}/repo`, false), "plan"));
   }
-  fc.assert(
-    fc.property(fc.subarray(plans, { minLength: 1, maxLength: 5 }), fc.infiniteStream(fc.nat()), (chosen, random) => {
+  await fc.assert(
+    fc.property(fc.subarray(plans, { minLength: 1, maxLength: 5 }), fc.func(fc.nat()), (chosen, random) => {
       const mixed = (order) =>
         Object.fromEntries(
           Object.keys(chosen[0].plan).map((
@@ -97,7 +97,7 @@ Deno.test("the order of records never changes the findings", async () => {
           ) => [kind, new Map(order([...new Map(chosen.flatMap(({ plan }) => [...plan[kind]]))]))]),
         );
       const shuffled = (entries) =>
-        entries.map((entry) => [random.next().value, entry]).sort(([a], [b]) => a - b).map(([, entry]) => entry);
+        entries.map((entry) => [random(entry[0]), entry]).sort(([a], [b]) => a - b).map(([, entry]) => entry);
       assert.deepEqual(
         judgePlan({ ...chosen[0], plan: mixed(shuffled) }),
         judgePlan({

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ACCEPT, accept, BINARY, numbered, Project } from "./support/project.ts";
+import { ACCEPT, accept, BINARY, numbered, Project, testWith } from "./support/project.ts";
 
 const code = (id) => `// {anchor}\`${id}\`\nfunction f() {\n  return 1;\n}\n// {test}\`${id}\`\ntest("f", () => {});\n`;
 const FILES = {
@@ -128,7 +128,7 @@ Deno.test("writers on one anchor and on different ones lose no fragment", async 
   assert.deepEqual(project.codes(), []);
 });
 
-Deno.test("killed before any one of its writes, a command leaves the old state or a failing one", () => {
+testWith(["strace"], "killed before any one of its writes, a command leaves the old state or a failing one", () => {
   // strace kills the real process as it enters its nth rename or unlink, the only calls that change a record.
   const killedAt = (project, call, nth, args) =>
     project.exec(

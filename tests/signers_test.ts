@@ -59,7 +59,7 @@ Deno.test("a signature is accepted exactly when ssh-keygen accepts it", async ()
 
   const outcomes = new Set();
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(line, { minLength: 1, maxLength: 2 }),
       often("countersign", "countersign", "git"),
       async (lines, namespace) => {

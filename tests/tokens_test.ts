@@ -228,11 +228,11 @@ Deno.test("the manual's test vectors are what the code and the documented encodi
   assert.ok(new Project({}, ROOT).read("docs/tokens.md").includes(`cs1.${exact}.${patch}`), `cs1.${exact}.${patch}`);
 });
 
-Deno.test("two different edits of one file never have the same hunks", () => {
+Deno.test("two different edits of one file never have the same hunks", async () => {
   const lines = fc.array(fc.constantFrom("a\n", "b\n", "c\n", "c \n", "\n", "d"), { maxLength: 24, size: "max" });
   const edit = fc.tuple(fc.nat(24), fc.nat(2), fc.constantFrom("", "a\n", "x\n"));
-  fc.assert(
-    fc.property(lines, edit, edit, (old, ...edits) => {
+  await fc.assert(
+    fc.property(lines, fc.tuple(edit, edit), (old, edits) => {
       const [first, second] = edits.map(([at, gone, added]) => old.toSpliced(at, gone, added).join(""));
       const hunks = hunksOf(old.join(""), first);
       if (hunks && first !== second) assert.notDeepEqual(hunksOf(old.join(""), second), hunks);
@@ -245,7 +245,7 @@ Deno.test("any mutation of a bound change turns the check red", async () => {
   const project = reviewed();
   const message = project.git("log", "-1", "--format=%B");
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.nat(EDITED.length),
       fc.nat(1),
       fc.constantFrom("", " ", "\n", "\r", "x", "\0"),

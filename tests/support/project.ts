@@ -41,8 +41,17 @@ export const ENV = {
   ...IDENTITY,
   GIT_EDITOR: "true",
   XDG_CACHE_HOME: join(SCRATCH, "cache"),
-  PATH: `${dirname(BINARY)}:${dirname(Deno.execPath())}:${Deno.env.get("PATH")}`,
+  PATH: `${dirname(BINARY)}:${dirname(Deno.execPath())}:${ROOT}build/tools:${Deno.env.get("PATH")}`,
 };
+
+export const programPath = (name) =>
+  ENV.PATH.split(":").map((dir) => new Project({}, dir)).find((dir) => dir.has(name))?.path(name);
+
+/** A test that drives outside programs. Without one it says so and skips, except in CI, where it fails. */
+export function testWith(programs, name, fn) {
+  const lacking = Deno.env.get("CI") ? [] : programs.filter((program) => !programPath(program));
+  Deno.test({ name: lacking.length ? `${name} (skipped: no ${lacking})` : name, ignore: lacking.length > 0, fn });
+}
 
 const decode = (bytes) => new TextDecoder().decode(bytes);
 const resultOf = ({ code, stdout, stderr }) => ({ code, stdout: decode(stdout), stderr: decode(stderr) });
