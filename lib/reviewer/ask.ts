@@ -22,6 +22,11 @@ export interface Question<T> {
   fault?(answer: T): string | null;
 }
 
+interface Answered<T> {
+  readonly answer: T;
+  readonly transcript: string | null;
+}
+
 /** The whole brief. One past the size limit is refused, never cut. */
 export function briefOf(
   { brief, schema, subject }: Pick<Question<unknown>, "brief" | "schema" | "subject">,
@@ -41,22 +46,24 @@ export function briefOf(
 export async function ask<T>(
   reviewer: Reviewer,
   question: Question<T>,
-): Promise<{ answer: T; transcript: string | null }> {
+): Promise<Answered<T>> {
   const env = { COUNTERSIGN_KIND: question.kind, COUNTERSIGN_SUBJECT: question.subject };
-  const first = briefOf(question, reviewer.maxBriefBytes);
-  for (let brief = first;;) {
+  async function turn(brief: string): Promise<Answered<T> | { said: string; fault: string }> {
     const { said, transcript } = unwrapped(await converse(reviewer, brief, env));
     const json = answerIn(said, question.key, brief);
     const parsed = "fault" in json ? json : parseShape(question.schema, json.value, "the answer");
-    const fault = "fault" in parsed ? parsed.fault : question.fault?.(parsed.value) ?? null;
-    if (fault === null && "value" in parsed) return { answer: parsed.value, transcript };
-    if (brief !== first) throw new Refusal(`the reviewer's answer was invalid twice: ${fault}`);
-    // Each run starts afresh, so it is shown what it said: a blocker must not vanish because its JSON was wrong.
-    const earlier = said.includes(first.trim()) ? [] : [material("Your last answer", said.slice(-20_000))];
-    brief = `${
-      [first.trimEnd(), ...earlier, material("Why your last answer was invalid", fault ?? ""), "Answer again."].join(
-        "\n\n",
-      )
-    }\n`;
+    if ("fault" in parsed) return { said, fault: parsed.fault };
+    const fault = question.fault?.(parsed.value);
+    return fault ? { said, fault } : { answer: parsed.value, transcript };
   }
+
+  const brief = briefOf(question, reviewer.maxBriefBytes).trimEnd();
+  const first = await turn(`${brief}\n`);
+  if ("answer" in first) return first;
+  // Each run starts afresh, so it is shown what it said: a blocker must not vanish because its JSON was wrong.
+  const earlier = first.said.includes(brief) ? [] : [material("Your last answer", first.said.slice(-20_000))];
+  const reason = material("Why your last answer was invalid", first.fault);
+  const second = await turn([brief, ...earlier, reason, "Answer again.\n"].join("\n\n"));
+  if ("answer" in second) return second;
+  throw new Refusal(`the reviewer's answer was invalid twice: ${(second.said === first.said ? first : second).fault}`);
 }

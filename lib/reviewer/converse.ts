@@ -5,7 +5,7 @@ import { Refusal } from "../core/refusal.ts";
 import { concatBytes, decodeText, lossyText } from "../core/text.ts";
 import { clipped, counted } from "../core/wording.ts";
 import { feed } from "../repo/git.ts";
-import { killGroup, spawnGroup } from "./process_group.ts";
+import { killGroup, spawnGroup, UNREAD } from "./process_group.ts";
 
 export interface Reviewer {
   readonly name: string;
@@ -68,7 +68,7 @@ export async function converse(reviewer: Reviewer, brief: string, env: Record<st
 
   if (stopped !== undefined) throw new Refusal(stopped);
   const output = decodeText(concatBytes(chunks));
-  if (code !== 0) {
+  if (code !== 0 && code !== UNREAD) {
     const said = (complaint.trim() || (typeof output === "string" ? output.trim() : "")).split("\n").at(-1);
     throw new Refusal(
       `the reviewer ${signal ? `was ended by ${signal}` : `exited with status ${code}`}${
@@ -76,7 +76,7 @@ export async function converse(reviewer: Reviewer, brief: string, env: Record<st
       }`,
     );
   }
-  if (!wasRead) throw new Refusal("the reviewer did not read its brief from stdin");
+  if (!wasRead || code === UNREAD) throw new Refusal("the reviewer did not read its brief from stdin");
   if (typeof output !== "string") throw new Refusal(`the reviewer's output is ${output.fault}`);
   return output;
 }

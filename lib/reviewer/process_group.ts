@@ -28,6 +28,12 @@ export function requireProgram(name: string, cwd: string): string {
   );
 }
 
+/** The status of a reviewer that succeeded, but left its brief unread. */
+export const UNREAD = 213;
+
+/** A small brief fits in the pipe whether it is read or not. Only another reader of that pipe can see what is left. */
+const WATCHER = ["/bin/sh", "-c", `"$@" || exit; if read -r _; then exit ${UNREAD}; fi`, "sh"];
+
 /** The child leads a process group of its own. Deno 1 cannot ask for that, and goes through `setsid`. */
 export function spawnGroup(
   [name = "", ...args]: readonly string[],
@@ -38,9 +44,10 @@ export function spawnGroup(
   const setsid = Deno.version.deno.startsWith("1.") ? findProgram("setsid", cwd) : undefined;
   // So that the reviewer can call `countersign review read`.
   const PATH = [Deno.env.get("PATH"), BUILD && dirname(Deno.execPath())].filter(Boolean).join(delimiter);
+  const [first = program, ...rest] = [...setsid ? [setsid] : [], ...WINDOWS ? [] : WATCHER, program, ...args];
   try {
-    return new Deno.Command(setsid ?? program, {
-      args: setsid ? [program, ...args] : args,
+    return new Deno.Command(first, {
+      args: rest,
       cwd,
       env: { ...env, PATH },
       detached: !WINDOWS,
