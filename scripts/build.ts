@@ -1,51 +1,22 @@
 // Builds dist/countersign: bundles the source with its embedded files, then compiles the bundle.
 
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import manifest from "../deno.json" with { type: "json" };
 import { sha256 } from "../lib/core/digest.ts";
 import { embedded } from "../lib/core/embedded.ts";
-import { exists } from "../lib/repo/repository.ts";
 import { remove } from "../lib/repo/write.ts";
 import { GRAMMARS } from "../lib/validations/languages.ts";
+import { attempt, condaProgram, must, ROOT } from "./programs.ts";
 
-export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const BINARY = join(ROOT, "dist", Deno.build.os === "windows" ? "countersign.exe" : "countersign");
 const BUILD = join(ROOT, "build");
-const TOOLS = Deno.env.get("COUNTERSIGN_TOOLS") ??
-  join(Deno.env.get("XDG_CACHE_HOME") ?? join(homedir(), ".cache"), "countersign");
 
 /** Everything but the network. */
 const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
 /** The last Deno whose own program can serve as the runtime of a compiled one. */
 const FALLBACK = "1.41.0";
-
-/** Runs a program, and returns its complaint if it failed. */
-async function attempt(program: string, args: string[], env: Record<string, string> = {}): Promise<string | null> {
-  try {
-    const { success, stderr } = await new Deno.Command(program, { args, env, cwd: ROOT }).output();
-    return success ? null : new TextDecoder().decode(stderr);
-  } catch (error) {
-    return String(error);
-  }
-}
-
-export async function must(program: string, args: string[], env?: Record<string, string>): Promise<void> {
-  const complaint = await attempt(program, args, env);
-  if (complaint !== null) throw new Error(`${program} ${args[0]} failed:\n${complaint}`);
-}
-
-/** A program from conda-forge, installed into the tools cache when first needed. */
-export async function condaProgram(name: string, version: string): Promise<string> {
-  const prefix = join(TOOLS, `${name}-${version}`);
-  const program = join(prefix, "bin", name);
-  if (!exists(program)) {
-    await must("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", `${name}=${version}`]);
-  }
-  return program;
-}
 
 function filesUnder(directory: string): string[] {
   return [...Deno.readDirSync(directory)].map(({ name }) => name).sort().flatMap((name) => {

@@ -4,7 +4,8 @@
 import { join } from "node:path";
 import { sha256 } from "../lib/core/digest.ts";
 import { remove } from "../lib/repo/write.ts";
-import { bundleProgram, compile, must, ROOT } from "./build.ts";
+import { bundleProgram, compile } from "./build.ts";
+import { must, ROOT } from "./programs.ts";
 
 const TARGETS = [
   "x86_64-unknown-linux-gnu",

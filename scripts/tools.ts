@@ -3,7 +3,7 @@
 
 import { join } from "node:path";
 import { remove } from "../lib/repo/write.ts";
-import { condaProgram, must, ROOT } from "./build.ts";
+import { condaProgram, must, npmProgram, ROOT } from "./programs.ts";
 
 const DEBIAN = {
   "ssh-keygen": "openssh-client",
@@ -16,6 +16,7 @@ const DEBIAN = {
   chromium: "chromium",
 };
 const CONDA = { actionlint: "1.7.12", "pre-commit": "4.7.0" };
+const NPM = { lefthook: "2.3.3", husky: "9.1.7" };
 
 const has = (program: string): boolean =>
   new Deno.Command("sh", { args: ["-c", `command -v ${program}`] }).outputSync().success;
@@ -34,4 +35,7 @@ remove(links);
 Deno.mkdirSync(links, { recursive: true });
 for (const [name, version] of Object.entries(CONDA)) {
   if (!has(name) && has("micromamba")) Deno.symlinkSync(await condaProgram(name, version), join(links, name));
+}
+for (const [name, version] of Object.entries(NPM)) {
+  if (!has(name) && has("npm")) Deno.symlinkSync(await npmProgram(name, version), join(links, name));
 }

@@ -15,6 +15,6 @@ jobs:
         with:
           fetch-depth: 0
       - uses: OWNER/countersign@main
-        with:
-          # Verdicts are checked on the pull request, so squashing it afterwards does no harm.
-          only: ${{ github.event_name == 'pull_request' && 'verdicts,validations,intents' || 'validations,intents' }}
+        # With squash merges, verdicts are checked on the pull request alone:
+        # with:
+        #   only: ${{ github.event_name == 'pull_request' && 'verdicts,validations,intents' || 'validations,intents' }}

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { Project } from "./support/project.ts";
+
+const NONE = "0".repeat(40);
+const origin = Project.repo({ "countersign.yaml": "verdicts: { gates: [standards] }\n" });
+const fork = origin.commit("Fork point");
+origin.git("switch", "-qc", "topic");
+const [one, two] = [origin.commit("One"), origin.commit("Two")];
+origin.git("switch", "-q", "main");
+const main = origin.commit("Meanwhile");
+
+/** No commit has a verdict, so the findings name every commit that was judged. */
+function judged(env, project = origin.clone()) {
+  project.git("switch", "-q", "--detach", two);
+  return Object.assign(project, { env }).check("--range", "auto").findings.map(({ commit }) => commit);
+}
+
+const github = (name, event) => ({
+  GITHUB_ACTIONS: "true",
+  GITHUB_EVENT_NAME: name,
+  GITHUB_EVENT_PATH: new Project({ event: JSON.stringify({ repository: { default_branch: "main" }, ...event }) }).path(
+    "event",
+  ),
+});
+const push = (before, after = two, branch = "topic") => github("push", { before, after, ref: `refs/heads/${branch}` });
+const PULL = { pull_request: { base: { sha: fork, ref: "main" }, head: { sha: two } } };
+const gitlab = (env) => ({ GITLAB_CI: "true", CI_DEFAULT_BRANCH: "main", CI_COMMIT_SHA: two, ...env });
+const MERGE_REQUEST = gitlab({ CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main", CI_MERGE_REQUEST_DIFF_BASE_SHA: fork });
+
+for (
+  const [name, env, commits] of [
+    ["a GitHub pull request", github("pull_request", PULL), [two, one]],
+    ["a GitHub merge queue", github("merge_group", { merge_group: { base_sha: one, head_sha: two } }), [two]],
+    ["a GitHub push", push(one), [two]],
+    ["a new GitHub branch", push(NONE), [two, one]],
+    ["a force push over a commit that is gone", push("f".repeat(40)), [two, one]],
+    ["a force push over a commit that is still there", push(main), [two, one]],
+    ["a force push of the default branch", push(two, main, "main"), [main, fork]],
+    ["a deleted branch", push(two, NONE), []],
+    ["a GitLab merge request", MERGE_REQUEST, [two, one]],
+    ["a GitLab push", gitlab({ CI_COMMIT_BRANCH: "topic", CI_COMMIT_BEFORE_SHA: one }), [two]],
+    ["a new GitLab branch", gitlab({ CI_COMMIT_BRANCH: "topic", CI_COMMIT_BEFORE_SHA: NONE }), [two, one]],
+  ]
+) Deno.test(`--range auto judges the commits of ${name}`, () => assert.deepEqual(judged(env), commits));
+
+Deno.test("a pull request is held to the target branch's newest rules", () => {
+  const project = origin.clone();
+  project.git(
+    "update-ref",
+    "refs/remotes/origin/main",
+    project.commit("Gate", { "countersign.yaml": "verdicts: { gates: [a, b] }" }),
+  );
+  assert.deepEqual(judged(github("pull_request", PULL), project), [two, two, one, one]);
+});
+
+Deno.test("where it cannot tell the range, it says what to pass or fetch", () => {
+  const shallow = origin.clone("--depth=1", "--branch=topic");
+  for (
+    const [remedy, env] of [
+      [/--range origin\/main\.\.HEAD/, {}],
+      [/no range in a schedule event/, github("schedule", {})],
+      [/cannot read the event/, { GITHUB_ACTIONS: "true" }],
+      [/fetch-depth: 0/, github("pull_request", PULL)],
+      [/fetch-depth: 0/, push(one)],
+      [/git fetch origin main/, MERGE_REQUEST],
+    ]
+  ) Object.assign(shallow, { env }).refuses(remedy, "check", "--range", "auto");
+});

@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { parseYaml } from "../lib/core/yaml.ts";
+import { openFixture } from "./support/fixture.ts";
+import { BINARY, Project, ROOT, testWith } from "./support/project.ts";
+
+const source = new Project({}, ROOT);
+
+testWith(["actionlint", "shellcheck"], "the workflows and the shell scripts pass their linters", () => {
+  const workflows = [".github/workflows/ci.yml", ".github/workflows/release.yml", "docs/examples/github.yml"];
+  assert.equal(source.must("actionlint", ...workflows), "");
+  const scripts =
+    "scripts/deno scripts/example scripts/install.sh scripts/try-image .ci/run docs/examples/*.sh fixtures/reviewers/*";
+  assert.deepEqual(source.sh(`shellcheck ${scripts}`), { code: 0, stdout: "", stderr: "" });
+});
+
+Deno.test("the scripts of the action and of the GitLab example judge the range of their event", () => {
+  const origin = openFixture("example").project;
+  const [base, tip] = origin.git("rev-parse", "HEAD~", "HEAD").split("\n");
+  origin.git("branch", "target", base);
+  const event = new Project({ event: JSON.stringify({ before: base, after: tip }) }).path("event");
+  const { inputs, runs: { steps: [step] } } = parseYaml(source.read("action.yml")).value;
+  const onGitHub = origin.clone();
+  const defaults = Object.entries(step.env).map((
+    [name, value],
+  ) => [name, inputs[/inputs\.(\w+)/.exec(value)[1]].default]);
+  onGitHub.env = { ...Object.fromEntries(defaults), BINARY, GITHUB_ACTIONS: "true", GITHUB_EVENT_PATH: event };
+  const { code, stdout } = onGitHub.exec("bash", "-e", "-c", step.run);
+  assert.match(`${code} ${stdout}`, /^1 ::error title=verdict_stale[^]*checked 1 commit, 4 anchors, 1 intent/);
+
+  const onGitLab = origin.clone("--single-branch");
+  onGitLab.env = { GITLAB_CI: "true", CI_COMMIT_SHA: tip, CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "target" };
+  const { script, artifacts } = parseYaml(source.read("docs/examples/gitlab.yml")).value.countersign;
+  assert.match(onGitLab.sh(script.join(" && ")).stderr, /checked 1 commit/);
+  assert.equal(JSON.parse(onGitLab.read(artifacts.reports.codequality))[0].check_name, "verdict_stale");
+});
+
+Deno.test("installed from a release archive or from a git URL, it runs its main job; a wrong sum installs nothing", () => {
+  const checkout = Project.repo();
+  source.must("cp", "-R", "LICENSE", "deno.json", "deno.lock", "main.ts", "lib", "scripts", checkout.dir);
+  checkout.commit("Source");
+  const home = new Project();
+  // The build's tools are found where the real environment keeps them.
+  checkout.env = home.env = { XDG_CACHE_HOME: Deno.env.get("XDG_CACHE_HOME") ?? `${Deno.env.get("HOME")}/.cache` };
+  checkout.must("scripts/deno", "task", "release");
+  const release = checkout.path("dist/release");
+  home.must("sh", `${release}/install.sh`, release, "from archive");
+  home.must("sh", `${release}/install.sh`, "--git", `file://${checkout.dir}`, "from git");
+  const { project, args } = openFixture("example");
+  for (const dir of ["from archive", "from git"]) {
+    assert.deepEqual(project.exec(home.path(`${dir}/countersign`), ...args), project.run(...args));
+  }
+  checkout.sh("for archive in dist/release/*.tar.gz; do echo >> $archive; done");
+  assert.match(home.exec("sh", `${release}/install.sh`, release, "tampered").stderr, /SHA-256 sum/);
+  assert.equal(home.has("tampered"), false);
+});

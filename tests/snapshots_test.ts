@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { GOLDEN, openFixture } from "./support/fixture.ts";
+import { accept, Project } from "./support/project.ts";
+import { fc, runs } from "./support/property.ts";
+import { ruleFiles } from "./support/rules.ts";
+
+async function findings(project, ...flags) {
+  const { stdout, stderr } = await project.runSource(
+    "check",
+    "--only",
+    "validations,intents",
+    "--format",
+    "json",
+    ...flags,
+  );
+  return stdout ? JSON.parse(stdout).findings : stderr;
+}
+
+Deno.test("a record mended but not staged is red, and an unstaged edit does not make a good commit red", () => {
+  const project = accept(Project.repo(ruleFiles("a")), "a");
+  assert.deepEqual([project.codes(), project.codes("--staged")], [[], ["validation_missing"]]);
+  project.commit("Review");
+  project.edit("src/a.sql", "1", "2").write({ "spec/new.md": "{anchor}`b` Untracked.\n" });
+  assert.deepEqual([project.codes("--staged"), project.codes("--rev", "HEAD")], [[], []]);
+  assert.deepEqual(project.codes("--rev", "HEAD~"), ["validation_missing"]);
+  project.git("add", "src");
+  assert.deepEqual(project.edit("src/a.sql", "2", "1").codes("--staged"), ["validation_stale"]);
+});
+
+Deno.test("the config is the snapshot's too", () => {
+  const project = Project.repo(ruleFiles("a")).write({ "countersign.yaml": "version: 1\n" }).stage();
+  project.write({ "countersign.yaml": "levels: { validation_missing: off }\n" });
+  assert.deepEqual([project.codes(), project.codes("--staged")], [[], ["validation_missing"]]);
+});
+
+Deno.test("the index and a commit take as many git processes for many records as for one", () => {
+  const count = (names) => {
+    const project = Project.repo(ruleFiles(...names));
+    for (const name of names) accept(project, name).ok("intent", "new", name);
+    project.commit("Records");
+    return [["--staged"], ["--rev", "HEAD"]].map((flags) => project.gitProcesses("check", ...flags).length);
+  };
+  assert.deepEqual(count(["a"]), count(["a", "b", "c", "d"]));
+});
+
+Deno.test("the work tree, the index and a commit agree on the same content", async () => {
+  const cases = GOLDEN.filter((name) => /^(?:validations|intents)\//.test(name));
+  await fc.assert(
+    fc.property(fc.constantFrom(...cases), fc.constantFrom(...cases), async (first, second) => {
+      const { project } = openFixture(first);
+      project.must("cp", "-RPn", `${openFixture(second).project.dir}/.`, ".");
+      project.sh("rm -rf .git; find . -type d -empty -delete");
+      project.git("init", "-q");
+      project.commit("All");
+      const onDisk = await findings(project);
+      assert.deepEqual([await findings(project, "--staged"), await findings(project, "--rev", "HEAD")], [
+        onDisk,
+        onDisk,
+      ]);
+    }),
+    runs(25),
+  );
+});
+
+Deno.test("any mutation of reviewed text turns the check red", async () => {
+  const reviewed = {
+    "spec.md": "{anchor}`a` At most *five* tries,\nthen stop.",
+    "a.py": "# {anchor}`a`\n@cached\ndef tries(n):\n    return min(n, 5)  # capped",
+    "test_a.py": "# {test}`a`\ndef test_tries():\n    assert tries(9) == 5",
+    "a.sql": "-- {anchor}`a`<<\nselect 5;\n-- >>",
+  };
+  const project = accept(new Project(reviewed), "a");
+  assert.deepEqual(await findings(project), []);
+  await fc.assert(
+    fc.property(
+      fc.constantFrom(...Object.entries(reviewed)),
+      fc.nat(),
+      fc.nat(2),
+      fc.constantFrom("", " ", "\t", "\n", "x", "#", "'", "(", "\u00a0"),
+      async ([file, text], place, gone, added) => {
+        // Blank space before or after the text is not part of it.
+        const at = 1 + place % (text.length - 1);
+        const mutated = text.slice(0, at) + added + text.slice(at + gone);
+        fc.pre(!mutated.includes(text));
+        assert.notDeepEqual(await findings(project.write({ ...reviewed, [file]: mutated })), []);
+      },
+    ),
+    runs(150),
+  );
+});
