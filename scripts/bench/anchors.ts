@@ -1,0 +1,74 @@
+// Generated work for the validations check: rules in TypeScript and Rust, each with an accepted review.
+
+import { defaultConfig } from "../../lib/core/config.ts";
+import { prettyJson } from "../../lib/core/json.ts";
+import { NO_CACHE } from "../../lib/repo/cache.ts";
+import { workTree } from "../../lib/repo/work_tree.ts";
+import { capture } from "../../lib/validations/capture.ts";
+import { digestOf, FORMAT, inputSchema } from "../../lib/validations/formats.ts";
+import { takeInventory } from "../../lib/validations/inventory.ts";
+import type { Site } from "./site.ts";
+
+const ANCHORS_PER_MODULE = 10;
+const FUNCTIONS_PER_ANCHOR = 5;
+
+const LANGUAGES = [{
+  extension: "ts",
+  code: (name: string, text: string) =>
+    `export function ${name}(items: readonly Item[], limit: number): Item[] {\n  const kept: Item[] = [];\n` +
+    `  for (const item of items) {\n    if (kept.length >= limit) throw new Error("${text}");\n` +
+    `    if (item.ready && !item.cancelled) kept.push({ ...item, tries: item.tries + 1 });\n  }\n  return kept;\n}\n`,
+  test: (name: string) =>
+    `test("${name} keeps its limit", () => {\n  assert.equal(${name}(sample(3), 5).length, 3);\n});\n`,
+}, {
+  extension: "rs",
+  code: (name: string, text: string) =>
+    `pub fn ${name}(items: &[Item], limit: usize) -> Result<Vec<Item>, Error> {\n    let mut kept = Vec::new();\n` +
+    `    for item in items {\n        if kept.len() >= limit {\n            return Err(Error::new("${text}"));\n        }\n` +
+    `        kept.push(item.retried());\n    }\n    Ok(kept)\n}\n`,
+  test: (name: string) =>
+    `#[test]\nfn ${name}_limit() {\n    assert_eq!(${name}(&sample(3), 5).unwrap().len(), 3);\n}\n`,
+}];
+
+function writeModules(site: Site, anchors: number): void {
+  for (let module = 0; module < anchors / ANCHORS_PER_MODULE; module++) {
+    const { extension, code, test } = LANGUAGES[module % LANGUAGES.length] ??
+      { extension: "", code: String, test: String };
+    let [spec, source, tests] = [`# Module ${module}\n\n`, "", ""];
+    for (let rule = 0; rule < ANCHORS_PER_MODULE; rule++) {
+      const id = `area${module % 8}.module${module}.rule${rule}`;
+      const names = Array.from({ length: FUNCTIONS_PER_ANCHOR }, (_, index) => `step${rule}_${index}`);
+      spec += `{anchor}\`${id}\` The **${site.words(2)}** keeps ${site.words(30)}.\n\n`;
+      source += `// {anchor}\`${id}\`\n${names.map((name) => code(name, site.words(4))).join("\n")}\n`;
+      tests += `// {test}\`${id}\`\n${test(`step${rule}_0`)}\n`;
+    }
+    site.write(`spec/module${module}.md`, spec);
+    site.write(`src/module${module}.${extension}`, source);
+    site.write(`tests/module${module}.${extension}`, tests);
+  }
+}
+
+/** Each record is filled to about `recordBytes` with whole source files, as SAGE's are. */
+export async function generateAnchors(site: Site, anchors: number, recordBytes: number): Promise<void> {
+  writeModules(site, anchors);
+  const inventory = await takeInventory(workTree(site.dir, true), defaultConfig().validations, NO_CACHE);
+  const wholeFiles = [...new Set([...inventory.anchors.values()].flatMap(({ sites }) => sites.map(({ file }) => file)))]
+    .map(({ path, text }) => ({ path, selector: { kind: "whole_file" }, contents: text.split("\n") }));
+  let shortfall = 0;
+  for (const anchor of inventory.anchors.values()) {
+    const captured = capture(anchor, []);
+    const count = Math.round((recordBytes + shortfall) / prettyJson({ fragments: wholeFiles.slice(0, 1) }).length);
+    const read = Array.from({ length: recordBytes && count }, () => wholeFiles[site.below(wholeFiles.length)]);
+    const input = inputSchema.parse({ ...captured, fragments: [...captured.fragments, ...read] });
+    const output = { reviewer: "generated", report: `Generated text: ${site.words(250)}.`, requested_edits: [] };
+    const times = { started_at_unix_seconds: 1772445600, recorded_at_unix_seconds: 1772445900 };
+    const digests = { input_sha256: digestOf(input), output_sha256: digestOf(output) };
+    const summary = { format: FORMAT, anchor: anchor.id, attempt: "00000000", ...times, ...digests };
+    shortfall += recordBytes;
+    for (const [name, value] of Object.entries({ input, output, summary })) {
+      const text = prettyJson(value);
+      shortfall -= text.length;
+      site.write(`validations/${anchor.id}/${name}.json`, text);
+    }
+  }
+}

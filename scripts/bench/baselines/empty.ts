@@ -1,0 +1,3 @@
+// Does nothing, to show what starting the runtime costs.
+
+Deno.exit(0);

@@ -1,0 +1,126 @@
+// Times the binary beside each baseline, and prints the table of docs/performance.md. Arguments choose the work by name.
+// The repositories are generated into build/bench once; delete that folder to make them again.
+
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { exists } from "../../lib/repo/repository.ts";
+import { remove } from "../../lib/repo/write.ts";
+import { BINARY, bundle, compile } from "../build.ts";
+import { npmProgram, ROOT } from "../programs.ts";
+import { generateAnchors } from "./anchors.ts";
+import { generateHistory, generateStaged } from "./commits.ts";
+import { type Job, medians, peakMegabytes } from "./measure.ts";
+import { generatePlan } from "./plan.ts";
+import { newSite, type Site, writeFiller } from "./site.ts";
+
+const HOME = join(ROOT, "build/bench");
+const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 15);
+
+async function generated(name: string, generate: (site: Site) => Promise<unknown>): Promise<string> {
+  const dir = join(HOME, name);
+  if (exists(join(dir, ".git/generated"))) return dir;
+  console.error(`Generating ${name}`);
+  remove(dir);
+  const site = await newSite(dir);
+  await generate(site);
+  site.write(".git/generated", "");
+  return dir;
+}
+
+async function compiled(name: string): Promise<[string]> {
+  const program = join(HOME, name);
+  await compile(await bundle(`scripts/bench/baselines/${name}.ts`, `baseline-${name}`), program);
+  return [program];
+}
+
+async function commitlint(): Promise<Job["argv"]> {
+  const config = join(HOME, "commitlint.json");
+  Deno.writeTextFileSync(config, JSON.stringify({ rules: { "trailer-exists": [2, "always", "Reviewed-standards:"] } }));
+  return [await npmProgram("@commitlint/cli", "21.3.0", "commitlint"), "--config", config, "--edit", ".git/message"];
+}
+
+async function anchorsJob(scale: number): Promise<Job> {
+  const dir = await generated(`anchors-${scale}`, async (site) => {
+    await generateAnchors(site, 250 * scale, 72_000);
+    writeFiller(site, (10_000 - 250 * 3 - 75) * scale);
+    await site.commitAll();
+  });
+  return { dir, argv: [BINARY, "check"], says: `${250 * scale} anchors; no findings` };
+}
+
+interface Work {
+  readonly title: string;
+  job(scale: number): Promise<Job>;
+  /** Each with the most that our time may be, as a multiple of its own. */
+  readonly baselines: readonly (readonly [string, number, () => Promise<Job["argv"]> | Job["argv"]])[];
+}
+
+const WORK: Record<string, Work> = {
+  message: {
+    title: "`check --message`, 3 bound gates, 10,000 files",
+    job: async (scale) => ({
+      dir: await generated(`message-${scale}`, (site) => generateStaged(site, 10_000 * scale)),
+      argv: [BINARY, "check", "--message", ".git/message"],
+      says: "1 commit; no findings",
+    }),
+    baselines: [["an empty program", 2.5, () => compiled("empty")], ["commitlint", 1 / 8, commitlint]],
+  },
+  range: {
+    title: "`check --range`, 10,000 commits, bound tokens",
+    job: async (scale) => ({
+      dir: await generated(`range-${scale}`, (site) => generateHistory(site, 10_000 * scale)),
+      argv: [BINARY, "check", "--range", "base..HEAD"],
+      says: "0 commits; no findings",
+    }),
+    baselines: [["`git log --raw --no-abbrev`", 3, () => ["git", "log", "--raw", "--no-abbrev", "base..HEAD"]]],
+  },
+  warm: {
+    title: "250 anchors, 18 MB of records, 10,000 files, warm",
+    job: anchorsJob,
+    baselines: [["read and parse the JSON", 2.5, () => compiled("json")]],
+  },
+  cold: {
+    title: "the same, cold",
+    async job(scale) {
+      const job = await anchorsJob(scale);
+      return { ...job, prepare: () => remove(join(job.dir, ".git/countersign")) };
+    },
+    baselines: [["read and parse the JSON", 6, () => compiled("json")]],
+  },
+  plan: {
+    title: "1,200 plan records",
+    job: async (scale) => ({
+      dir: await generated(`plan-${scale}`, (site) => generatePlan(site, 1200 * scale)),
+      argv: [BINARY, "check"],
+      says: `${50 * scale} intents; no findings`,
+    }),
+    baselines: [["read and parse the YAML", 1.5, () => compiled("yaml")]],
+  },
+};
+
+const row = (...cells: string[]): string => `| ${cells.join(" | ")} |`;
+const ms = (time: number): string => `${Math.round(time)} ms`;
+const times = (ratio: number): string => ratio < 0.5 ? `${(1 / ratio).toFixed(1)}x faster` : `${ratio.toFixed(1)}x`;
+const met = (held: boolean): string => held ? "met" : "**missed**";
+
+const ratios = [row("Work", "Time", "Baseline", "Its time", "Ratio", "Goal", ""), row(...Array(7).fill("---"))];
+const growth = [
+  row("At ten times the size", "Time", "Ratio", "Memory", "Goal: 11x, 512 MB"),
+  row(...Array(5).fill("---")),
+];
+for (const [name, { title, job, baselines }] of Object.entries(WORK)) {
+  if (Deno.args.length > 0 && !Deno.args.includes(name)) continue;
+  const [usual, large] = [await job(1), await job(10)];
+  const others: Job[] = [];
+  for (const [, , argv] of baselines) others.push({ dir: usual.dir, argv: await argv() });
+  const [ours = NaN, grown = NaN, ...theirs] = medians([usual, large, ...others], ROUNDS);
+  for (const [index, [label, goal]] of baselines.entries()) {
+    const [time = NaN] = theirs.slice(index);
+    ratios.push(row(title, ms(ours), label, ms(time), times(ours / time), times(goal), met(ours / time <= goal)));
+  }
+  const memory = peakMegabytes(large);
+  growth.push(
+    row(name, ms(grown), times(grown / ours), `${Math.round(memory)} MB`, met(grown <= 11 * ours && memory < 512)),
+  );
+}
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}\n\n${ratios.join("\n")}\n\n${growth.join("\n")}`);

@@ -1,0 +1,35 @@
+// Times commands side by side.
+
+import { lossyText } from "../../lib/core/text.ts";
+import { GIT_ENV } from "./site.ts";
+
+export interface Job {
+  readonly dir: string;
+  readonly argv: readonly [string, ...string[]];
+  /** What it must print to stderr, so that a run that checked nothing is not taken for a fast one. */
+  readonly says?: string;
+  /** Runs before each timing, and is not timed. */
+  prepare?(): void;
+}
+
+function run({ dir, argv: [program, ...args], says = "", prepare }: Job): { ms: number; stderr: string } {
+  prepare?.();
+  const start = performance.now();
+  const result = new Deno.Command(program, { args, cwd: dir, env: GIT_ENV, stdout: "null" }).outputSync();
+  const [ms, stderr] = [performance.now() - start, lossyText(result.stderr)];
+  if (!result.success || !stderr.includes(says)) throw new Error(`${program} ${args.join(" ")} failed:\n${stderr}`);
+  return { ms, stderr };
+}
+
+/** Each job's median in milliseconds. They take turns, so that a busy moment slows them all. */
+export function medians(jobs: readonly Job[], rounds: number): number[] {
+  jobs.forEach(run);
+  const samples = Array.from({ length: rounds }, () => jobs.map((job) => run(job).ms));
+  return jobs.map((_, index) => samples.map((round) => round[index] ?? NaN).sort((a, b) => a - b)[rounds >> 1] ?? NaN);
+}
+
+/** The peak resident memory of the largest process, by GNU time. */
+export function peakMegabytes(job: Job): number {
+  const { stderr } = run({ ...job, argv: ["/usr/bin/time", "-f", "%M", ...job.argv] });
+  return Number(stderr.trim().split("\n").at(-1)) * 1024 / 1e6;
+}
