@@ -3,6 +3,7 @@
 import { type CheckName, CHECKS } from "./core/codes.ts";
 import { BASELINE_FILE, CONFIG_FILE } from "./core/config.ts";
 import type { Finding } from "./core/finding.ts";
+import { once } from "./core/memoized.ts";
 import { Refusal } from "./core/refusal.ts";
 import type { IntentsOutcome } from "./intents/check.ts";
 import { type Policy, policyOf, policyOfRange } from "./repo/policy.ts";
@@ -160,17 +161,17 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
       : null;
     return { range, rules, verdicts };
   }
+  const cache = once(async () => {
+    const { NO_CACHE, openCache } = await import("./repo/cache.ts");
+    return options.cache === false ? NO_CACHE : openCache(repository);
+  });
   async function judgeValidations(): Promise<ValidationsOutcome> {
-    const [{ checkValidations }, { NO_CACHE, openCache }] = await Promise.all([
-      import("./validations/check.ts"),
-      import("./repo/cache.ts"),
-    ]);
-    return checkValidations(snapshot, local.config, options.cache === false ? NO_CACHE : openCache(repository));
+    return (await import("./validations/check.ts")).checkValidations(snapshot, local.config, await cache());
   }
   async function judgeIntents(): Promise<IntentsOutcome> {
     const commit = revision ?? repository?.head;
     const history = repository && !repository.shallow && commit ? { repository, commit } : null;
-    return (await import("./intents/check.ts")).checkIntents(snapshot, local.config, history);
+    return (await import("./intents/check.ts")).checkIntents(snapshot, local.config, history, await cache());
   }
 
   // The checks overlap their waits for git. Each runs to its end, so that the refusal reported is always the same one.
@@ -182,6 +183,7 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
   await Promise.allSettled(running);
   const [{ range, rules, verdicts }, validations, intents] = [await running[0], await running[1], await running[2]];
 
+  if (validations || intents) await (await cache()).save();
   const outcomes = { verdicts, validations, intents };
   const active = CHECKS.filter((name) => outcomes[name]?.active);
   if (active.length === 0 && !local.written && !rules.written) {

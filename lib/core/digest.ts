@@ -3,9 +3,8 @@
 import { createHash } from "node:crypto";
 import { bytesOf, byteString } from "./text.ts";
 
-export const sha256 = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");
-
-export const sha256Base64 = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("base64");
+export const sha256 = (data: string | Uint8Array, encoding: "hex" | "base64" | "base64url" = "hex"): string =>
+  createHash("sha256").update(data).digest(encoding);
 
 export const toBase64 = (bytes: Uint8Array): string => btoa(byteString(bytes));
 

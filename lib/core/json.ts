@@ -52,10 +52,8 @@ function keysIn(value: unknown, depth: number): number {
 /** At least the number of keys written in a JSON text: colons that follow an unescaped quote. */
 function keysWritten(text: string): number {
   let keys = 0;
-  for (const match of text.matchAll(/"[ \t\n\r]*:/g)) {
-    let slashes = 0;
-    while (text[match.index - slashes - 1] === "\\") slashes++;
-    if (slashes % 2 === 0) keys++;
+  for (const match of text.matchAll(/:(?<=(\\*)"[ \t\n\r]*:)/g)) {
+    if ((match[1] ?? "").length % 2 === 0) keys++;
   }
   return keys;
 }

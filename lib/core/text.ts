@@ -53,15 +53,17 @@ export function byteString(bytes: Uint8Array): string {
 
 const NOT_ASCII = /[\u0080-\uffff]/;
 
+export const isAscii = (text: string): boolean => !NOT_ASCII.test(text);
+
 export function bytesOf(raw: string): Uint8Array<ArrayBuffer> {
-  if (!NOT_ASCII.test(raw)) return encoder.encode(raw);
+  if (isAscii(raw)) return encoder.encode(raw);
   const bytes = new Uint8Array(raw.length);
   for (let at = 0; at < raw.length; at++) bytes[at] = raw.charCodeAt(at);
   return bytes;
 }
 
-export const toByteString = (text: string): string => NOT_ASCII.test(text) ? byteString(encoder.encode(text)) : text;
-export const fromByteString = (raw: string): string => NOT_ASCII.test(raw) ? lossy.decode(bytesOf(raw)) : raw;
+export const toByteString = (text: string): string => isAscii(text) ? text : byteString(encoder.encode(text));
+export const fromByteString = (raw: string): string => isAscii(raw) ? raw : lossy.decode(bytesOf(raw));
 
 export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));

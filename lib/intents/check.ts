@@ -4,6 +4,7 @@ import { type Config, DEFAULT_PLAN_DIR } from "../core/config.ts";
 import { byPlace, type Finding } from "../core/finding.ts";
 import { suggester } from "../core/nearest.ts";
 import { Refusal } from "../core/refusal.ts";
+import type { Cache } from "../repo/cache.ts";
 import type { Snapshot } from "../repo/snapshot.ts";
 import { coverageFindings } from "./coverage_rules.ts";
 import { graphFindings } from "./graph_rules.ts";
@@ -53,9 +54,10 @@ export async function checkIntents(
   snapshot: Snapshot,
   config: Config,
   history: History | null,
+  cache: Cache,
 ): Promise<IntentsOutcome> {
   const dir = planDirOf(config);
-  const loaded = await loadPlan(snapshot, dir);
+  const loaded = await loadPlan(snapshot, dir, cache);
   const { plan } = loaded;
   const active = loaded.findings.length > 0 || Object.values(plan).some((records) => records.size > 0);
   if (!active && config.intents.dir !== undefined && "fault" in await snapshot.list(dir)) {

@@ -61,11 +61,11 @@ function questions({ repository, commit: now }: History, snapshot: Snapshot, dir
       return null;
     },
     changedSince: (commit: string, path: string) => differs(`${commit}:${path}`, path),
-    /** The intent as it was when its critique was last written; null when that is now, or unknown. */
+    /** The intent as it was when its critique was last written; null when it is the same now, or unknown. */
     async critiqued(intent: Intent, critique: Critique) {
       if (await differs(`${now}:${critique.file}`, critique.file)) return null;
       const commit = (await lastWritten()).get(critique.file);
-      if (commit === undefined) return null;
+      if (commit === undefined || !await differs(`${commit}:${intent.file}`, intent.file)) return null;
       const names = [intent.file, intent.file.replace(/\.yaml$|\.yml$/, (end) => end === ".yml" ? ".yaml" : ".yml")];
       const bytes = (await Promise.all(names.map((name) => repository.read(`${commit}:${name}`)))).find(Boolean)?.bytes;
       if (!bytes) return { commit, satisfaction: [] };

@@ -1,9 +1,11 @@
 // Reads a plan's five directories.
 
 import type { Finding } from "../core/finding.ts";
+import type { Fault } from "../core/text.ts";
 import { byText } from "../core/wording.ts";
+import { NO_CACHE } from "../repo/cache.ts";
 import { inBatches, readText, type Snapshot } from "../repo/snapshot.ts";
-import { idOfFile, malformed, parseRecord } from "./parse.ts";
+import { idOfFile, located, malformed, type ParsedFields, parseFields } from "./parse.ts";
 import type { Plan, Records } from "./plan.ts";
 import type { Fields, Kind, Located } from "./records.ts";
 
@@ -18,7 +20,24 @@ export interface LoadedPlan {
 
 export const fileOf = (dir: string, kind: Kind, id: string): string => `${dir}/${kind}s/${id}.yaml`;
 
-export async function loadPlan(snapshot: Snapshot, dir: string): Promise<LoadedPlan> {
+function parseFiles<K extends Kind>(
+  kind: K,
+  files: readonly string[],
+  texts: readonly (string | Fault)[],
+): ParsedFields<K>[] {
+  const seen = new Set<string>();
+  return files.map((file, index) => {
+    const [id, text = ""] = [idOfFile(file), texts[index]];
+    const repeated = seen.size === seen.add(id).size;
+    if (typeof text === "string" && !repeated) return parseFields(kind, file, text);
+    const found = typeof text === "string"
+      ? malformed(file, `a second file for '${id}'`, {}, text, "keep one of the .yaml and .yml files")
+      : malformed(file, text.fault, {}, "", "make it a readable UTF-8 file");
+    return { fields: null, findings: [found] };
+  });
+}
+
+export async function loadPlan(snapshot: Snapshot, dir: string, cache = NO_CACHE): Promise<LoadedPlan> {
   const findings: Finding[] = [];
   const doubted = new Set<string>();
   let [complete, allInDoubt] = [true, false];
@@ -36,17 +55,14 @@ export async function loadPlan(snapshot: Snapshot, dir: string): Promise<LoadedP
     const files = entries.filter(({ name }) => /\.ya?ml$/i.test(name) && !/^\.[_#]/.test(name))
       .map(({ name }) => `${directory}/${name}`).sort(byText);
     const texts = await inBatches(files, (file) => readText(snapshot, file), 256);
-    for (const [index, file] of files.entries()) {
-      const [id, text = ""] = [idOfFile(file), texts[index]];
-      const unread = typeof text !== "string" ? text.fault : records.has(id) ? `a second file for '${id}'` : null;
-      const help = typeof text === "string" ? "keep one of the .yaml and .yml files" : "make it a readable UTF-8 file";
-      const parsed = typeof text === "string" && unread === null
-        ? parseRecord(kind, file, text)
-        : { record: null, findings: [malformed(file, unread ?? "", {}, typeof text === "string" ? text : "", help)] };
-      records.set(id, parsed.record);
-      for (const found of parsed.findings) findings.push(found);
-      if (parsed.record !== null || kind !== "issue") continue;
-      allInDoubt ||= unread !== null || !String(text).includes("serves");
+    const parsed = await cache.through(kind, JSON.stringify([files, texts]), () => parseFiles(kind, files, texts));
+    for (const [index, { fields, findings: found }] of parsed.entries()) {
+      const [file = "", text] = [files[index], texts[index]];
+      const repeated = records.has(idOfFile(file));
+      records.set(idOfFile(file), fields && located(fields, file, String(text)));
+      for (const one of found) findings.push(one);
+      if (fields !== null || kind !== "issue") continue;
+      allInDoubt ||= repeated || typeof text !== "string" || !text.includes("serves");
       for (const word of String(text).match(/[\w.-]+/g) ?? []) doubted.add(word);
     }
     return records;

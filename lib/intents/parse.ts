@@ -25,34 +25,33 @@ export const malformed = (file: string, reason: string, place: Place = {}, text 
 const TYPED: { readonly [K in Kind]: z.ZodMiniType<Fields<K>> } = SCHEMAS;
 const keysOf = memoized((kind: Kind) => Object.keys(SCHEMAS[kind].shape));
 
-/**
- * Reads the text of a plan file. `record` is null when it is malformed.
- *
- * ```ts
- * import assert from "node:assert/strict";
- * const { record } = parseRecord("gap", "gaps/search.yaml", "intent: search\nobserved_at: 12e4567\n");
- * assert.equal(record?.observed_at, "12e4567");
- * ```
- */
-export function parseRecord<K extends Kind>(
-  kind: K,
-  file: string,
-  text: string,
-): { readonly record: Fields<K> & Located | null; readonly findings: Finding[] } {
-  const yaml = parsePlanYaml(text);
-  const parsedText = yaml.text;
-  const index = once(() => ({
-    parsed: linesOf(parsedText),
-    written: linesOf(text),
-    offsetOf: yamlOffsets(parsedText),
-  }));
+/** Finds places in a plan file. It costs nothing until one is asked for. */
+function locator(file: string, text: string): { placeAt(offset: number): Place } & Pick<Located, "at"> {
+  const index = once(() => {
+    const parsed = parsePlanYaml(text).text;
+    return { parsed: linesOf(parsed), written: linesOf(text), offsetOf: yamlOffsets(parsed) };
+  });
   const placeAt = (offset: number): Place => {
     const { line, column } = index().parsed.placeAt(offset);
     return { file, line, column, source: index().written.placeAt(index().written.startOf(line)).source };
   };
-  const at: Located["at"] = (...path) => placeAt(index().offsetOf(path));
+  return { placeAt, at: (...path) => placeAt(index().offsetOf(path)) };
+}
+
+export const located = <T extends object>(fields: T, file: string, text: string): T & Located =>
+  Object.assign(fields, { file, at: locator(file, text).at });
+
+/** Plain data, so that it can be cached. `fields` is null when the file is malformed. */
+export interface ParsedFields<K extends Kind> {
+  readonly fields: Fields<K> | null;
+  readonly findings: Finding[];
+}
+
+export function parseFields<K extends Kind>(kind: K, file: string, text: string): ParsedFields<K> {
+  const yaml = parsePlanYaml(text);
+  const { at, placeAt } = locator(file, text);
   const refused = (reason: string, place: Place, help?: string) => ({
-    record: null,
+    fields: null,
     findings: [malformed(file, reason, place, text, help)],
   });
 
@@ -89,5 +88,23 @@ export function parseRecord<K extends Kind>(
       detail: written,
     });
   });
-  return { record: Object.assign(parsed.value, { file, at }), findings };
+  return { fields: parsed.value, findings };
+}
+
+/**
+ * Reads the text of a plan file. `record` is null when it is malformed.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * const { record } = parseRecord("gap", "gaps/search.yaml", "intent: search\nobserved_at: 12e4567\n");
+ * assert.equal(record?.observed_at, "12e4567");
+ * ```
+ */
+export function parseRecord<K extends Kind>(
+  kind: K,
+  file: string,
+  text: string,
+): { readonly record: Fields<K> & Located | null; readonly findings: Finding[] } {
+  const { fields, findings } = parseFields(kind, file, text);
+  return { record: fields && located(fields, file, text), findings };
 }

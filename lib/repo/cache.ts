@@ -10,19 +10,23 @@ import { pathToWrite, writeAtomically } from "./write.ts";
 
 export interface Cache {
   /** What `compute` gives for this content. The value must survive JSON. */
-  through<T>(kind: string, content: string, compute: () => Promise<T>): Promise<T>;
+  through<T>(kind: string, content: string, compute: () => T | Promise<T>): Promise<T>;
   save(): Promise<void>;
 }
 
-export const NO_CACHE: Cache = { through: (_kind, _content, compute) => compute(), save: () => Promise.resolve() };
+export const NO_CACHE: Cache = {
+  through: (_kind, _content, compute) => Promise.resolve(compute()),
+  save: () => Promise.resolve(),
+};
 
 const FILE = "countersign/cache";
-const SPARE_ENTRIES = 2000;
-
-const sealOf = (body: string): string => sha256(`${BUILD}\n${body}`);
+/** How much of what this run did not use is kept for another. */
+const SPARE_BYTES = 2_000_000;
 
 export function openCache(repository: Repository | null): Cache {
   if (!repository || BUILD === null) return NO_CACHE;
+  // The inode keeps a cache that came with a copied repository from being believed.
+  const sealOf = (body: string): string => sha256(`${BUILD} ${Deno.statSync(repository.gitDir).ino}\n${body}`);
   const stored = once(async () => {
     const bytes = await workTree(repository.gitDir, false).read(FILE);
     const text = "fault" in bytes ? "" : lossyText(bytes);
@@ -43,7 +47,8 @@ export function openCache(repository: Repository | null): Cache {
     },
     async save() {
       if (!grown) return;
-      const spare = [...await stored()].filter(([key]) => !used.has(key)).slice(0, SPARE_ENTRIES);
+      let room = SPARE_BYTES;
+      const spare = [...await stored()].filter(([key, json]) => !used.has(key) && (room -= json.length) > 0);
       const body = [...used, ...spare].map(([key, json]) => key + json).join("\n");
       try {
         writeAtomically(pathToWrite(repository.gitDir, FILE), `${sealOf(body)}\n${body}`);

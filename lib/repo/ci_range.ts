@@ -1,7 +1,9 @@
 // `--range auto`: the commits that a GitHub Actions or GitLab CI run is about.
 
 import * as z from "zod/mini";
+import { parseJson } from "../core/json.ts";
 import { causeOf, Refusal } from "../core/refusal.ts";
+import { parseShape } from "../core/shape.ts";
 import { shortId } from "../core/wording.ts";
 import { tryGit } from "./git.ts";
 import { FETCH_THE_REST } from "./range.ts";
@@ -62,14 +64,15 @@ async function ofPush(
   );
 }
 
+async function eventIn(path: string): Promise<z.output<typeof eventSchema>> {
+  const json = await Deno.readTextFile(path).then(parseJson, (error) => ({ fault: causeOf(error) }));
+  const event = "fault" in json ? json : parseShape(eventSchema, json.value);
+  if ("value" in event) return event.value;
+  throw new Refusal(`--range auto cannot read the event in GITHUB_EVENT_PATH (${event.fault}); ${ASK}`);
+}
+
 async function ofGitHub(repository: Repository, env: Environment): Promise<Found> {
-  let event: z.output<typeof eventSchema>;
-  try {
-    event = eventSchema.parse(JSON.parse(await Deno.readTextFile(env.GITHUB_EVENT_PATH ?? "")));
-  } catch (error) {
-    const cause = error instanceof z.core.$ZodError ? "it has an unknown shape" : causeOf(error);
-    throw new Refusal(`--range auto cannot read the event in GITHUB_EVENT_PATH (${cause}); ${ASK}`);
-  }
+  const event = await eventIn(env.GITHUB_EVENT_PATH ?? "");
   const { pull_request: pull, merge_group: queue, before, after } = event;
   if (queue) {
     return {

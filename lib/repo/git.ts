@@ -15,6 +15,8 @@ const ENVIRONMENT = {
   GIT_NO_LAZY_FETCH: "1",
   GIT_ALLOW_PROTOCOL: "none",
   GIT_OPTIONAL_LOCKS: "0",
+  // Into a pipe, git would write each commit by itself.
+  GIT_FLUSH: "0",
   GIT_LITERAL_PATHSPECS: "0",
   GIT_GLOB_PATHSPECS: "0",
   GIT_NOGLOB_PATHSPECS: "0",
@@ -110,6 +112,18 @@ export async function git(cwd: string, args: readonly string[], options: GitOpti
   const { code, stdout, stderr } = await tryGit(cwd, args, options);
   if (code !== 0) throw gitFailure(args[0] ?? "", stderr);
   return stdout;
+}
+
+/** The same, a piece at a time, for output too large to hold twice. */
+export async function* gitPieces(cwd: string, args: readonly string[]): AsyncGenerator<Uint8Array> {
+  const child = spawnGit(cwd, args);
+  const complaint = new Response(child.stderr).text();
+  try {
+    yield* child.stdout;
+  } finally {
+    await Promise.all([child.status, complaint]);
+  }
+  if (!(await child.status).success) throw gitFailure(args[0] ?? "", (await complaint).trim());
 }
 
 /** The fields of output that ends each with `separator`. */

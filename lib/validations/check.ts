@@ -11,6 +11,7 @@ import { brokenFinding, helpWith, NO_REVIEW, type Review, reviewFinding, reviewO
 import { type Anchor, type Inventory, takeInventory } from "./inventory.ts";
 import { type Broken, readValidation } from "./record.ts";
 import { SAGE_SPECS } from "./scan.ts";
+import { skimmer, wholeFilesHold } from "./skim.ts";
 
 export interface ReviewedAnchor {
   readonly anchor: Anchor;
@@ -51,6 +52,19 @@ async function holdsRecord(snapshot: Snapshot, dir: string, entries: readonly En
   return false;
 }
 
+function skimRecords(snapshot: Snapshot, dir: string, entries: readonly Entry[], cache: Cache) {
+  const skim = skimmer(snapshot, cache);
+  return inBatches(entries, async ({ name, kind }) => {
+    const directory = `${dir}/${name}`;
+    const stray: Broken = { code: "validation_invalid", reason: "not a real directory", place: { file: directory } };
+    return {
+      name,
+      kind,
+      skimmed: kind === "directory" ? await skim(directory, name) : { record: stray, wholeFiles: [] },
+    };
+  }, 8);
+}
+
 function orphanFinding(
   name: string,
   directory: string,
@@ -69,10 +83,14 @@ export async function checkValidations(
   cache: Cache,
 ): Promise<ValidationsOutcome> {
   const { dir } = settings;
-  const [inventory, listing] = await Promise.all([takeInventory(snapshot, settings, cache), snapshot.list(dir)]);
-  const entries = "fault" in listing
-    ? []
-    : listing.filter(({ name, kind }) => kind === "directory" || !LITTER.test(name));
+  const listing = await snapshot.list(dir);
+  const entries = ("fault" in listing ? [] : listing)
+    .filter(({ name, kind }) => kind === "directory" || !LITTER.test(name));
+  // Git searches for markers while the records are read.
+  const [inventory, records] = await Promise.all([
+    takeInventory(snapshot, settings, cache),
+    skimRecords(snapshot, dir, entries, cache),
+  ]);
   if (!inventory.marked && settings.specs.length === 0 && !await holdsRecord(snapshot, dir, entries)) {
     return { anchors: [], orphans: [], findings: [], notes: [], active: false };
   }
@@ -86,10 +104,10 @@ export async function checkValidations(
     const reason = unlisted.includes("symbolic link") ? `not a real directory: ${unlisted}` : unlisted;
     findings.push(brokenFinding(dir, { code: "validation_invalid", reason, place: { file: dir } }, checklist));
   }
-  await inBatches(entries.toSorted((a, b) => byText(a.name, b.name)), async ({ name, kind }) => {
+  const holds = wholeFilesHold(inventory.sources);
+  await inBatches(records, async ({ name, kind, skimmed }) => {
     const directory = `${dir}/${name}`;
-    const stray: Broken = { code: "validation_invalid", reason: "not a real directory", place: { file: directory } };
-    const record = kind === "directory" ? await readValidation(snapshot, directory, name) : stray;
+    const record = await holds(skimmed) ? skimmed.record : await readValidation(snapshot, directory, name);
     const anchor = inventory.anchors.get(name);
     if (anchor) reviews.set(name, await reviewOf(record, anchor, inventory));
     else if (kind === "directory" && inventory.complete) orphans.push(name);
@@ -105,6 +123,5 @@ export async function checkValidations(
     const found = await reviewFinding(anchor, review, inventory, `${dir}/${anchor.id}`, checklist);
     if (found) findings.push(found);
   }
-  await cache.save();
   return { anchors, orphans: orphans.sort(byText), findings: findings.sort(byPlace), notes: [], active: true };
 }

@@ -1,8 +1,7 @@
 // Whether an anchor still has the sites and tests that were reviewed, wherever in their files they now stand.
 
 import type { Place } from "../core/place.ts";
-import { withLf } from "../core/text.ts";
-import type { Input, SageInput } from "./formats.ts";
+import { type Input, type SageInput, savedText } from "./formats.ts";
 import { type Anchor, type Evidence, placeOf, textOf } from "./inventory.ts";
 import type { Status } from "./outline.ts";
 import type { Validation } from "./record.ts";
@@ -128,7 +127,7 @@ async function sageDrift(input: SageInput, anchor: Anchor): Promise<Drift[]> {
   );
   const region = (is: boolean): string => is ? "a region" : "";
   const sites = input.implementations.map((site) =>
-    seen(site.file, region(site.region), site.status, withLf(site.excerpt.join("\n")).replace(/^\ufeff/, ""))
+    seen(site.file, region(site.region), site.status, savedText(site.excerpt))
   );
   const sitesNow = anchor.sites.map((site) =>
     seen(site.file.path, region(site.region), sageStatus(site), excerptOf(site), site)

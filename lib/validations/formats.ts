@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { sha256 } from "../core/digest.ts";
 import { prettyJson } from "../core/json.ts";
 import { nonblank } from "../core/shape.ts";
+import { withLf } from "../core/text.ts";
 import { STATUSES } from "./outline.ts";
 
 export const FORMAT = "countersign.validation/v1";
@@ -102,3 +103,6 @@ export type Selector = z.output<typeof selector> | z.output<typeof sageSelector>
 
 /** Of a value that came through its schema, so that neither layout nor key order moves it. */
 export const digestOf = (value: Input | Output): string => sha256(prettyJson(value));
+
+/** A fragment's text. The reviewer's checkout may have had other line endings, or a byte order mark. */
+export const savedText = (contents: readonly string[]): string => withLf(contents.join("\n")).replace(/^\ufeff/, "");

@@ -1,23 +1,11 @@
 // What has changed between a review and the repository. Nothing, when the review is fresh.
 
 import { insidePath } from "../core/paths.ts";
-import type { Place } from "../core/place.ts";
-import { withLf } from "../core/text.ts";
 import { type Drift, evidenceDrift } from "./evidence_drift.ts";
-import type { Selector } from "./formats.ts";
+import { savedText, type Selector } from "./formats.ts";
 import type { Anchor, Inventory } from "./inventory.ts";
 import type { Validation } from "./record.ts";
 import { describeFragment, select } from "./select.ts";
-
-/** Whether lines joined by LF are the text, without joining them: a record can hold megabytes. */
-function spells(lines: readonly string[], text: string): boolean {
-  let at = 0;
-  for (const line of lines) {
-    if ((at > 0 && text.charCodeAt(at - 1) !== 10) || !text.startsWith(line, at)) return false;
-    at += line.length + 1;
-  }
-  return at === text.length + 1;
-}
 
 async function fragmentDrift(
   inventory: Inventory,
@@ -27,9 +15,8 @@ async function fragmentDrift(
 ): Promise<Drift | null> {
   const file = await inventory.sources(insidePath(path) ?? path);
   const now = "fault" in file ? file : await select(inventory, file, selector, contents[0]);
-  if ("text" in now && spells(contents, now.text)) return null;
-  // The reviewer's checkout may have had other line endings, or a byte order mark.
-  const before = withLf(contents.join("\n")).replace(/^\ufeff/, "");
+  const before = savedText(contents);
+  if ("text" in now && (before === now.text || contents.join("\n") === now.text)) return null;
   const name = describeFragment(path, selector);
   if ("fault" in now || "fault" in file) {
     const what = "absent" in now
@@ -37,8 +24,7 @@ async function fragmentDrift(
       : `${name} cannot be read as it was: ${"fault" in now ? now.fault : ""}`;
     return { what, path, before, after: null, place: { file: path } };
   }
-  const place: Place = file.placeAt(now.offset);
-  return before === now.text ? null : { what: `${name} changed`, path, before, after: now.text, place };
+  return { what: `${name} changed`, path, before, after: now.text, place: file.placeAt(now.offset) };
 }
 
 export async function driftOf(validation: Validation, anchor: Anchor, inventory: Inventory): Promise<Drift[]> {

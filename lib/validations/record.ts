@@ -1,7 +1,6 @@
 // Reads one `validations/<anchor>/` directory.
 
 import type * as z from "zod/mini";
-import { sha256 } from "../core/digest.ts";
 import { parseJson } from "../core/json.ts";
 import { insidePath } from "../core/paths.ts";
 import { linesOf, type Place } from "../core/place.ts";
@@ -82,17 +81,26 @@ function inputFault(
   return ours && !paired ? "its sites and tests do not match its fragments" : null;
 }
 
-export async function readValidation(
+type Contents = Uint8Array | Unreadable;
+
+export function recordFiles(snapshot: Snapshot, directory: string): Promise<[Contents, Contents, Contents]> {
+  const read = (name: string): Promise<Contents> => snapshot.read(`${directory}/${name}`);
+  return Promise.all([read("summary.json"), read("input.json"), read("output.json")]);
+}
+
+export const readValidation = async (
   snapshot: Snapshot,
   directory: string,
   anchor: string,
-): Promise<Validation | Broken> {
-  const read = (name: string) => snapshot.read(`${directory}/${name}`);
-  const [summaryBytes, inputBytes, outputBytes] = await Promise.all([
-    read("summary.json"),
-    read("input.json"),
-    read("output.json"),
-  ]);
+): Promise<Validation | Broken> => parseValidation(await recordFiles(snapshot, directory), directory, anchor);
+
+/** `inputDigest` is that of input.json's bytes, if it is at hand. */
+export function parseValidation(
+  [summaryBytes, inputBytes, outputBytes]: readonly [Contents, Contents, Contents],
+  directory: string,
+  anchor: string,
+  inputDigest?: string,
+): Validation | Broken {
   const invalid = (name: string, { fault, place }: { fault: string; place?: Place }): Broken => ({
     code: "validation_invalid",
     reason: `${name}: ${fault}`,
@@ -129,8 +137,9 @@ export async function readValidation(
     fault: "it is not the one that summary.json has the digest of: it was edited, or is from another attempt",
   };
   // A file that is still as we wrote it is its own canonical form.
-  const asWritten = !("fault" in inputBytes) && sha256(inputBytes) === input_sha256;
-  if (!asWritten && formats.digestOf(input.value) !== input_sha256) return invalid("input.json", altered);
+  if (inputDigest !== input_sha256 && formats.digestOf(input.value) !== input_sha256) {
+    return invalid("input.json", altered);
+  }
   if (output.value && formats.digestOf(output.value) !== output_sha256) return invalid("output.json", altered);
   const fault = inputFault(input.value, anchor, true);
   return fault

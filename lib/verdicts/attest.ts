@@ -7,7 +7,7 @@ import type { Repository } from "../repo/repository.ts";
 import { readText } from "../repo/snapshot.ts";
 import { workTree } from "../repo/work_tree.ts";
 import { type Change, within } from "./change.ts";
-import { changesOf, readCommits } from "./commits.ts";
+import { changesOf, type Commit, readCommits } from "./commits.ts";
 import { appendToDiary, type DiaryEntry, versionsIn } from "./diary.ts";
 import { blobsOf, fitOf } from "./fit.ts";
 import { type Counts, MOST, type Verdict } from "./grammar.ts";
@@ -30,7 +30,8 @@ export function requireReviewerName(name: string): string {
 /** The change of an existing commit. */
 export async function committedChange(repository: Repository, revision: string): Promise<Pending> {
   const id = await repository.requireCommit(revision);
-  const [commit] = await readCommits(repository, ["--max-count=1", id]);
+  let commit: Commit | undefined;
+  for await (const [first] of readCommits(repository, ["--max-count=1", id])) commit ??= first;
   if (!commit || (await trueParents(repository, id)).length > commit.parents.length) {
     throw new Refusal(`the parent of ${revision} is not in this clone; ${FETCH_THE_REST}`);
   }

@@ -19,12 +19,13 @@ export interface Change {
   readonly merged: readonly string[];
 }
 
-/** Reads the `--raw -z` entries that start at `at` in a byte string. */
+/** Reads the whole `--raw -z` entries that start at `at` in a byte string. */
 export function readRaw(text: string, at = 0): { files: FileChange[]; end: number } {
   const files: FileChange[] = [];
   while (text[at] === ":") {
     const pathStart = text.indexOf("\0", at) + 1;
     const pathEnd = text.indexOf("\0", pathStart);
+    if (pathStart === 0 || pathEnd < 0) break;
     const [oldMode = "", newMode = "", oldId = "", newId = "", status] = text.slice(at + 1, pathStart - 1).split(" ");
     const path = text.slice(pathStart, pathEnd);
     if (status === "U") throw unmerged(fromByteString(path));

@@ -64,10 +64,13 @@ export async function checkMessage(
   policy: Policy,
   gates: readonly string[],
 ): Promise<VerdictsOutcome> {
-  const [comment, rules] = await Promise.all([commentSetting(workspace.root), rulesOf(policy, gates)]);
-  const message = cleanedFile(file.name, fromByteString(messageBytes(file.name, file.bytes)), comment);
+  const rules = await rulesOf(policy, gates);
   const notes = new Set<string>();
   const questions = workspace.repository ? ofIndex(workspace.repository) : ofNothing(rules, notes);
+  // Git lists the staged change meanwhile. If that fails, it fails again for the gate that needs it.
+  const listing = Promise.allSettled(rules.gates.slice(0, 1).map(({ paths }) => questions.owes(paths)));
+  const [comment] = await Promise.all([commentSetting(workspace.root), listing]);
+  const message = cleanedFile(file.name, fromByteString(messageBytes(file.name, file.bytes)), comment);
   const [title, time] = [titleOf(message), Math.floor(Date.now() / 1000)];
   // It is meant to vanish in a rebase. If it does not, the range check refuses it.
   const fixup = title.startsWith("fixup! ");

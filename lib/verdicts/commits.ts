@@ -5,7 +5,7 @@ import { once } from "../core/memoized.ts";
 import { Refusal } from "../core/refusal.ts";
 import { byteString, fromByteString } from "../core/text.ts";
 import { shortId } from "../core/wording.ts";
-import { fieldsOf, git, RAW_LOG, tryGit } from "../repo/git.ts";
+import { fieldsOf, git, gitPieces, RAW_LOG, tryGit } from "../repo/git.ts";
 import { FETCH_THE_REST, type Range, revisionsOf } from "../repo/range.ts";
 import type { Repository } from "../repo/repository.ts";
 import { type Change, type FileChange, readRaw } from "./change.ts";
@@ -23,30 +23,45 @@ export interface Commit {
   readonly files: readonly FileChange[];
 }
 
-/** Newest first. */
-export async function readCommits(repository: Repository, revisions: readonly string[]): Promise<Commit[]> {
-  const format = "--format=%H %T %ct %P%x00%an%x00%B";
-  const output = byteString(await git(repository.top, [...RAW_LOG, format, ...revisions, "--"]));
-  const commits: Commit[] = [];
-  let at = 0;
-  const field = (): string => {
-    const end = output.indexOf("\0", at);
-    if (end < 0) throw new Error("git log ended in the middle of a commit");
-    const text = output.slice(at, end);
-    at = end + 1;
-    return text;
-  };
-  while (at < output.length) {
-    const [id = "", tree = "", time, ...parents] = field().trimEnd().split(" ");
-    const [author, text] = [fromByteString(field()), fromByteString(field())];
-    if (text.length > LIMITS.messageBytes) {
-      throw new Refusal(`the message of ${shortId(id)} is ${tooLarge(LIMITS.messageBytes)}; leave it out of the range`);
-    }
-    const { files, end } = readRaw(output, output[at] === "\n" ? at + 1 : at);
-    at = end;
-    commits.push({ id, tree, parents, time: Number(time), author, text, files });
+const FORMAT = "--format=%H %T %ct %P%x00%an%x00%B";
+
+/** The commit whose entry starts at `at`, as far as the log reaches; null if that is not past its message. */
+function commitAt(log: string, at: number): { commit: Commit; end: number } | null {
+  const afterHeader = log.indexOf("\0", at) + 1;
+  const afterAuthor = afterHeader && log.indexOf("\0", afterHeader) + 1;
+  const afterText = afterAuthor && log.indexOf("\0", afterAuthor) + 1;
+  if (afterText === 0) return null;
+  const [id = "", tree = "", time, ...parents] = log.slice(at, afterHeader - 1).trimEnd().split(" ");
+  if (afterText - afterAuthor > LIMITS.messageBytes) {
+    throw new Refusal(`the message of ${shortId(id)} is ${tooLarge(LIMITS.messageBytes)}; leave it out of the range`);
   }
-  return commits;
+  const author = fromByteString(log.slice(afterHeader, afterAuthor - 1));
+  const text = fromByteString(log.slice(afterAuthor, afterText - 1));
+  const { files, end } = readRaw(log, log[afterText] === "\n" ? afterText + 1 : afterText);
+  return { commit: { id, tree, parents, time: Number(time), author, text, files }, end };
+}
+
+/** Newest first, in batches as git prints them. */
+export async function* readCommits(repository: Repository, revisions: readonly string[]): AsyncGenerator<Commit[]> {
+  let [log, wanted] = ["", 0];
+  /** Until git has ended, only the start of the next commit shows that one has all its files. */
+  const take = (ended: boolean): Commit[] => {
+    const commits: Commit[] = [];
+    let at = 0;
+    for (let next; (next = commitAt(log, at)) && (ended || /[0-9a-f]/.test(log.charAt(next.end))); at = next.end) {
+      commits.push(next.commit);
+    }
+    log = log.slice(at);
+    // A huge commit is not read again for every piece of it.
+    wanted = 2 * log.length;
+    return commits;
+  };
+  for await (const piece of gitPieces(repository.top, [...RAW_LOG, FORMAT, ...revisions, "--"])) {
+    log += byteString(piece);
+    if (log.length > wanted) yield take(false);
+  }
+  yield take(true);
+  if (log !== "") throw new Error("git log ended in the middle of a commit");
 }
 
 /** Why the commits found are not the whole range, or null. */
@@ -65,11 +80,13 @@ export async function incompleteness(
   return `the ends of ${range.text} share no ancestor; name the branch it started from, or ${FETCH_THE_REST}`;
 }
 
+export type ChangeOf = (commit: Commit) => Change | Promise<Change>;
+
 /** The change of any of these commits. Merges are worked out together, when the first is asked for. */
 export function changesOf(
   repository: Repository,
   commits: readonly Commit[],
-): (commit: Commit) => Change | Promise<Change> {
+): ChangeOf {
   const ofMerges = once(async () => {
     const merges = commits.filter(({ parents }) => parents.length > 1);
     const changes = await (await import("./merges.ts")).mergeChanges(repository, merges);

@@ -39,7 +39,9 @@ function readLines(gate: string, lines: readonly { value: string; line: Line }[]
 export function readGates(message: Message, declared: readonly string[]): GateReading[] {
   const names = new Map(declared.map((name) => [name.toLowerCase(), name]));
   const inBlock = new Map<string, { value: string; line: Line }[]>();
+  const trailers = new Set<Line>();
   for (const { key, value, lines: [line] } of trailersOf(message)) {
+    trailers.add(line);
     const gate = gateOfKey(key);
     if (gate === null) continue;
     if (!names.has(gate) && looksLikeVerdict(value)) names.set(gate, gate);
@@ -47,6 +49,7 @@ export function readGates(message: Message, declared: readonly string[]): GateRe
   }
   const elsewhere = new Map<string, Line>();
   for (const line of message.lines) {
+    if (trailers.has(line)) continue;
     const [start, key = ""] = /^\s*(reviewed-[a-z0-9-]+)[ \t]*:/i.exec(line.text) ?? [];
     const gate = start ? gateOfKey(key) : null;
     if (gate === null || inBlock.has(gate) || elsewhere.has(gate)) continue;

@@ -1,11 +1,12 @@
 // Over all history there is no base: each commit is judged by the rules its first parent had.
 
-import { CONFIG_FILE } from "../core/config.ts";
+import { CONFIG_FILE, defaultConfig } from "../core/config.ts";
+import { memoized } from "../core/memoized.ts";
 import { Refusal } from "../core/refusal.ts";
 import { toByteString } from "../core/text.ts";
 import { type Policy, policyAt } from "../repo/policy.ts";
+import type { Range } from "../repo/range.ts";
 import type { Repository } from "../repo/repository.ts";
-import { memoized } from "../core/memoized.ts";
 import type { Commit } from "./commits.ts";
 import { type Rules, rulesOf } from "./rules.ts";
 
@@ -33,14 +34,18 @@ async function versionsOf(
   return versions;
 }
 
-/** The rules for each of `judged`. `unwritten` stands in wherever the parent had no config. */
+/** The rules for each of `judged`. */
 export async function pastRules(
   repository: Repository,
+  range: Range,
   commits: readonly Commit[],
   judged: readonly Commit[],
-  unwritten: Policy,
+  local: Policy,
   extraGates: readonly string[],
 ): Promise<Map<Commit, Rules>> {
+  // A config that was never committed has no history: it is being tried out on all of it.
+  const committed = (await policyAt(repository, range.tips[0] ?? "HEAD")).written;
+  const unwritten = committed ? { ...local, config: defaultConfig() } : local;
   const versions = memoized((path: string) => versionsOf(repository, commits, path));
   const configs = await versions(CONFIG_FILE);
   const policies = new Map([["", unwritten]]);
@@ -54,7 +59,7 @@ export async function pastRules(
     const { signers } = policy.config.verdicts;
     const key = version && signers ? `${version} ${(await versions(signers)).get(parent)}` : version;
     const found = rules.get(key) ??
-      await rulesOf(version ? await readPast(repository, parent) : policy, extraGates, true);
+      await rulesOf(version ? await readPast(repository, parent) : policy, extraGates, version !== "");
     rules.set(key, found);
     result.set(commit, found);
   }

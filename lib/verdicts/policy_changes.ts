@@ -4,10 +4,14 @@ import { BASELINE_FILE, type Config, CONFIG_FILE } from "../core/config.ts";
 import { type Finding, finding } from "../core/finding.ts";
 import { isUnder } from "../core/paths.ts";
 import { fromByteString } from "../core/text.ts";
-import type { Change } from "./change.ts";
+import type { ChangeOf, Commit } from "./commits.ts";
 
 /** One finding a file, at the newest commit that changed it. */
-export function policyChanges(config: Config, changes: readonly { commit: string; change: Change }[]): Finding[] {
+export async function policyChanges(
+  config: Config,
+  commits: readonly Commit[],
+  changeOf: ChangeOf,
+): Promise<Finding[]> {
   const { gates, signers } = config.verdicts;
   const watched: (readonly [string, string])[] = [
     [CONFIG_FILE, "the config"],
@@ -16,12 +20,15 @@ export function policyChanges(config: Config, changes: readonly { commit: string
     ...gates.flatMap(({ name, rubric }) => rubric.map((path) => [path, `a rubric of the gate ${name}`] as const)),
   ];
   const found = new Map<string, Finding>();
-  for (const { commit, change } of changes) {
-    for (const { path } of change.files) {
+  for (const commit of commits) {
+    for (const { path } of (await changeOf(commit)).files) {
       const file = fromByteString(path);
       const role = found.has(file) ? undefined : watched.find(([watch]) => isUnder(file, watch))?.[1];
       if (!role) continue;
-      found.set(file, finding("policy_changed", file, `this range changes ${role}, ${file}`, { file, commit }));
+      found.set(
+        file,
+        finding("policy_changed", file, `this range changes ${role}, ${file}`, { file, commit: commit.id }),
+      );
     }
   }
   return [...found.values()];

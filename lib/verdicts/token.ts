@@ -1,7 +1,7 @@
 // `cs1.<exact>.<patch>[.<signature>]`: digests that bind a verdict to a change. docs/tokens.md has the encoding.
 
-import { sha256Base64, urlSafe } from "../core/digest.ts";
-import { bytesOf, byteString, toByteString } from "../core/text.ts";
+import { sha256 } from "../core/digest.ts";
+import { bytesOf, byteString, isAscii, toByteString } from "../core/text.ts";
 import { byText } from "../core/wording.ts";
 import type { Change, FileChange } from "./change.ts";
 import type { Assessment } from "./grammar.ts";
@@ -31,7 +31,7 @@ function digest(kind: string, gate: string, verdict: Assessment, change: Change,
   const { reviewer, major, moderate, minor, resets } = verdict;
   const encoded = `countersign.cs1.${kind}\0${gate.toLowerCase()}\0${toByteString(reviewer)}\0` +
     `${major}\0${moderate}\0${minor}\0${resets}\0${change.merged.join(" ")}\0${files}`;
-  return urlSafe(sha256Base64(bytesOf(encoded)).slice(0, 32));
+  return sha256(isAscii(encoded) ? encoded : bytesOf(encoded), "base64url").slice(0, 32);
 }
 
 const sorted = ({ files }: Change): readonly FileChange[] =>

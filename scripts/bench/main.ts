@@ -44,6 +44,7 @@ async function anchorsJob(scale: number): Promise<Job> {
     await generateAnchors(site, 250 * scale, 72_000);
     writeFiller(site, (10_000 - 250 * 3 - 75) * scale);
     await site.commitAll();
+    await site.git(["commit", "-q", "--allow-empty", "-m", "So that HEAD is of an ordinary size"]);
   });
   return { dir, argv: [BINARY, "check"], says: `${250 * scale} anchors; no findings` };
 }
@@ -70,7 +71,7 @@ const WORK: Record<string, Work> = {
     job: async (scale) => ({
       dir: await generated(`range-${scale}`, (site) => generateHistory(site, 10_000 * scale)),
       argv: [BINARY, "check", "--range", "base..HEAD"],
-      says: "0 commits; no findings",
+      says: `${10_000 * scale} commits; no findings`,
     }),
     baselines: [["`git log --raw --no-abbrev`", 3, () => ["git", "log", "--raw", "--no-abbrev", "base..HEAD"]]],
   },

@@ -16,10 +16,10 @@ import type { Io } from "../io.ts";
 
 async function survey(workspace: Workspace): Promise<ValidationsOutcome & { dir: string }> {
   const config = await configOf(workspace.onDisk());
-  return {
-    ...await checkValidations(workspace.onDisk(), config, openCache(workspace.repository)),
-    dir: config.validations.dir,
-  };
+  const cache = openCache(workspace.repository);
+  const outcome = await checkValidations(workspace.onDisk(), config, cache);
+  await cache.save();
+  return { ...outcome, dir: config.validations.dir };
 }
 
 const tally = ({ anchors }: ValidationsOutcome): Tally =>

@@ -1,6 +1,6 @@
 // The one file: data, script and style, under a policy that allows those two and nothing else.
 
-import { sha256Base64, toBase64 } from "../../core/digest.ts";
+import { sha256, toBase64 } from "../../core/digest.ts";
 import { embedded } from "../../core/embedded.ts";
 import { lossyText } from "../../core/text.ts";
 import type { Report } from "./model.ts";
@@ -23,8 +23,8 @@ export async function renderPage(report: Report): Promise<string> {
   const [script, style] = [lossyText(await embedded("page.js")), lossyText(await embedded("page.css"))];
   const policy = [
     "default-src 'none'",
-    `script-src 'sha256-${sha256Base64(script)}'`,
-    `style-src 'sha256-${sha256Base64(style)}'`,
+    `script-src 'sha256-${sha256(script, "base64")}'`,
+    `style-src 'sha256-${sha256(style, "base64")}'`,
     "img-src data:",
     "base-uri 'none'",
     "form-action 'none'",
