@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import manifest from "../deno.json" with { type: "json" };
 import { sha256 } from "../lib/core/digest.ts";
 import { embedded } from "../lib/core/embedded.ts";
@@ -15,6 +15,7 @@ const BUILD = join(ROOT, "build");
 
 /** Everything but the network. */
 const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
+const BROTLI = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
 /** The last Deno whose own program can serve as the runtime of a compiled one. */
 const FALLBACK = "1.41.0";
 
@@ -34,19 +35,18 @@ async function embed(directory: string): Promise<string> {
     "page.css",
   ];
   for (const name of names) {
-    const packed = gzipSync(await embedded(name), { level: 9 }).toString("base64");
+    const packed = brotliCompressSync(await embedded(name), { params: BROTLI }).toString("base64");
     Deno.writeTextFileSync(join(directory, `${name}.js`), `export default "${packed}";`);
   }
   const sources = [...filesUnder(join(ROOT, "lib")), join(ROOT, "deno.lock"), join(ROOT, "deno.json")];
   const module = join(directory, "embedded.js");
   Deno.writeTextFileSync(
     module,
-    `import { fromBase64 } from "../../lib/core/digest.ts";
-    export const BUILD = "${sha256(sources.map((path) => sha256(Deno.readFileSync(path))).join())}";
+    `export const BUILD = "${sha256(sources.map((path) => sha256(Deno.readFileSync(path))).join())}";
     const files = { ${names.map((name) => `"${name}": () => import("./${name}.js")`).join(",")} };
     export async function embedded(name) {
-      const packed = new Blob([fromBase64((await files[name]()).default)]).stream();
-      return new Uint8Array(await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+      const [zlib, { Buffer }, file] = await Promise.all([import("node:zlib"), import("node:buffer"), files[name]()]);
+      return new Uint8Array(zlib.brotliDecompressSync(Buffer.from(file.default, "base64")));
     }`,
   );
   return module;

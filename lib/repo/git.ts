@@ -129,3 +129,6 @@ export async function* gitPieces(cwd: string, args: readonly string[]): AsyncGen
 /** The fields of output that ends each with `separator`. */
 export const fieldsOf = (output: Uint8Array, separator = "\0"): string[] =>
   lossyText(output).split(separator).slice(0, -1);
+
+export const unmerged = (path: string): Refusal =>
+  new Refusal(`${path} has an unresolved conflict; resolve it and stage the result`);

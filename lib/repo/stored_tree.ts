@@ -5,7 +5,7 @@ import { once } from "../core/memoized.ts";
 import { insidePath, isUnder, nameOf, parentOf } from "../core/paths.ts";
 import { Refusal } from "../core/refusal.ts";
 import { lossyText } from "../core/text.ts";
-import { fieldsOf, git } from "./git.ts";
+import { fieldsOf, git, unmerged } from "./git.ts";
 import { grep } from "./grep.ts";
 import type { Repository } from "./repository.ts";
 import * as snapshot from "./snapshot.ts";
@@ -74,9 +74,6 @@ async function listing(root: string, args: readonly string[]): Promise<[string[]
     return [entry.slice(0, tab).split(" "), entry.slice(tab + 1)];
   });
 }
-
-export const unmerged = (path: string): Refusal =>
-  new Refusal(`${path} has an unresolved conflict; resolve it and stage the result`);
 
 export async function indexTree(repository: Repository, root: string): Promise<Snapshot> {
   const entries = await listing(root, ["ls-files", "-z", "--stage"]);

@@ -1,7 +1,7 @@
 // A change as git lists it, with no rename detection.
 
 import { pathspecMatcher } from "../core/pathspec.ts";
-import { unmerged } from "../repo/stored_tree.ts";
+import { unmerged } from "../repo/git.ts";
 import { fromByteString } from "../core/text.ts";
 
 export interface FileChange {

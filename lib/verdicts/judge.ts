@@ -10,7 +10,6 @@ import { type Claimed, type GateReading, readGates } from "./gate.ts";
 import { keyOf, renderCounts, totalOf, type Verdict } from "./grammar.ts";
 import { type Line, type Message, titleOf } from "./message.ts";
 import { findGate, type Rules } from "./rules.ts";
-import { signatureFault } from "./signers.ts";
 import { isOurs, parseToken } from "./token.ts";
 
 /** What is judged, and the questions about its change that only its source can answer. */
@@ -88,7 +87,7 @@ async function judgeToken(candidate: Candidate, rules: Rules, gate: string, clai
   }
   if (rules.signers) {
     if (token.signature === null) return unsigned();
-    const fault = await signatureFault(rules.signers, verdict.reviewer, token, candidate.time);
+    const fault = await rules.signers(verdict.reviewer, token, candidate.time);
     if (fault !== null) return fail("verdict_bad_signature", fault);
   }
   return { standing: fit === "unknown" ? "present" : rules.signers ? "signed" : "bound", rebased };

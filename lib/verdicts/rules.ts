@@ -4,9 +4,12 @@ import type { Config, Gate } from "../core/config.ts";
 import { GATE_NAME_RULE, isGateName } from "../core/gate_name.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { Policy } from "../repo/policy.ts";
-import { parseSigners, type Signer } from "./signers.ts";
+import type { Token } from "./token.ts";
 
-export type Rules = Omit<Config["verdicts"], "signers"> & { readonly signers: readonly Signer[] | null };
+/** Why a token's signature is not that of this reviewer at this time, or null. */
+type SignatureFault = (reviewer: string, token: Token, time: number) => Promise<string | null>;
+
+export type Rules = Omit<Config["verdicts"], "signers"> & { readonly signers: SignatureFault | null };
 
 export const findGate = (gates: readonly Gate[], name: string): Gate | undefined =>
   gates.find((gate) => gate.name.toLowerCase() === name.toLowerCase());
@@ -23,6 +26,11 @@ export function withGates(declared: readonly Gate[], names: readonly string[]): 
   ]);
 }
 
+async function verifierOf(allowedSigners: string): Promise<SignatureFault> {
+  const { parseSigners, signatureFault } = await import("./signers.ts");
+  return signatureFault.bind(null, parseSigners(allowedSigners));
+}
+
 /** A signers file that is absent is refused, except in `history`, where it cannot be mended and allows nobody. */
 export async function rulesOf(policy: Policy, extraGates: readonly string[], history = false): Promise<Rules> {
   const settings = policy.config.verdicts;
@@ -32,6 +40,6 @@ export async function rulesOf(policy: Policy, extraGates: readonly string[], his
       `verdicts.signers names ${settings.signers}, which does not exist beside that config; add the file`,
     );
   }
-  const signers = text === undefined ? null : parseSigners(text ?? "");
+  const signers = text === undefined ? null : await verifierOf(text ?? "");
   return { ...settings, gates: withGates(settings.gates, extraGates), signers };
 }
