@@ -13,11 +13,11 @@ export const GOLDEN = [...CHECKS, "refusals"].flatMap((group) =>
   namesIn(join(FIXTURES, group)).map((name) => `${group}/${name}`)
 );
 
-export function openFixture(name, project = new Project()) {
+export function openFixture(name, project = new Project(), { withCommits = true } = {}) {
   const fixture = new Project({}, join(FIXTURES, name));
   const copy = (from) => fixture.has(from) && project.must("cp", "-RP", `${fixture.path(from)}/.`, ".");
   copy("repo");
-  if (fixture.has("commits")) {
+  if (withCommits && fixture.has("commits")) {
     project.git("init", "-q", "-b", "main");
     project.commit("Start\n");
     project.git("tag", "base");
