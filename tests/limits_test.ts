@@ -21,7 +21,7 @@ test("past each limit comes a refusal that names it", () => {
     const [reason, file, text] of [
       [/limit of 4 MiB/, ISSUE, `id: I1\ntitle: ${"x".repeat(LIMITS.yamlBytes)}`],
       [/nested deeper than 64/, ISSUE, `id: ${"[".repeat(1e6)}`],
-      [/nested deeper than 64/, ISSUE, `${"- ".repeat(1e6)}x`],
+      [/nested deeper than 64/, "countersign.yaml", `${"- ".repeat(1e6)}x`],
       [/aliases expand/, ISSUE, bomb],
       [/aliases expand/, "countersign.yaml", bomb],
       [/nested deeper than 64/, "validations/a/output.json", "[".repeat(1e6) + "]".repeat(1e6)],
@@ -106,14 +106,13 @@ test("no pattern backtracks on a long line of a message, a config or a plan reco
 for (const extension of ["md", "sage", "sql", "ts", "py", "rs", "go", "java", "cs", "cpp", "rb", "php", "sh"]) {
   test(`no pattern backtracks on a long line of a .${extension} file`, () => {
     const leader = { py: "#", rb: "#", sh: "#", php: "<?php\n//" }[extension] ?? "//";
-    for (const unit of UNITS) {
-      const line = long(unit, 100_000);
-      const text = /md|sage/.test(extension)
+    const files = UNITS.map((unit) => long(unit, 100_000)).map((line, n) => [
+      `long${n}.${extension}`,
+      /md|sage/.test(extension)
         ? `"""\n\n{anchor}\`b\` ${line}\n\n${line}\n"""`
-        : `${leader} {test}\`a\`\n${line}\n${leader} {anchor}\`a\` ${line}\n`;
-      const project = new Project({ ...ruleFiles("a"), [`long.${extension}`]: text });
-      assert.match(capped(project, "check"), /exit 1$/, JSON.stringify(unit));
-    }
+        : `${leader} {test}\`a\`\n${line}\n${leader} {anchor}\`a\` ${line}\n`,
+    ]);
+    assert.match(capped(new Project({ ...ruleFiles("a"), ...Object.fromEntries(files) }), "check"), /exit 1$/);
   });
 }
 

@@ -14,7 +14,8 @@ const ANY_FILE = {
 };
 /** In source and prose these would be edits. */
 const RECORDS_ONLY = {
-  "trailing blanks": (text) => text.replaceAll("\n", " \t\n"),
+  // To git, a scissors line with blanks after it is an ordinary comment.
+  "trailing blanks": (text) => text.replace(/(?<!>8 -+)\n/g, " \t\n"),
   "blank lines around": (text) => `\n\n${text}\n\n`,
   "no final newline": (text) => text.trimEnd(),
 };

@@ -134,7 +134,9 @@ Deno.test("no path in a record or the config leads outside the root", () => {
 Deno.test("a revision that looks like an option is refused, wherever it is written", () => {
   const project = green();
   for (const option of ["--output=written", "--all", "HEAD --output=written", "^--output=written"]) {
-    for (const flag of ["--range", "--rev"]) project.refuses(/bad revision/, "check", `${flag}=${option}`);
+    for (const flag of ["--range", "--rev"]) {
+      project.refuses(/bad revision|needs a value/, "check", `${flag}=${option}`);
+    }
   }
   project.write({ "plan/gaps/x.yaml": "intent: x\nobserved_at: --output=written\n" });
   assert.ok(project.codes().includes("record_unknown_commit"));

@@ -1,6 +1,6 @@
 // Tree-sitter, with each grammar loaded when a file first needs it.
 
-import { Language, type Node, Parser } from "web-tree-sitter";
+import { Language, type Node, Parser, type Tree } from "web-tree-sitter";
 import { embedded } from "../../core/embedded.ts";
 import { memoized, once } from "../../core/memoized.ts";
 
@@ -13,15 +13,32 @@ const parserFor = memoized(async (grammar: string) => {
   return new Parser().setLanguage(await Language.load(wasm));
 });
 
-/** Error recovery can take quadratic time. The parser reports its steps, so it is stopped at the same one everywhere. */
-const stepsAllowed = (text: string): number => 1000 + text.length / 10;
+/** The text is handed over in pieces of this size, so that a lexer that reads a long line again and again is seen. */
+const PIECE = 512;
+
+/**
+ * Error recovery and lexing can each take quadratic time. Steps and reads are counted instead of time, so that the
+ * parser is stopped at the same place on every machine.
+ */
+function boundedParse(parser: Parser, text: string): Tree | null {
+  let [steps, reads, parsing] = [1000 + text.length / 10, 2000 + text.length / 8, true];
+  const piece = (index: number): string => {
+    if (!parsing) return text.slice(index);
+    // A piece never ends inside a surrogate pair.
+    const end = index + PIECE + (text.codePointAt(index + PIECE - 1)! > 0xffff ? 1 : 0);
+    return --reads < 0 ? "" : text.slice(index, end);
+  };
+  const tree = parser.parse(piece, null, { progressCallback: () => --steps < 0 || reads < 0 });
+  parsing = false;
+  if (tree && reads >= 0) return tree;
+  tree?.delete();
+  parser.reset();
+  return null;
+}
 
 /** What `read` makes of the text's syntax tree; null when the parser had to be stopped. */
 export async function withTree<T>(grammar: string, text: string, read: (root: Node) => T): Promise<T | null> {
-  const parser = await parserFor(grammar);
-  let steps = 0;
-  const tree = parser.parse(text, null, { progressCallback: () => ++steps > stepsAllowed(text) });
-  if (!tree) parser.reset();
+  const tree = boundedParse(await parserFor(grammar), text);
   try {
     return tree && read(tree.rootNode);
   } finally {
