@@ -1,0 +1,74 @@
+// The manual, held to the program.
+
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { CHECKS, CODES } from "../lib/core/codes.ts";
+import { configSchema } from "../lib/core/config.ts";
+import { jsonSchemaOf } from "../lib/core/json_schema.ts";
+import { openFixture } from "./support/fixture.ts";
+import { Project, ROOT } from "./support/project.ts";
+
+const root = new Project({}, ROOT);
+const PAGES = [
+  "README.md",
+  ...[...Deno.readDirSync(root.path("docs"))].flatMap(({ name }) => name.endsWith(".md") ? `docs/${name}` : []),
+];
+const asPattern = (line) => ` *${RegExp.escape(line.trim()).replaceAll("…", ".*")}`;
+
+for (const page of ["verdicts", "validations", "intents"]) {
+  Deno.test(`the walk-through of ${page} gives the output it shows`, () => {
+    const section = root.read(`docs/${page}.md`).split("\n## ").find((text) => text.startsWith("Walk-through"));
+    const steps = [...section.matchAll(/```sh\n([^]*?)```(?:\n\n```text\n([^]*?)\n```)?/g)];
+    assert.ok(steps.length >= 3);
+    const project = new Project();
+    for (const [, script, shown = ""] of steps) {
+      const { code, stdout } = project.sh(`set -e; exec 2>&1\n${script}`);
+      assert.equal(code, shown.includes("failed:") ? 1 : 0, stdout);
+      if (shown) assert.match(stdout, new RegExp(`^${shown.split("\n").map(asPattern).join("$[^]*^")}$`, "m"));
+    }
+  });
+}
+
+Deno.test("the README shows what the example prints", () => {
+  const { project, args } = openFixture("example");
+  assert.ok(root.read("README.md").includes(`\n${project.run(...args).stderr}\`\`\``));
+});
+
+Deno.test("the table of codes is the registry's", () => {
+  const rowsOf = (check) =>
+    Object.entries(CODES).filter(([, rule]) => rule.check === check)
+      .map(([code, { level, what }]) => `| \`${code}\` | ${level} | ${what.replaceAll("|", "\\|")} |\n`).join("");
+  const page = "<!-- deno-fmt-ignore-file -->\n<!-- Written by `scripts/deno task golden`. -->\n\n# Finding codes\n\n" +
+    "`countersign explain CODE` says why a finding matters, and how to mend it.\n" +
+    CHECKS.map((check) =>
+      `\n## ${check[0].toUpperCase()}${check.slice(1)}\n\n| Code | Level | Finds |\n| --- | --- | --- |\n${
+        rowsOf(check)
+      }`
+    ).join("");
+  if (Deno.env.get("UPDATE_GOLDEN")) root.write({ "docs/codes.md": page });
+  assert.equal(root.read("docs/codes.md"), page, "run `scripts/deno task golden`");
+});
+
+Deno.test("the reference lists exactly the config's keys", () => {
+  const keysOf = ({ properties, items }, path) =>
+    properties
+      ? Object.entries(properties).flatMap(([key, schema]) => keysOf(schema, path ? `${path}.${key}` : key))
+      : [path, ...items?.properties ? keysOf(items, `${path}[]`) : []];
+  const section = root.read("docs/reference.md").split("\n## ").find((text) => text.startsWith("Config"));
+  assert.deepEqual(
+    [...section.matchAll(/^\| `(.*?)`/gm)].map(([, key]) => key),
+    keysOf(jsonSchemaOf(configSchema), ""),
+  );
+});
+
+Deno.test("every link in the manual leads somewhere", () => {
+  for (const page of PAGES) {
+    for (const [, file, heading] of root.read(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)) {
+      const target = file ? join(dirname(page), file) : page;
+      assert.ok(root.has(target), `${page}: ${target}`);
+      if (!heading) continue;
+      const slugs = root.read(target).match(/(?<=^#+ ).*/gm).map((text) => text.toLowerCase().replace(/\W+/g, "-"));
+      assert.ok(slugs.includes(heading), `${page}: ${target}#${heading}`);
+    }
+  }
+});
