@@ -28,12 +28,11 @@ const LANGUAGES = [{
     `        kept.push(item.retried());\n    }\n    Ok(kept)\n}\n`,
   test: (name: string) =>
     `#[test]\nfn ${name}_limit() {\n    assert_eq!(${name}(&sample(3), 5).unwrap().len(), 3);\n}\n`,
-}];
+}] as const;
 
 function writeModules(site: Site, anchors: number): void {
   for (let module = 0; module < anchors / ANCHORS_PER_MODULE; module++) {
-    const { extension, code, test } = LANGUAGES[module % LANGUAGES.length] ??
-      { extension: "", code: String, test: String };
+    const { extension, code, test } = LANGUAGES[module % 2 ? 1 : 0];
     let [spec, source, tests] = [`# Module ${module}\n\n`, "", ""];
     for (let rule = 0; rule < ANCHORS_PER_MODULE; rule++) {
       const id = `area${module % 8}.module${module}.rule${rule}`;

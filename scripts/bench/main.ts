@@ -11,6 +11,7 @@ import { generateAnchors } from "./anchors.ts";
 import { generateHistory, generateStaged } from "./commits.ts";
 import { type Job, medians, peakMegabytes } from "./measure.ts";
 import { generatePlan } from "./plan.ts";
+import { firstScreen, generateAudited } from "./report.ts";
 import { newSite, type Site, writeFiller } from "./site.ts";
 
 const HOME = join(ROOT, "build/bench");
@@ -39,15 +40,29 @@ async function commitlint(): Promise<Job["argv"]> {
   return [await npmProgram("@commitlint/cli", "21.3.0", "commitlint"), "--config", config, "--edit", ".git/message"];
 }
 
+async function commitWork(site: Site): Promise<void> {
+  await site.commitAll();
+  await site.git(["commit", "-q", "--allow-empty", "-m", "So that HEAD is of an ordinary size"]);
+}
+
 async function anchorsJob(scale: number): Promise<Job> {
   const dir = await generated(`anchors-${scale}`, async (site) => {
     await generateAnchors(site, 250 * scale, 72_000);
     writeFiller(site, (10_000 - 250 * 3 - 75) * scale);
-    await site.commitAll();
-    await site.git(["commit", "-q", "--allow-empty", "-m", "So that HEAD is of an ordinary size"]);
+    await commitWork(site);
   });
   return { dir, argv: [BINARY, "check"], says: `${250 * scale} anchors; no findings` };
 }
+
+async function planJob(scale: number): Promise<Job> {
+  const dir = await generated(`plan-${scale}`, async (site) => {
+    await generatePlan(site, 1200 * scale);
+    await commitWork(site);
+  });
+  return { dir, argv: [BINARY, "check"], says: `${50 * scale} intents; no findings` };
+}
+
+const cold = (job: Job): Job => ({ ...job, prepare: () => remove(join(job.dir, ".git/countersign")) });
 
 interface Work {
   readonly title: string;
@@ -82,19 +97,17 @@ const WORK: Record<string, Work> = {
   },
   cold: {
     title: "the same, cold",
-    async job(scale) {
-      const job = await anchorsJob(scale);
-      return { ...job, prepare: () => remove(join(job.dir, ".git/countersign")) };
-    },
+    job: async (scale) => cold(await anchorsJob(scale)),
     baselines: [["read and parse the JSON", 6, () => compiled("json")]],
   },
   plan: {
-    title: "1,200 plan records",
-    job: async (scale) => ({
-      dir: await generated(`plan-${scale}`, (site) => generatePlan(site, 1200 * scale)),
-      argv: [BINARY, "check"],
-      says: `${50 * scale} intents; no findings`,
-    }),
+    title: "1,200 plan records, warm",
+    job: planJob,
+    baselines: [["read and parse the YAML", 1.5, () => compiled("yaml")]],
+  },
+  "plan-cold": {
+    title: "the same, cold",
+    job: async (scale) => cold(await planJob(scale)),
     baselines: [["read and parse the YAML", 1.5, () => compiled("yaml")]],
   },
 };
@@ -104,13 +117,15 @@ const ms = (time: number): string => `${Math.round(time)} ms`;
 const times = (ratio: number): string => ratio < 0.5 ? `${(1 / ratio).toFixed(1)}x faster` : `${ratio.toFixed(1)}x`;
 const met = (held: boolean): string => held ? "met" : "**missed**";
 
+const chosen = (name: string): boolean => Deno.args.length === 0 || Deno.args.includes(name);
+
 const ratios = [row("Work", "Time", "Baseline", "Its time", "Ratio", "Goal", ""), row(...Array(7).fill("---"))];
 const growth = [
   row("At ten times the size", "Time", "Ratio", "Memory", "Goal: 11x, 512 MB"),
   row(...Array(5).fill("---")),
 ];
 for (const [name, { title, job, baselines }] of Object.entries(WORK)) {
-  if (Deno.args.length > 0 && !Deno.args.includes(name)) continue;
+  if (!chosen(name)) continue;
   const [usual, large] = [await job(1), await job(10)];
   const others: Job[] = [];
   for (const [, , argv] of baselines) others.push({ dir: usual.dir, argv: await argv() });
@@ -125,3 +140,10 @@ for (const [name, { title, job, baselines }] of Object.entries(WORK)) {
   );
 }
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}\n\n${ratios.join("\n")}\n\n${growth.join("\n")}`);
+
+if (chosen("report")) {
+  const [dir, page] = [await generated("report", generateAudited), join(HOME, "audit.html")];
+  const [written = NaN] = medians([{ dir, argv: [BINARY, "report", "--range", "HEAD", "--output", page] }], 3);
+  const [size, shown] = [(Deno.statSync(page).size / 1e6).toFixed(1), await firstScreen(page, ROUNDS)];
+  console.log(`\nThe report: ${size} MB, written in ${ms(written)}; first screen after ${ms(shown)}`);
+}

@@ -21,11 +21,14 @@ function run({ dir, argv: [program, ...args], says = "", prepare }: Job): { ms: 
   return { ms, stderr };
 }
 
+export const median = (samples: readonly number[]): number =>
+  samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN;
+
 /** Each job's median in milliseconds. They take turns, so that a busy moment slows them all. */
 export function medians(jobs: readonly Job[], rounds: number): number[] {
   jobs.forEach(run);
   const samples = Array.from({ length: rounds }, () => jobs.map((job) => run(job).ms));
-  return jobs.map((_, index) => samples.map((round) => round[index] ?? NaN).sort((a, b) => a - b)[rounds >> 1] ?? NaN);
+  return jobs.map((_, index) => median(samples.map((round) => round[index] ?? NaN)));
 }
 
 /** The peak resident memory of the largest process, by GNU time. */

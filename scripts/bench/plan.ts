@@ -47,5 +47,4 @@ export async function generatePlan(site: Site, records: number): Promise<void> {
       ]);
     }
   }
-  await site.commitAll();
 }

@@ -91,6 +91,7 @@ export function commitsView(report: Report): View {
     title: "Commits",
     lead: MEANINGS,
     body: [
+      cells.length === 0 && emptyView(report, "verdicts").body,
       plot(report.commits),
       cells.length > 0 && h(
         "div",
