@@ -1,0 +1,50 @@
+// Rewrites source so that any one of its conditions can be switched off from the environment.
+
+import { withTree } from "../../lib/validations/syntax/parser.ts";
+
+export interface Mutant {
+  readonly id: string;
+  readonly condition: string;
+}
+
+/** Goes before each rewritten file. With MUTANT_LOG set, it notes which test makes each condition hold. */
+const PRELUDE = `const __held = new Set();
+function __holds(id, value) {
+  if (!value || Deno.env.get("MUTANT") === id) return false;
+  const [log, line] = [Deno.env.get("MUTANT_LOG"), id + "\\t" + Deno.env.get("MUTANT_TEST") + "\\n"];
+  if (log && !__held.has(line) && __held.add(line)) Deno.writeTextFileSync(log, line, { append: true });
+  return true;
+}\n`;
+
+/** Loaded before a test file. It names the running test, or leaves out all but those in the file MUTANT_TESTS. */
+export const PRELOAD = `const [declare, chosen] = [Deno.test, Deno.env.get("MUTANT_TESTS")];
+const wanted = chosen && Deno.readTextFileSync(chosen).split("\\n");
+Deno.test = (first, second) => {
+  const test = second ? { name: first, fn: second } : first;
+  if (wanted && !wanted.includes(test.name)) return;
+  declare({ ...test, fn: (context) => (Deno.env.set("MUTANT_TEST", test.name), test.fn(context)) });
+};\n`;
+
+/** Each `if`, and each side of an `||` in one, is a mutant that never holds. */
+export async function instrumented(path: string, text: string): Promise<{ text: string; mutants: Mutant[] }> {
+  const spans = await withTree("typescript", text, (root) => {
+    const pending = root.descendantsOfType("if_statement").map((node) =>
+      node?.childForFieldName("condition")?.namedChild(0)
+    );
+    return [...function* () {
+      for (const node of pending) {
+        if (node?.childForFieldName("operator")?.type === "||") {
+          pending.push(node.childForFieldName("left"), node.childForFieldName("right"));
+        } else if (node) yield { from: node.startIndex, to: node.endIndex, ...node.startPosition };
+      }
+    }()];
+  }) ?? [];
+  const mutants = spans.map((span) => ({
+    ...span,
+    id: `${path}:${span.row + 1}:${span.column + 1}`,
+    condition: text.slice(span.from, span.to).replace(/\s+/g, " "),
+  })).sort((a, b) => a.from - b.from);
+  const edits = mutants.flatMap(({ id, from, to }) => [[from, `__holds("${id}", `], [to, ")"]] as const);
+  for (const [at, added] of edits.sort(([a], [b]) => b - a)) text = text.slice(0, at) + added + text.slice(at);
+  return { text: PRELUDE + text, mutants };
+}
