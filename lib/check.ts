@@ -1,38 +1,20 @@
 // Runs the three checks over one snapshot and one range, then applies levels and the baseline.
 
+import { type CheckOptions, chosenChecks } from "./audit/options.ts";
+import { localPolicy, rangeOf, snapshotOf } from "./audit/scope.ts";
+import { tuned } from "./audit/tuning.ts";
 import { type CheckName, CHECKS } from "./core/codes.ts";
-import { BASELINE_FILE, CONFIG_FILE } from "./core/config.ts";
+import { CONFIG_FILE } from "./core/config.ts";
 import type { Finding } from "./core/finding.ts";
 import { once } from "./core/memoized.ts";
 import { Refusal } from "./core/refusal.ts";
 import type { IntentsOutcome } from "./intents/check.ts";
-import { type Policy, policyOf, policyOfRange } from "./repo/policy.ts";
-import { defaultRange, type Range, resolveRange } from "./repo/range.ts";
+import { type Policy, policyOfRange } from "./repo/policy.ts";
+import type { Range } from "./repo/range.ts";
 import type { Snapshot } from "./repo/snapshot.ts";
-import { commitTree, indexTree } from "./repo/stored_tree.ts";
-import { findConfig, requireRepository, withWorkspace, type Workspace } from "./repo/workspace.ts";
+import { requireRepository, withWorkspace, type Workspace } from "./repo/workspace.ts";
 import type { ValidationsOutcome } from "./validations/check.ts";
-import type { MessageFile } from "./verdicts/check_message.ts";
 import type { VerdictsOutcome } from "./verdicts/outcome.ts";
-
-/** The command line's flags, by the same names. */
-export interface CheckOptions {
-  /** Default: the process's. */
-  readonly cwd?: string;
-  /** The root. Default: the top of the repository around `cwd`. */
-  readonly dir?: string;
-  readonly only?: readonly CheckName[];
-  readonly staged?: boolean;
-  readonly rev?: string;
-  readonly range?: string;
-  readonly message?: MessageFile;
-  readonly gates?: readonly string[];
-  readonly strict?: boolean;
-  /** False to skip the cache. */
-  readonly cache?: boolean;
-  /** False to report the findings that the baseline accepts. */
-  readonly baseline?: boolean;
-}
 
 export interface CheckResult {
   readonly ok: boolean;
@@ -54,83 +36,6 @@ export interface Audit extends CheckResult {
   readonly verdicts: VerdictsOutcome | null;
   readonly validations: ValidationsOutcome | null;
   readonly intents: IntentsOutcome | null;
-}
-
-function chosenChecks({ only, staged, rev, range, message, gates = [] }: CheckOptions): readonly CheckName[] {
-  if (staged && rev !== undefined) throw new Refusal("--staged and --rev each name what to judge; pass one of them");
-  if (message && (range !== undefined || rev !== undefined)) {
-    throw new Refusal("--message judges a commit that is yet to be made; leave out --range and --rev");
-  }
-  const possible = message ? ["verdicts" as const] : staged && range === undefined ? CHECKS.slice(1) : CHECKS;
-  const chosen = possible.filter((name) => only?.includes(name) ?? true);
-  if (chosen.length === 0 || (gates.length > 0 && !chosen.includes("verdicts"))) {
-    const why = message
-      ? "--message judges verdicts alone"
-      : "verdicts are left out by --only, and by --staged without --range";
-    throw new Refusal(`these flags ask for a check that they also leave out: ${why}`);
-  }
-  return chosen;
-}
-
-async function snapshotOf(
-  workspace: Workspace,
-  { staged, rev }: CheckOptions,
-): Promise<{ snapshot: Snapshot; revision: string | null }> {
-  if (!staged && rev === undefined) return { snapshot: workspace.onDisk(), revision: null };
-  const repository = workspace.enclosing ?? requireRepository(workspace, staged ? "--staged" : "--rev");
-  if (rev === undefined) return { snapshot: await indexTree(repository, workspace.root), revision: null };
-  const revision = await repository.requireCommit(rev);
-  return { snapshot: await commitTree(repository, workspace.root, revision), revision };
-}
-
-async function localPolicy(
-  workspace: Workspace,
-  snapshot: Snapshot,
-  staged: boolean,
-  notes: string[],
-): Promise<Policy> {
-  const config = await findConfig(snapshot);
-  const unstaged = config === null && staged ? await findConfig(workspace.onDisk()) : null;
-  if (unstaged) notes.push(`${CONFIG_FILE} is not staged, so the one on disk is used`);
-  return policyOf(snapshot, config ?? unstaged);
-}
-
-async function rangeOf(
-  workspace: Workspace,
-  options: CheckOptions,
-  revision: string | null,
-  notes: string[],
-): Promise<Range> {
-  const repository = requireRepository(workspace, options.range === undefined ? "--gate without --message" : "--range");
-  if (options.range === undefined) return defaultRange(repository, revision);
-  if (options.range !== "auto") return resolveRange(repository, options.range);
-  const { range, note } = await (await import("./repo/ci_range.ts")).ciRange(repository, Deno.env.toObject());
-  notes.push(note);
-  return resolveRange(repository, range);
-}
-
-/** `rules` are the range's, and `local` the snapshot's. Only a range that was asked for rules the other two checks. */
-async function tuned(
-  found: readonly Finding[],
-  rules: Policy,
-  local: Policy,
-  range: Range | null,
-  options: CheckOptions,
-) {
-  const general = range?.explicit && range.base !== null ? rules : local;
-  const levelled = found.flatMap((finding) => {
-    const level = (finding.check === "verdicts" ? rules : general).config.levels[finding.code] ?? finding.level;
-    return level === "off" ? [] : [{ ...finding, level }];
-  });
-  // A message has no commit id yet, so a fingerprint would accept the same fault in every future commit.
-  const baseline = options.baseline === false || options.message ? null : await general.text(BASELINE_FILE);
-  const findings = baseline === null
-    ? levelled
-    : (await import("./core/baseline.ts")).outsideBaseline(levelled, baseline);
-  return {
-    findings,
-    setAside: { baseline: levelled.length - findings.length, levels: found.length - levelled.length },
-  };
 }
 
 export async function audit(workspace: Workspace, options: CheckOptions): Promise<Audit> {

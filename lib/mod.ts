@@ -1,6 +1,7 @@
 // The library API.
 
-export { check, type CheckOptions, type CheckResult } from "./check.ts";
+export type { CheckOptions } from "./audit/options.ts";
+export { check, type CheckResult } from "./check.ts";
 export { type CheckName, type Code, CODES, type Level, type Rule } from "./core/codes.ts";
 export { type Config, type Gate, parseConfig } from "./core/config.ts";
 export type { Finding } from "./core/finding.ts";

@@ -1,6 +1,6 @@
+import assert from "node:assert/strict";
 import sarifSchema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json" with { type: "json" };
 import Ajv from "ajv-draft-04";
-import assert from "node:assert/strict";
 import { CODES } from "../lib/mod.ts";
 import { HOSTILE, HOSTILE_FILE, hostileProject } from "./support/hostile.ts";
 import { Project, testWith } from "./support/project.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { parsePlanYaml } from "../lib/intents/lenient_yaml.ts";
 import { judgePlan } from "../lib/intents/check.ts";
+import { parsePlanYaml } from "../lib/intents/lenient_yaml.ts";
 import { loadPlan } from "../lib/intents/load.ts";
 import { workTree } from "../lib/repo/work_tree.ts";
 import { GOLDEN, openFixture } from "./support/fixture.ts";

@@ -1,6 +1,6 @@
 // The flags that `check` and `report` share.
 
-import type { CheckOptions } from "../check.ts";
+import type { CheckOptions } from "../audit/options.ts";
 import { type CheckName, CHECKS } from "../core/codes.ts";
 import { didYouMean } from "../core/nearest.ts";
 import { Refusal } from "../core/refusal.ts";

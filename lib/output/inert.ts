@@ -5,7 +5,7 @@ const ACTIVE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069\u2028\u2029]/gu;
 
 const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-export const withoutControls = (text: string): string => text.replace(ACTIVE, escaped);
+const withoutControls = (text: string): string => text.replace(ACTIVE, escaped);
 
 /** CI runners take `##[` and `##vso[` anywhere in a line, and `::` at its start, for a command. */
 export const inert = (text: string): string =>

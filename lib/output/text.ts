@@ -12,8 +12,7 @@ const QUOTED_LINES = 40;
 
 export type Paint = (style: keyof typeof STYLES, text: string) => string;
 
-export const painter = (colour: boolean): Paint => (style, text) =>
-  colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+const painter = (colour: boolean): Paint => (style, text) => colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
 
 /** The source line, clipped around the column, and a caret below it. */
 function excerpt({ source, line, column }: Finding, paint: Paint): string[] {

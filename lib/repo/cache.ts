@@ -3,9 +3,9 @@
 import { sha256 } from "../core/digest.ts";
 import { BUILD } from "../core/embedded.ts";
 import { once } from "../core/memoized.ts";
-import { workTree } from "./work_tree.ts";
-import type { Repository } from "./repository.ts";
 import { lossyText } from "../core/text.ts";
+import type { Repository } from "./repository.ts";
+import { workTree } from "./work_tree.ts";
 import { pathToWrite, writeAtomically } from "./write.ts";
 
 export interface Cache {

@@ -12,9 +12,9 @@ import { readDiary } from "../verdicts/diary.ts";
 import { renderCounts, renderTrailer, type Verdict } from "../verdicts/grammar.ts";
 import { countsOf, type Remark, remarksSchema } from "../verdicts/remarks.ts";
 import { withGates } from "../verdicts/rules.ts";
+import { sign } from "../verdicts/sign.ts";
 import { type Pending, requireAmended, stagedChange } from "../verdicts/staged.ts";
 import { parseToken } from "../verdicts/token.ts";
-import { sign } from "../verdicts/sign.ts";
 import { ask } from "./ask.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run } from "./run.ts";
 

@@ -5,7 +5,7 @@ import { yamlText } from "../core/yaml.ts";
 
 const commented = (text: string): string => text.replace(/^(?=.)/gm, "# ");
 
-export function gateLines({ name, paths, rubric, advisory }: Gate): string {
+function gateLines({ name, paths, rubric, advisory }: Gate): string {
   const list = (items: readonly string[]): string => `[${items.map(yamlText).join(", ")}]`;
   return `    - name: ${yamlText(name)}\n` +
     `      ${paths.length ? `paths: ${list(paths)}` : "# paths: [src] # git pathspecs; default: everything"}\n` +

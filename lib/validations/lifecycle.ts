@@ -4,7 +4,6 @@
 import type { Config } from "../core/config.ts";
 import { prettyJson } from "../core/json.ts";
 import { didYouMean } from "../core/nearest.ts";
-import { insidePath, isUnder } from "../core/paths.ts";
 import { Refusal } from "../core/refusal.ts";
 import { listed } from "../core/wording.ts";
 import type { Cache } from "../repo/cache.ts";
@@ -26,7 +25,8 @@ import { driftOf } from "./freshness.ts";
 import { type Review, reviewOf } from "./gate.ts";
 import { type Anchor, type Inventory, takeInventory } from "./inventory.ts";
 import { type RecordBytes, type RecordStore, withRecord } from "./record_store.ts";
-import { describeFragment, select, symbolNamed } from "./select.ts";
+import { describeFragment } from "./select.ts";
+import { fragmentFor, type Wanted } from "./wanted_fragment.ts";
 
 export interface Desk {
   readonly workspace: Workspace;
@@ -142,42 +142,12 @@ async function requireOpen(store: RecordStore, { id, attempt }: OpenReview) {
   throw new Refusal(`the review of ${id} was started again since attempt ${attempt}; only the latest can be recorded`);
 }
 
-export type Wanted = { readonly lines?: readonly [number, number]; readonly symbol?: string };
-
-async function fragmentFor(
-  { workspace, settings }: Desk,
-  inventory: Inventory,
-  written: string,
-  { lines, symbol }: Wanted,
-): Promise<Fragment> {
-  const refuse = (reason: string): never => {
-    throw new Refusal(`cannot read ${written}: ${reason}`);
-  };
-  const path = insidePath(written) || refuse("the path leads outside the root");
-  if (isUnder(path, settings.dir)) refuse("a record cannot rest on records");
-  const file = await inventory.sources(path);
-  if ("fault" in file) return refuse(file.fault);
-  if (!(await workspace.onDisk().files()).includes(path)) {
-    refuse("git ignores it, so no other checkout could compare it");
-  }
-  if (file.text.includes("\0")) refuse("it is not text");
-  const name = symbol === undefined ? undefined : await symbolNamed(file, symbol);
-  if (typeof name === "object") return refuse(name.fault);
-  const selector = name !== undefined
-    ? { kind: "symbol", name } as const
-    : lines
-    ? { kind: "line_range", start: lines[0], end: lines[1] } as const
-    : { kind: "whole_file" } as const;
-  const selection = await select(inventory, file, selector);
-  return "fault" in selection ? refuse(selection.fault) : { path, selector, contents: selection.text.split("\n") };
-}
-
 /** Saves one more fragment in an open review, and returns it. */
 export async function readForReview(desk: Desk, review: OpenReview, path: string, wanted: Wanted): Promise<Fragment> {
   const { inventory } = await lookUp(desk, review.id);
   return withRecord(desk.workspace, desk.settings.dir, review.id, async (store) => {
     const { input, summary } = await requireOpen(store, review);
-    const fragment = await fragmentFor(desk, inventory, path, wanted);
+    const fragment = await fragmentFor(desk.workspace, desk.settings.dir, inventory, path, wanted);
     if (input.fragments.some((saved) => JSON.stringify(saved) === JSON.stringify(fragment))) return fragment;
     const grown = inputSchema.parse({ ...input, fragments: [...input.fragments, fragment] });
     store.write("input.json", prettyJson(grown));

@@ -7,8 +7,8 @@ import { insidePath } from "../core/paths.ts";
 import type { Cache } from "../repo/cache.ts";
 import type { Snapshot } from "../repo/snapshot.ts";
 import { savedText } from "./formats.ts";
-import type { Sources } from "./sources.ts";
 import { type Broken, parseValidation, recordFiles, type Validation } from "./record.ts";
+import type { Sources } from "./sources.ts";
 
 export interface Skimmed {
   readonly record: Validation | Broken;

@@ -1,8 +1,8 @@
 // A change as git lists it, with no rename detection.
 
 import { pathspecMatcher } from "../core/pathspec.ts";
-import { unmerged } from "../repo/git.ts";
 import { fromByteString } from "../core/text.ts";
+import { unmerged } from "../repo/git.ts";
 
 export interface FileChange {
   /** A byte string: file names need not be UTF-8. */

@@ -7,6 +7,7 @@ const SEED = 20260302;
 const WORDS = "queue worker limit retry order batch lease token cursor buffer window commit record stream signal budget"
   .split(" ");
 
+/** Fixed, so that commits have the same ids everywhere. */
 export const GIT_ENV = {
   GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",

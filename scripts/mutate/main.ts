@@ -9,7 +9,9 @@ import { ROOT } from "../programs.ts";
 import { instrumented, type Mutant, PRELOAD } from "./instrument.ts";
 
 const COPY = join(ROOT, "build/mutate");
-const SOURCE = Deno.args.length ? Deno.args : ["lib/check.ts", "lib/verdicts/", "lib/validations/", "lib/intents/"];
+const SOURCE = Deno.args.length
+  ? Deno.args
+  : ["lib/check.ts", "lib/audit/", "lib/verdicts/", "lib/validations/", "lib/intents/"];
 /** These are about the surroundings of the rules, and are slow. */
 const LEFT_OUT = /(?:packaging|hook_managers|limits|report|damaged_input|saved_forms|shared_samples)_test/;
 
@@ -51,7 +53,8 @@ console.error(`Finding the tests that reach each of ${mutants.length} conditions
 const reach: { file: string; tests: Map<string, string[]> }[] = [];
 await inParallel(files.filter((path) => /^tests\/\w+_test\.ts$/.test(path) && !LEFT_OUT.test(path)), async (file) => {
   const log = join(COPY, `${file}.log`);
-  Deno.writeTextFileSync(log, "");
+  // One test runs the program as another user.
+  Deno.writeTextFileSync(log, "", { mode: 0o666 });
   if (!await passes(file, { MUTANT_LOG: log })) throw new Error(`${file} fails with nothing broken`);
   const tests = new Map<string, string[]>();
   for (const line of new Set(Deno.readTextFileSync(log).split("\n"))) {

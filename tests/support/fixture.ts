@@ -3,7 +3,8 @@
 import { join } from "node:path";
 import { CHECKS } from "../../lib/core/codes.ts";
 import { wordsOf } from "../../lib/core/words.ts";
-import { IDENTITY, Project, ROOT } from "./project.ts";
+import { GIT_ENV } from "../../scripts/bench/site.ts";
+import { Project, ROOT } from "./project.ts";
 
 export const FIXTURES = join(ROOT, "fixtures");
 
@@ -23,7 +24,7 @@ export function openFixture(name, project = new Project(), { withCommits = true 
     project.git("tag", "base");
     for (const file of namesIn(fixture.path("commits")).filter((file) => file.endsWith(".txt"))) {
       copy(`commits/${file.replace(".txt", "")}`);
-      const date = new Date(Date.parse(IDENTITY.GIT_AUTHOR_DATE) + parseInt(file) * 86_400_000).toISOString();
+      const date = new Date(Date.parse(GIT_ENV.GIT_AUTHOR_DATE) + parseInt(file) * 86_400_000).toISOString();
       project.env = { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
       project.commit(fixture.read(`commits/${file}`));
     }

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { main } from "../../lib/cli/main.ts";
+import { GIT_ENV } from "../../scripts/bench/site.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BINARY = join(ROOT, "dist/countersign");
@@ -17,16 +18,6 @@ for (const name of Object.keys(Deno.env.toObject())) {
 Deno.env.set("GIT_CONFIG_GLOBAL", "/dev/null");
 Deno.env.set("GIT_CONFIG_NOSYSTEM", "1");
 
-/** Fixed, so that a fixture's commits have the same ids everywhere. */
-export const IDENTITY = {
-  GIT_AUTHOR_NAME: "Fixture",
-  GIT_AUTHOR_EMAIL: "fixture@example.com",
-  GIT_AUTHOR_DATE: "2026-03-02T10:00:00Z",
-  GIT_COMMITTER_NAME: "Fixture",
-  GIT_COMMITTER_EMAIL: "fixture@example.com",
-  GIT_COMMITTER_DATE: "2026-03-02T10:00:00Z",
-};
-
 const SCRATCH = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "countersign-test-" }));
 Deno.chmodSync(SCRATCH, 0o755);
 addEventListener("unload", () => Deno.removeSync(SCRATCH, { recursive: true }));
@@ -37,8 +28,8 @@ export function scratch() {
   return dir;
 }
 
-export const ENV = {
-  ...IDENTITY,
+const ENV = {
+  ...GIT_ENV,
   GIT_EDITOR: "true",
   XDG_CACHE_HOME: join(SCRATCH, "cache"),
   PATH: `${dirname(BINARY)}:${dirname(Deno.execPath())}:${ROOT}build/tools:${Deno.env.get("PATH")}`,

@@ -1,7 +1,8 @@
 // `countersign check`.
 
 import { isAbsolute, relative } from "node:path";
-import { audit, type CheckOptions, type CheckResult } from "../../check.ts";
+import type { CheckOptions } from "../../audit/options.ts";
+import { audit, type CheckResult } from "../../check.ts";
 import { BASELINE_FILE } from "../../core/config.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { counted } from "../../core/wording.ts";

@@ -10,7 +10,6 @@ export interface TestReader {
   testAmong(items: readonly Item[]): Item | null;
   /** Why the first of these nested items would not run, or null. */
   whyIdle(items: readonly Item[]): string | null;
-  headOf(item: Item): string;
 }
 
 export function testReader(source: Source, language: Language): TestReader {
@@ -47,7 +46,6 @@ export function testReader(source: Source, language: Language): TestReader {
     /@test\b/.test(item.first.previousNamedSibling?.type === "comment" ? item.first.previousNamedSibling.text : "");
 
   return {
-    headOf: head,
     testAmong(items) {
       // A bare assertion is a test only in a script; inside a test it stands for the whole test.
       const tests = items.filter(isTest);
