@@ -97,3 +97,19 @@ Deno.test("reordering sites, or marking them for another anchor, keeps a review;
   assert.ok(stale(`${a + b}#[cfg(feature = "slow")]\n${test}`));
   assert.ok(stale(a + b + test.replace("mod tests", "mod todo")));
 });
+
+Deno.test("a test that comes to stand under an `if`, or behind a `return`, stales its review", () => {
+  const group = 'describe("a", () => {\n  // {test}`rule`\n  it("b", () => {});\n});\n';
+  const python = "# {test}`rule`\ndef test_a(): pass\n";
+  const files = { ...SPEC, "a.sql": "-- {anchor}`rule`\n", "a.ts": `if (a) {\n${group}}\n`, "a.py": python };
+  const project = accept(Project.repo(files), "rule");
+  const messages = (edit) => project.write({ ...files, ...edit }).check().findings.map(({ message }) => message).join();
+  const inGroup = (code) => ({ "a.ts": files["a.ts"].replace("  //", `  ${code}\n  //`) });
+  assert.match(messages({ "a.ts": `if (false) {\n${group}}\n` }), /now stands under if \(false\)/);
+  assert.match(messages({ "a.ts": `if (a) {} else {\n${group}}\n` }), /now stands under else of if \(a\)/);
+  assert.match(messages(inGroup("return;")), /now stands under if \(a\) return;/);
+  assert.match(messages(inGroup("if (process.env.CI) return;")), /now stands under/);
+  assert.match(messages({ "a.py": `import sys\nsys.exit(0)\n${python}` }), /now stands under sys.exit/);
+  assert.equal(messages(inGroup("function helper() { return 1; }")), "");
+  assert.equal(messages({ "a.py": `${python}if __name__ == "__main__":\n    exit(main())\n` }), "");
+});

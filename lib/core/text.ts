@@ -74,3 +74,5 @@ export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuff
   }
   return whole;
 }
+
+export const FENCED = "it is wrapped in a Markdown code fence; remove the ``` lines";

@@ -28,7 +28,7 @@ export interface Mark extends Span {
   readonly region: boolean;
   readonly status: Status;
   readonly explanation: string | null;
-  /** The `cfg` attributes, `#if` lines and build tags it stands under. */
+  /** The `cfg` attributes, `#if` lines and build tags it stands under; for a test, run-time conditions too. */
   readonly conditions: readonly string[];
   /** Why a marked test does not count; null when it does. */
   readonly idle: string | null;

@@ -73,7 +73,7 @@ export function itemOf(given: Node, source: Source): Item {
 }
 
 /** A node and those around it, innermost first, without the root. */
-function lineage(node: Node | null, { root }: Source): Node[] {
+export function lineage(node: Node | null, { root }: Source): Node[] {
   const nodes: Node[] = [];
   // Asking a node for its parent searches from the root each time.
   for (let at: Node | null = root; node && at && at.id !== node.id;) {

@@ -8,6 +8,7 @@ import { bareMark, type Marker, markersIn, wholeLines } from "../markers.ts";
 import type { Definition, Flaw, Mark, Outline, Span, Status } from "../outline.ts";
 import { commentStart, plainOutline } from "../plain_outline.ts";
 import { definitionsOf } from "./definitions.ts";
+import { guardReader } from "./guards.ts";
 import { COMMENTS, isUnclear, type Item, itemsAt, type Source } from "./items.ts";
 import { withTree } from "./parser.ts";
 import { type TestReader, testReader } from "./tests.ts";
@@ -87,6 +88,7 @@ function moduleStatus(items: readonly Item[]): Status {
 interface Reading {
   readonly source: Source;
   readonly tests: TestReader;
+  guardsOf(test: Item): string[];
   readonly definitions: ReadonlyMap<number, Definition>;
   readonly fileConditions: readonly string[];
 }
@@ -127,7 +129,10 @@ function markOf(marker: Marker, reading: Reading): Mark {
   const clear = item !== undefined && !isUnclear(item);
   const excused = marker.role === "site" || bare.region || (item ? !clear : source.root.hasError);
   const idle = test ? tests.whyIdle(nested) : excused ? null : "it does not stand on a test";
-  const conditions = conditionsOf(bare.region ? holding : nested.slice(1), reading);
+  const conditions = [
+    ...conditionsOf(bare.region ? holding : nested.slice(1), reading),
+    ...test ? reading.guardsOf(test) : [],
+  ];
   if (!clear || bare.region) return { ...bare, status, conditions, idle };
   const span = wholeLines(text, {
     from: Math.min(marker.comment.from, item.from),
@@ -148,6 +153,7 @@ export async function syntaxOutline(text: string, language: Language & { grammar
     const reading = {
       source,
       tests: testReader(source, language),
+      guardsOf: guardReader(source),
       definitions: new Map(definitions.map((definition) => [definition.exact[0], definition])),
       fileConditions: text.match(/^(?:\/\/go:build .*|#!\[cfg\((?!test\)).*)/gm) ?? [],
     };

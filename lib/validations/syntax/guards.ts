@@ -1,0 +1,27 @@
+// The run-time conditions that a test stands under. Whether they hold is unknown, so a change to them stales a review.
+
+import type { Node } from "web-tree-sitter";
+import { childrenOf, type Item, lineage, type Source } from "./items.ts";
+
+const LEAVES = /^(?:if\b[^{;]{0,200}\{?\s*)?(?:return|exit|Deno\.exit|process\.exit|sys\.exit)\b/;
+
+/** Each `if` around a test, and each statement before it that leaves a block it stands in. */
+export function guardReader(source: Source): (test: Item) => string[] {
+  const wordsOf = ({ startIndex, endIndex }: Node): string =>
+    source.code.slice(startIndex, Math.min(endIndex, startIndex + 500)).replace(/\s+/g, " ");
+  const exits = new Map<number, Node[]>();
+  function exitsOf(block: Node): Node[] {
+    const found = exits.get(block.id) ?? childrenOf(block).filter((node) => LEAVES.test(wordsOf(node)));
+    exits.set(block.id, found);
+    return found;
+  }
+  return ({ node, from }) =>
+    [source.root, ...lineage(node, source).slice(1).reverse()].flatMap((around) => {
+      const condition = around.type.startsWith("preproc_") ? null : around.childForFieldName("condition");
+      const isElse = (around.childForFieldName("alternative")?.startIndex ?? Infinity) <= from;
+      return [
+        ...condition ? [`${isElse ? "else of " : ""}if ${wordsOf(condition)}`] : [],
+        ...exitsOf(around).filter(({ endIndex }) => endIndex <= from).slice(0, 8).map(wordsOf),
+      ];
+    });
+}
