@@ -46,10 +46,8 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
   const { snapshot, revision } = await snapshotOf(workspace, options);
   const local = await localPolicy(workspace, snapshot, options.staged ?? false, notes);
   const readsCommits = chosen.includes("verdicts") && !message;
-  if (readsCommits && !repository && local.config.verdicts.gates.length > 0 && options.range === undefined) {
-    if (chosen.length === 1) requireRepository(workspace, "reading verdicts");
-    notes.push("verdicts were not checked: this is not the top of a git repository");
-  }
+  const gatesUnread = readsCommits && !repository && local.config.verdicts.gates.length > 0;
+  if (gatesUnread) notes.push("verdicts were not checked: this is not the top of a git repository");
 
   async function judgeVerdicts(): Promise<{ range: Range | null; rules: Policy; verdicts: VerdictsOutcome | null }> {
     if (message) {
@@ -91,6 +89,7 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
   if (validations || intents) await (await cache()).save();
   const outcomes = { verdicts, validations, intents };
   const active = CHECKS.filter((name) => outcomes[name]?.active);
+  if (active.length === 0 && gatesUnread) requireRepository(workspace, "reading verdicts");
   if (active.length === 0 && !local.written && !rules.written) {
     throw new Refusal(
       `nothing to check in ${workspace.root}: found no ${chosen.join(", no ")}, and there is no ${CONFIG_FILE}; ` +

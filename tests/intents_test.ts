@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { judgePlan } from "../lib/intents/check.ts";
 import { parsePlanYaml } from "../lib/intents/lenient_yaml.ts";
 import { loadPlan } from "../lib/intents/load.ts";
+import { parseRecord } from "../lib/intents/parse.ts";
 import { workTree } from "../lib/repo/work_tree.ts";
 import { GOLDEN, openFixture } from "./support/fixture.ts";
 import { Project } from "./support/project.ts";
@@ -31,6 +32,7 @@ Deno.test("scaffolds never overwrite, and a critique counts only once its review
   for (const command of ["new", "gap", "critique"]) project.refuses(/already exists/, "intent", command, "search");
   for (const command of ["status", "gap"]) project.refuses(/did you mean 'search'/, "intent", command, "serch");
   project.refuses(/not an intent id/, "intent", "new", "../x");
+  project.write({ [`${DIR}/intents/search.yaml`]: "[" }).refuses(/cannot be read/, "intent", "gap", "search");
 });
 
 Deno.test("status gives each criterion's state and issues, and why work may not start", () => {
@@ -39,6 +41,7 @@ Deno.test("status gives each criterion's state and issues, and why work may not 
     "critique_unknown_resolution--typo": "1 blocking finding is open: deletes",
     "plan_not_critiqued--no-critique": "its plan has no critique",
     "record_malformed--blocking-unknown": "its critique cannot be read",
+    "record_malformed--tab": "its file cannot be read",
     "record_malformed--truncated": "its plan has 1 error: record_malformed",
     "criterion_uncovered--no-issue": "its plan has 1 error: criterion_uncovered",
     "cycle--three-issues": "its plan has 1 error: cycle",
@@ -52,6 +55,7 @@ Deno.test("status gives each criterion's state and issues, and why work may not 
   const statuses = (name) =>
     status(openFixture(`intents/${name}`).project).criteria[0].issues.map(({ status }) => status);
   assert.deepEqual(statuses("clean--dependency-done"), ["DONE", "ACTIVE"]);
+  assert.deepEqual(statuses("executing_without_critique--only-verified"), ["VERIFY"]);
   assert.deepEqual(statuses("unknown_dependency--typo"), ["BLOCKED"]);
   assert.deepEqual(statuses("clean--cancelled-work-has-not-started"), ["READY", "CANCELLED"]);
   assert.match(
@@ -73,12 +77,15 @@ Deno.test("prose that only a lenient reader takes is read as its author meant", 
     "a: #12 did it": "#12 did it",
     "a: !important thing": "!important thing",
     "a: ends with:": "ends with:",
+    "a: {x} y": "{x} y",
     "a: # a comment": null,
+    'b: x: y\na: "sound\\tYAML"': "sound\tYAML",
+    "b: x: y\na: |\n  one\n\n  k: v: w\n": "one\n\nk: v: w\n",
     "b: x: y\na: |\n  k: v: w\n": "k: v: w\n",
     'b: x: y\na: "one\n  two: three"': "one two: three",
   };
   for (const [text, value] of Object.entries(meant)) assert.equal(parsePlanYaml(text).value?.a, value, text);
-  for (const text of ["a: [x, y", 'a: "x', "a: *gone", "a: x\n  b: y", "a: x: y\na: z"]) {
+  for (const text of ["a: [x, y", 'a: "x', "a: *gone", "a: x\n  b: y", "a: x: y\na: z", "a: x: y\n  z"]) {
     assert.ok(parsePlanYaml(text).fault, text);
   }
 });
@@ -147,4 +154,16 @@ Deno.test("a baseline of a malformed record does not cover work started later", 
       "record_malformed",
     ]);
   }
+});
+
+Deno.test("in a field that holds prose, what YAML takes for a collection is prose", () => {
+  const titleOf = (title) => parseRecord("milestone", "M.yaml", `id: M\ntitle: ${title}\n`).record.title;
+  assert.deepEqual([titleOf("[WIP, soon]"), titleOf("{ Note: x }")], ["WIP, soon", "Note: x"]);
+});
+
+Deno.test("deleting a cited file stales a gap, and writing a critique again mends it before it is committed", () => {
+  const held = openFixture("intents/clean--held-against-git").project;
+  assert.deepEqual(held.write({ "notes.txt": null }).codes(), ["gap_stale"]);
+  const stale = openFixture("intents/critique_stale--criterion-added").project;
+  assert.deepEqual(stale.edit("plan/critiques/search.yaml", /$/, "# Read again.\n").codes(), []);
 });

@@ -48,6 +48,12 @@ const CAPTURES = [
   ["a.ts", "const é = '😀';\n«// {anchor}`r`\nf('😀');»\ng();\n"],
   ["a.ts", "a();\n«Deno.test('x', () => {\n  b();\n  // {test}`r`\n  assert(c);\n});»\n"],
   ["a.ts", "const s = `\n// {anchor}\\`r\\`\n`;\n// // {anchor}`r`\n/// ```\n/// {anchor}`r`\n/// ```\n"],
+  ["a.ts", "// ```\na();\n«// {anchor}`r`\nb();»\n"],
+  ["a.ts", "a();\n«f(1,\n  // {anchor}`r`\n  2);»\nb();\n"],
+  ["a.ts", "class A {\n«  // {anchor}`r`\n  f(a: 1): 1;\n  f(a) {}»\n  g() {}\n}\n"],
+  ["a.c", "void f() {\n«  switch (x) {\n  // {anchor}`r`\n  case 1: a();\n  case 2: b();\n  }»\n}\n"],
+  ["a.c", "int a;\n«#if FAST // {anchor}`r`\nint b;\n#endif»\nint c;\n"],
+  ["a.go", "package a\nfunc f() {\n«\t// {anchor}`r`\n\ta()»\n\tb()\n}\n"],
   ["a.tsx", "const a = <p>\n  // {anchor}`r`\n</p>;\n"],
   ["a.py", "«def f():\n    a()\n    # {anchor}`r`\n\ndef g():\n    b()\n»"],
   ["a.py", "def f():\n«    # {anchor}`r`\n    a()»\n    b()\n"],
@@ -77,6 +83,16 @@ for (const [file, marked] of CAPTURES) {
     assert.deepEqual([marks.map(({ from, to }) => text.slice(from, to)), flaws], [expected ? [expected] : [], []]);
   });
 }
+
+Deno.test("a symbol is named behind its type, and a function's locals are not symbols", async () => {
+  const names = async (file, text) => (await outline(file, text)).definitions.map(({ name }) => name);
+  assert.deepEqual(await names("a.rs", "impl Drop for Queue { fn drop() { const A: u8 = 1; } }"), [
+    "Queue",
+    "Queue.drop",
+  ]);
+  assert.deepEqual(await names("a.cpp", "void Queue::push() {}"), ["Queue.push"]);
+  assert.ok((await names("a.rs", `${"mod a { ".repeat(5000)}${"}".repeat(5000)}`)).length < 100);
+});
 
 Deno.test("regions nest", async () => {
   const text = "// {anchor}`a`<<\nf();\n// {anchor}`b`<<\ng();\n// >>\nh();\n// >>\n";

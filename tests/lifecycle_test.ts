@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { openFixture } from "./support/fixture.ts";
 import { ACCEPT, accept, BINARY, numbered, Project, testWith } from "./support/project.ts";
 
 const code = (id) => `// {anchor}\`${id}\`\nfunction f() {\n  return 1;\n}\n// {test}\`${id}\`\ntest("f", () => {});\n`;
@@ -207,4 +208,38 @@ Deno.test("a file that git is told not to look at is still read", () => {
   const project = passing();
   project.git("update-index", "--assume-unchanged", "lib.js");
   assert.deepEqual(project.write({ "lib.js": code("q.a") }).codes(), ["validation_stale"]);
+});
+
+Deno.test("only a review that was started here can be read into, and reading twice saves once", () => {
+  const project = fresh();
+  project.refuses(/no open review; run/, "review", "record", "q.a", "answer.json");
+  openFixture("validations/validation_unfinished--sage").project.refuses(
+    /no open review/,
+    "review",
+    "read",
+    "net.retry.limit",
+    "any",
+  );
+  project.ok("review", "start", "q.a");
+  const [once, twice] = [1, 2].map(() => project.ok("review", "read", "q.a", "notes.txt") && recordOf(project));
+  assert.deepEqual(twice, once);
+});
+
+Deno.test("status counts a side with no entry as missing", () => {
+  const { tree } = JSON.parse(fresh().write({ "b.js": null }).ok("review", "status", "--format", "json"));
+  assert.deepEqual([tree[0].code.missing, tree[0].tests.missing], [1, 1]);
+});
+
+Deno.test("a deleted specification, a link to another and a binary file are passed over; an unopenable name is not", () => {
+  const project = Project.repo({
+    ...FILES,
+    "countersign.yaml": "validations: { specs: [spec.md, docs] }",
+    "docs/a.md": "",
+    "docs/b.md": "",
+  });
+  accept(accept(project, "q.a"), "q.b").write({ "docs/a.md": null, "a.bin": "\0\n# {anchor}`q.a`\n" });
+  Deno.symlinkSync("../spec.md", project.path("docs/link.md"));
+  assert.deepEqual(project.codes(), []);
+  project.sh(`cp a.js "$(printf 'c\\377.js')"`);
+  assert.deepEqual(project.codes(), ["source_unreadable"]);
 });

@@ -88,3 +88,11 @@ Deno.test("any mutation of reviewed text turns the check red", async () => {
     runs(150),
   );
 });
+
+Deno.test("a config that is not staged yet still applies to --staged, with a note", () => {
+  const project = Project.repo({ "plan/intents/a.yaml": "[" }).write({
+    "countersign.yaml": "intents: { dir: plan }\n",
+  });
+  const { findings, notes } = project.check("--staged");
+  assert.deepEqual([findings.map(({ code }) => code), /is not staged/.test(notes)], [["record_malformed"], true]);
+});

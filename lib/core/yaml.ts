@@ -118,7 +118,8 @@ export function parseYaml(text: string): { readonly value: YamlValue } | Fault {
       return { fault: "a no-break space stands where a space must; retype it", offset: space };
     }
     if (error.reason.includes("maxDepth")) return { fault: `nested deeper than ${LIMITS.nesting} levels`, offset };
-    return { fault: error.reason, offset };
+    const unclosed = "a quote or bracket above is not closed, or a line inside it is not indented";
+    return { fault: error.reason === "deficient indentation" ? unclosed : error.reason, offset };
   }
 }
 
