@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { attest, commitAttested, newKey, Project, scratch } from "./support/project.ts";
+import { attest, commitAttested, newKey, numbered, Project, scratch } from "./support/project.ts";
 
 const CONFIG =
   "verdicts:\n  tokens: bound\n  gates:\n    - name: standards\n      paths: [src]\n    - name: prose\n      paths: docs\n      advisory: true\n";
@@ -171,4 +171,33 @@ Deno.test("a signature does not move to another token", () => {
   const signature = project.git("log", "-1", "--format=%B").split(".").at(-1);
   project.commit(`Forged\n\n${attest(project.stage({ a: "y" }))}.${signature}`);
   assert.deepEqual(project.codes("--range", "HEAD"), ["verdict_bad_signature"]);
+});
+
+Deno.test("a change whose parent is unknown, or that has a conflict left, cannot be attested", () => {
+  const flags = ["attest", "standards", ...COUNTS, "--major", "0"];
+  Project.repo().stage({ a: "1" }).refuses(/no commit to amend/, ...flags, "--amend");
+  const project = Project.repo({ a: "1\n" });
+  project.commit("Second", { a: "2\n" });
+  const shallow = project.clone("--depth=1");
+  shallow.refuses(/not in this clone/, ...flags, "--amend");
+  shallow.refuses(/not in this clone/, ...flags, "--rev", "HEAD");
+  project.commit("Third", { a: "3\n" });
+  assert.equal(project.sh("git revert -n HEAD~").code, 1);
+  project.refuses(/conflict/, ...flags);
+});
+
+Deno.test("a verdict from the diary follows its edit onto a changed file, unless rebased is refused", () => {
+  for (const [rebased, lines] of [["accept", 1], ["refuse", 0]]) {
+    const text = numbered(30);
+    const project = Project.repo({ "countersign.yaml": `${CONFIG}  rebased: ${rebased}\n`, "src/a": text });
+    const added = () => {
+      project.write({ ".git/message": "Change\n" }).ok("trailers", ".git/message");
+      return project.read(".git/message").split("Reviewed-").length - 1;
+    };
+    attest(project.stage({ "src/a": `${text}last\n` }));
+    assert.equal(added(), 1);
+    project.commit("Elsewhere", { "src/a": `first\n${text}` });
+    project.stage({ "src/a": `first\n${text}last\n` });
+    assert.equal(added(), lines);
+  }
 });

@@ -65,6 +65,7 @@ Deno.test("a refusal writes nothing", () => {
   project.ok("review", "start", "q.a");
   const open = recordOf(project);
   Deno.symlinkSync("/etc/passwd", project.path("link"));
+  project.write({ "a.bin": "\0" });
   const reads = [
     [/outside the root/, "../x"],
     [/outside the root/, "/etc/passwd"],
@@ -72,6 +73,7 @@ Deno.test("a refusal writes nothing", () => {
     [/outside the root/, ".git/config"],
     [/git ignores it/, ".env"],
     [/No such file/, "absent"],
+    [/not text/, "a.bin"],
     [/rest on records/, "validations/q.b/input.json"],
     [/--lines takes/, "notes.txt", "--lines", "0:1"],
     [/--lines takes/, "notes.txt", "--lines", "3:2"],

@@ -160,3 +160,52 @@ Deno.test("under squash merges each pull request is checked, and main's squashed
   commitAttested(project, "Three", { c: "x" });
   assert.deepEqual(errors(project), []);
 });
+
+Deno.test("a token or a signature that is cut short or respelled is refused", () => {
+  const key = newKey();
+  const project = onBranch(`${GATE}  signers: allowed\n`, { allowed: `bot ${key.public}\n` });
+  commitAttested(project, "Change", { a: "1" }, "--key", key.file);
+  const message = project.git("log", "-1", "--format=%B");
+  const codesWith = (text) => {
+    project.git("commit", "-q", "--amend", "-m", text);
+    return project.codes("--range", "main..HEAD");
+  };
+  // The last character of 64 bytes in base64 has spare bits.
+  const respelled = message.slice(0, -1) + String.fromCharCode(message.charCodeAt(message.length - 1) + 1);
+  assert.deepEqual([message, message.slice(0, -2), respelled, message.replace(/cs1\..*/, "cs1.cut")].map(codesWith), [
+    [],
+    ["verdict_bad_signature"],
+    ["verdict_bad_signature"],
+    ["verdict_stale"],
+  ]);
+});
+
+Deno.test("a shallow clone that holds the whole range is judged, with its merges, though it lacks `since`", () => {
+  const project = Project.repo({ a: "1" });
+  project.commit("Gate", { "countersign.yaml": `${GATE}  since: ${project.git("rev-parse", "HEAD")}\n` });
+  project.git("switch", "-qc", "side");
+  commitAttested(project, "Side", { b: "1" });
+  project.git("switch", "-qc", "topic", "main");
+  project.commit("Unreviewed", { c: "1" });
+  project.git("merge", "-q", "side");
+  const shallow = project.clone("--depth=3");
+  assert.equal(shallow.git("rev-parse", "--is-shallow-repository"), "true");
+  assert.deepEqual(shallow.codes("--range", "HEAD~2..HEAD"), ["verdict_missing"]);
+});
+
+Deno.test("a second root that is merged into a range is judged, not taken for missing history", () => {
+  const project = onBranch();
+  project.git("switch", "-q", "--orphan", "other");
+  project.commit("Root", { b: "1" });
+  project.git("switch", "-q", "topic");
+  project.git("merge", "-q", "--allow-unrelated-histories", "other");
+  assert.deepEqual(project.codes("--range", "main..HEAD"), ["verdict_missing"]);
+});
+
+Deno.test("a range that breaks the config cannot hide a stale token behind it", () => {
+  const project = onBranch();
+  commitAttested(project, "Change", { a: "1" });
+  project.stage({ "countersign.yaml": "[" }).git("commit", "-q", "--amend", "--no-edit");
+  project.write({ "countersign.yaml": GATE });
+  assert.deepEqual(project.codes("--range", "main..HEAD"), ["verdict_stale", "policy_changed"]);
+});

@@ -194,3 +194,12 @@ testWith(["script"], "progress is redrawn on a terminal, and plain elsewhere", (
   assert.ok(stdout.includes("\r\x1b[K0s reviewing standards"), stdout);
   assert.ok(!run(project.stage({ "src/a": "x" }), "approval").stderr.includes("\x1b"));
 });
+
+Deno.test("a submodule is shown by its commit, and a rubric that cannot be read is refused", () => {
+  const project = staged();
+  project.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},src/module`);
+  assert.match(run(project, "approval", "--dry-run").stdout, /\+submodule at 1{40}/);
+  const refuses = (pattern, project) => project.refuses(pattern, "run", "verdicts", ...scripted("approval"));
+  refuses(/rubric gone.md of the gate standards does not exist/, staged(CONFIG.replace("rubric.md", "gone.md")));
+  refuses(/cannot read the rubric/, staged(CONFIG, { "rubric.md": new Uint8Array([0xc3, 0x28]) }));
+});

@@ -28,6 +28,8 @@ Deno.test("a signature is accepted exactly when ssh-keygen accepts it", async ()
     '"bot@ci"',
     '"a b,bot@ci"',
     "#bot@ci",
+    "#,bot@ci",
+    `${"x".repeat(1023)},bot@ci`,
     "*@*i",
     " bot@ci",
   );

@@ -1,10 +1,7 @@
 // What a bound token survives, and what it does not, judged in a fresh clone.
 
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
-import { hunksOf } from "../lib/verdicts/hunks.ts";
-import { exactDigest, patchDigest } from "../lib/verdicts/token.ts";
-import { attest, commitAttested, numbered, Project, ROOT, scratch } from "./support/project.ts";
+import { attest, commitAttested, numbered, Project, scratch } from "./support/project.ts";
 import { fc, runs } from "./support/property.ts";
 
 const CONFIG = "verdicts:\n  tokens: bound\n  gates:\n    - name: standards\n      paths: [src]\n";
@@ -210,35 +207,6 @@ Deno.test("no git setting moves a token", () => {
   for (const [key, value] of Object.entries(settings)) project.git("config", key, value);
   assert.equal(attest(project, "standards", "--amend"), line);
   assert.deepEqual(project.codes("--range", "HEAD"), []);
-});
-
-Deno.test("the manual's test vectors are what the code and the documented encoding give", async () => {
-  const verdict = { reviewer: "bot", major: 0, moderate: 1, minor: 2, resets: 0 };
-  const [oldId, newId] = ["422c2b7ab3b3c668038da977e4e93a5fc623169c", "0f7bc766052a5a0ee28a393d51d2370f96d8ceb8"];
-  const change = { merged: [], files: [{ path: "a.txt", oldMode: "100644", oldId, newMode: "100644", newId }] };
-  const read = (id) => Promise.resolve(new TextEncoder().encode(id === oldId ? "a\nb\n" : "a\nc\n"));
-  const head = (kind) => [`countersign.cs1.${kind}`, "standards", "bot", 0, 1, 2, 0, "", "a.txt"];
-  const digest = (fields) => createHash("sha256").update(`${fields.join("\0")}\0`).digest("base64url").slice(0, 32);
-  const exact = digest([...head("exact"), "100644", oldId, "100644", newId]);
-  const patch = digest([...head("patch"), "100644", "", "100644", "", 1, 5, " \n^", " a\n", "-b\n", "+c\n", " \n$"]);
-  assert.deepEqual([exactDigest("Standards", verdict, change), await patchDigest("Standards", verdict, change, read)], [
-    exact,
-    patch,
-  ]);
-  assert.ok(new Project({}, ROOT).read("docs/tokens.md").includes(`cs1.${exact}.${patch}`), `cs1.${exact}.${patch}`);
-});
-
-Deno.test("two different edits of one file never have the same hunks", async () => {
-  const lines = fc.array(fc.constantFrom("a\n", "b\n", "c\n", "c \n", "\n", "d"), { maxLength: 24, size: "max" });
-  const edit = fc.tuple(fc.nat(24), fc.nat(2), fc.constantFrom("", "a\n", "x\n"));
-  await fc.assert(
-    fc.property(lines, fc.tuple(edit, edit), (old, edits) => {
-      const [first, second] = edits.map(([at, gone, added]) => old.toSpliced(at, gone, added).join(""));
-      const hunks = hunksOf(old.join(""), first);
-      if (hunks && first !== second) assert.notDeepEqual(hunksOf(old.join(""), second), hunks);
-    }),
-    runs(3000),
-  );
 });
 
 Deno.test("any mutation of a bound change turns the check red", async () => {

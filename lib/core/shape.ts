@@ -23,7 +23,7 @@ const KINDS: Record<string, string> = {
 
 function complaint(issue: z.core.$ZodRawIssue): string {
   if (issue.code === "unrecognized_keys") return `has an unknown field '${issue.keys[0]}'`;
-  if (issue.input === undefined || issue.input === null) return "is missing";
+  if (issue.input === undefined || issue.input === null) return issue.path?.length ? "is missing" : "is empty";
   if (issue.code === "invalid_type") return `must be ${KINDS[issue.expected] ?? issue.expected}`;
   if (issue.code === "invalid_value") return `must be ${issue.values.join(" or ")}`;
   if (issue.code === "too_small") return issue.origin === "number" ? `must be at least ${issue.minimum}` : "is empty";
