@@ -48,7 +48,8 @@ Deno.test("the work tree, the index and a commit agree on the same content", asy
   await fc.assert(
     fc.property(fc.constantFrom(...cases), fc.constantFrom(...cases), async (first, second) => {
       const { project } = openFixture(first);
-      project.must("cp", "-RPn", `${openFixture(second).project.dir}/.`, ".");
+      // Where the two cases clash, as with a file and a directory of one name, the copy leaves the first.
+      project.exec("cp", "-RPn", `${openFixture(second).project.dir}/.`, ".");
       project.sh("rm -rf .git; find . -type d -empty -delete");
       project.git("init", "-q");
       project.commit("All");
@@ -78,10 +79,10 @@ Deno.test("any mutation of reviewed text turns the check red", async () => {
       fc.nat(2),
       fc.constantFrom("", " ", "\t", "\n", "x", "#", "'", "(", "\u00a0"),
       async ([file, text], place, gone, added) => {
-        // Blank space before or after the text is not part of it.
+        // Blank space around the text, or between a marker and its claim, is not part of it.
         const at = 1 + place % (text.length - 1);
         const mutated = text.slice(0, at) + added + text.slice(at + gone);
-        fc.pre(!mutated.includes(text));
+        fc.pre(!mutated.replace(/`\s*At/, "` At").includes(text));
         assert.notDeepEqual(await findings(project.write({ ...reviewed, [file]: mutated })), []);
       },
     ),
