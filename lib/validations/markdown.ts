@@ -1,6 +1,6 @@
 // Anchors, their claims and references in Markdown, and in the triple-quoted prose of `.sage` files.
 
-import { parser } from "@lezer/markdown";
+import { parser as commonMark } from "@lezer/markdown";
 import { linesOf } from "../core/place.ts";
 import { clipped } from "../core/wording.ts";
 import type { Flaw } from "./outline.ts";
@@ -11,6 +11,9 @@ export interface Chapter {
   readonly references: { readonly id: string; offset: number }[];
   readonly flaws: (Omit<Flaw, "offset"> & { offset: number })[];
 }
+
+/** Neither of these decides what is a code span, and each takes quadratic time on a long line. */
+const parser = commonMark.configure({ remove: ["HardBreak", "Emphasis"] });
 
 const END = /^[ \t]*<!--\s*end anchor\s*-->[ \t]*$/i;
 
