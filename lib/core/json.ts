@@ -2,7 +2,7 @@
 
 import { createScanner, printParseErrorCode, visit } from "jsonc-parser";
 import { LIMITS } from "./limits.ts";
-import { type Fault, FENCED } from "./text.ts";
+import { type Fault, fenceFault } from "./text.ts";
 
 function tooDeep(text: string): Fault | null {
   const scanner = createScanner(text, true);
@@ -64,7 +64,7 @@ export function parseJson(text: string): { readonly value: unknown } | Fault {
   try {
     value = JSON.parse(text);
   } catch {
-    return /^\s*```/.test(text) ? { fault: FENCED, offset: 0 } : firstFault(text) ?? { fault: "not JSON" };
+    return fenceFault(text) ?? firstFault(text) ?? { fault: "not JSON" };
   }
   // The slow, exact pass is needed only when some written key did not survive.
   return keysIn(value, 0) === keysWritten(text) ? { value } : firstFault(text) ?? { value };

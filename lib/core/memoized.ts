@@ -5,11 +5,13 @@ export function once<T>(make: () => T): () => T {
   return () => (made ??= { value: make() }).value;
 }
 
-export function memoized<K, T>(make: (key: K) => T): (key: K) => T {
-  const made = new Map<K, { value: T }>();
+/** `idOf` is for keys that are a new object each time, as syntax nodes are. */
+export function memoized<K, T>(make: (key: K) => T, idOf: (key: K) => unknown = (key) => key): (key: K) => T {
+  const made = new Map<unknown, { value: T }>();
   return (key) => {
-    let entry = made.get(key);
-    if (!entry) made.set(key, entry = { value: make(key) });
+    const id = idOf(key);
+    let entry = made.get(id);
+    if (!entry) made.set(id, entry = { value: make(key) });
     return entry.value;
   };
 }

@@ -75,4 +75,5 @@ export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuff
   return whole;
 }
 
-export const FENCED = "it is wrapped in a Markdown code fence; remove the ``` lines";
+export const fenceFault = (text: string): Fault | null =>
+  /^\s*```/.test(text) ? { fault: "it is wrapped in a Markdown code fence; remove the ``` lines", offset: 0 } : null;

@@ -3,7 +3,7 @@
 import { type Event, EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
 import { LIMITS, tooLarge } from "./limits.ts";
 import { once } from "./memoized.ts";
-import { type Fault, FENCED } from "./text.ts";
+import { type Fault, fenceFault } from "./text.ts";
 
 export type YamlValue = string | null | YamlValue[] | YamlMap;
 export interface YamlMap {
@@ -112,7 +112,8 @@ export function parseYaml(text: string): { readonly value: YamlValue } | Fault {
     const offset = error.mark?.position ?? 0;
     const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset - 1) + 1))?.[0] ?? "";
     if (indent.includes("\t")) return { fault: "a tab is used for indentation; indent with spaces", offset };
-    if (/^\s*```/.test(text)) return { fault: FENCED, offset: 0 };
+    const fenced = fenceFault(text);
+    if (fenced) return fenced;
     const space = text.search(/(?<=^ {0,200}(?:- )?(?:[\w-]{1,80}:)?)\u00a0/m);
     if (space >= 0 && space <= offset) {
       return { fault: "a no-break space stands where a space must; retype it", offset: space };

@@ -49,10 +49,7 @@ export function questions({ repository, commit: now }: History, snapshot: Snapsh
   });
   return {
     /** Only an id names the same commit tomorrow, and in another clone. */
-    commitOf: memoized(async (id: string) => {
-      const commit = /^[0-9a-f]{4,64}$/i.test(id) ? await repository.commitOf(id) : null;
-      return commit?.startsWith(id.toLowerCase()) ? commit : null;
-    }),
+    commitOf: memoized((id: string) => repository.commitWithId(id)),
     async pathAt(commit: string, source: string): Promise<string | null> {
       for (const path of pathsOf(source)) if (await repository.identify(`${commit}:${path}`)) return path;
       return null;

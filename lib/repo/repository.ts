@@ -39,6 +39,12 @@ export class Repository {
     return revision.startsWith("-") ? null : (await this.identify(`${revision}^{commit}`))?.id ?? null;
   }
 
+  /** The same for an id, whole or abbreviated. A branch or tag that is spelled like one is not taken for it. */
+  async commitWithId(id: string): Promise<string | null> {
+    const commit = /^[0-9a-f]{4,64}$/i.test(id) ? await this.commitOf(id) : null;
+    return commit?.startsWith(id.toLowerCase()) ? commit : null;
+  }
+
   async requireCommit(revision: string): Promise<string> {
     const commit = await this.commitOf(revision);
     if (commit) return commit;

@@ -108,9 +108,7 @@ export async function historyOf(
 ): Promise<(commit: Commit) => boolean> {
   if (since === undefined) return () => false;
   // A branch or HEAD moves, and would turn every new commit into history.
-  const hex = /^[0-9a-f]{4,64}$/i.test(since) ? since.toLowerCase() : null;
-  const byId = hex && await repository.commitOf(hex);
-  const commit = hex && byId?.startsWith(hex) ? byId : await repository.commitOf(`refs/tags/${since}`);
+  const commit = await repository.commitWithId(since.toLowerCase()) ?? await repository.commitOf(`refs/tags/${since}`);
   // A shallow clone that holds the whole range cannot hold an ancestor of a commit it lacks.
   if (commit === null && repository.shallow) return () => false;
   if (commit === null) {

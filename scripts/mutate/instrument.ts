@@ -1,5 +1,6 @@
 // Rewrites source so that any one of its conditions can be switched off from the environment.
 
+import type { Node } from "web-tree-sitter";
 import { withTree } from "../../lib/validations/syntax/parser.ts";
 
 export interface Mutant {
@@ -25,20 +26,24 @@ Deno.test = (first, second) => {
   declare({ ...test, fn: (context) => (Deno.env.set("MUTANT_TEST", test.name), test.fn(context)) });
 };\n`;
 
+const sidesOf = (node: Node | null | undefined): Node[] =>
+  node?.childForFieldName("operator")?.type === "||"
+    ? ["left", "right"].flatMap((side) => sidesOf(node.childForFieldName(side)))
+    : node
+    ? [node]
+    : [];
+
 /** Each `if`, and each side of an `||` in one, is a mutant that never holds. */
 export async function instrumented(path: string, text: string): Promise<{ text: string; mutants: Mutant[] }> {
-  const spans = await withTree("typescript", text, (root) => {
-    const pending = root.descendantsOfType("if_statement").map((node) =>
-      node?.childForFieldName("condition")?.namedChild(0)
-    );
-    return [...function* () {
-      for (const node of pending) {
-        if (node?.childForFieldName("operator")?.type === "||") {
-          pending.push(node.childForFieldName("left"), node.childForFieldName("right"));
-        } else if (node) yield { from: node.startIndex, to: node.endIndex, ...node.startPosition };
-      }
-    }()];
-  }) ?? [];
+  const spans = await withTree(
+    "typescript",
+    text,
+    (root) =>
+      root.descendantsOfType("if_statement").flatMap((node) =>
+        sidesOf(node?.childForFieldName("condition")?.namedChild(0))
+      )
+        .map((node) => ({ from: node.startIndex, to: node.endIndex, ...node.startPosition })),
+  ) ?? [];
   const mutants = spans.map((span) => ({
     ...span,
     id: `${path}:${span.row + 1}:${span.column + 1}`,

@@ -5,7 +5,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fieldsOf, git } from "../../lib/repo/git.ts";
 import { remove, writeAtomically } from "../../lib/repo/write.ts";
-import { ROOT } from "../programs.ts";
+import { must, ROOT } from "../programs.ts";
 import { instrumented, type Mutant, PRELOAD } from "./instrument.ts";
 
 const COPY = join(ROOT, "build/mutate");
@@ -36,11 +36,7 @@ const files = fieldsOf(await git(ROOT, ["ls-files", "-z", "--cached", "--others"
 const mutants: Mutant[] = [];
 remove(COPY);
 Deno.mkdirSync(COPY, { recursive: true });
-await new Deno.Command("cp", {
-  args: ["-RP", ...new Set(files.map((path) => path.replace(/\/.*/, ""))), COPY],
-  cwd: ROOT,
-})
-  .output();
+await must("cp", ["-RP", ...new Set(files.map((path) => path.replace(/\/.*/, ""))), COPY]);
 for (const path of files.filter((path) => path.endsWith(".ts") && SOURCE.some((start) => path.startsWith(start)))) {
   const rewritten = await instrumented(path, Deno.readTextFileSync(join(ROOT, path)));
   writeAtomically(join(COPY, path), rewritten.text);

@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { main } from "../../lib/cli/main.ts";
 import { GIT_ENV } from "../../scripts/bench/site.ts";
+import { ROOT } from "../../scripts/programs.ts";
 
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export { ROOT };
 export const BINARY = join(ROOT, "dist/countersign");
 
 for (const name of Object.keys(Deno.env.toObject())) {

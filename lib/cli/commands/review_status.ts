@@ -40,13 +40,12 @@ function rowsOf(node: Tally, depth: number): string[][] {
   return [row, ...node.children.flatMap((child) => rowsOf(child, depth + 1))];
 }
 
-function statusJson(outcome: ValidationsOutcome): string {
-  const { anchors, orphans } = outcome;
+function statusJson({ anchors, orphans }: ValidationsOutcome, all: Tally): string {
   const entry = (evidence: Evidence) => {
     const { file, name, status, explanation } = evidence;
     return { file: file.path, line: placeOf(evidence).line, name, status, explanation };
   };
-  const { children: tree, anchors: count, code, tests, reviews } = tally(outcome);
+  const { children: tree, anchors: count, code, tests, reviews } = all;
   return inertJson({
     version: 1,
     totals: { anchors: count, code, tests, reviews },
@@ -67,7 +66,7 @@ function statusJson(outcome: ValidationsOutcome): string {
 export async function status(args: Arguments, io: Io): Promise<number> {
   const outcome = await withWorkspace(io, survey);
   const all = tally(outcome);
-  if (args.get("format") === "json") io.stdout(statusJson(outcome));
+  if (args.get("format") === "json") io.stdout(statusJson(outcome, all));
   else if (all.anchors === 0) {
     io.stdout("No anchors yet. Start a paragraph of a Markdown file with {anchor}`name` to define one.\n");
   } else {io.stdout(table([

@@ -21,6 +21,9 @@ export interface FindingRow {
   readonly about: string | null;
 }
 
+/** How many lines are kept, and shown on demand, on each side of an excerpt. */
+export const SURROUNDING = 20;
+
 /** Lines of a file. `from` and `to` are the ones meant; the file's windows hold them and their surroundings. */
 export interface Excerpt {
   readonly file: number;

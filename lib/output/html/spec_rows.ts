@@ -5,10 +5,9 @@ import type { ReviewedAnchor } from "../../validations/check.ts";
 import { driftDiff } from "../../validations/drift_text.ts";
 import type { Evidence } from "../../validations/inventory.ts";
 import type { SourceFile } from "../../validations/sources.ts";
-import type { AnchorRow, EvidenceRow, Excerpt, FileWindows } from "./model.ts";
+import { type AnchorRow, type EvidenceRow, type Excerpt, type FileWindows, SURROUNDING } from "./model.ts";
 import { proseOf } from "./prose.ts";
 
-const SURROUNDING = 20;
 const LONGEST_EXCERPT = 80;
 const LONGEST_DIFF = 400;
 

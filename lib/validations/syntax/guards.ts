@@ -1,6 +1,7 @@
 // The run-time conditions that a test stands under. Whether they hold is unknown, so a change to them stales a review.
 
 import type { Node } from "web-tree-sitter";
+import { memoized } from "../../core/memoized.ts";
 import { childrenOf, type Item, lineage, type Source } from "./items.ts";
 
 const LEAVES = /^(?:if\b[^{;]{0,200}\{?\s*)?(?:return|exit|Deno\.exit|process\.exit|sys\.exit)\b/;
@@ -9,12 +10,10 @@ const LEAVES = /^(?:if\b[^{;]{0,200}\{?\s*)?(?:return|exit|Deno\.exit|process\.e
 export function guardReader(source: Source): (test: Item) => string[] {
   const wordsOf = ({ startIndex, endIndex }: Node): string =>
     source.code.slice(startIndex, Math.min(endIndex, startIndex + 500)).replace(/\s+/g, " ");
-  const exits = new Map<number, Node[]>();
-  function exitsOf(block: Node): Node[] {
-    const found = exits.get(block.id) ?? childrenOf(block).filter((node) => LEAVES.test(wordsOf(node)));
-    exits.set(block.id, found);
-    return found;
-  }
+  const exitsOf = memoized(
+    (block: Node) => childrenOf(block).filter((node) => LEAVES.test(wordsOf(node))),
+    ({ id }) => id,
+  );
   return ({ node, from }) =>
     [source.root, ...lineage(node, source).slice(1).reverse()].flatMap((around) => {
       const condition = around.type.startsWith("preproc_") ? null : around.childForFieldName("condition");

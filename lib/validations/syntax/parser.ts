@@ -25,7 +25,7 @@ function boundedParse(parser: Parser, text: string): Tree | null {
   const piece = (index: number): string => {
     if (!parsing) return text.slice(index);
     // A piece never ends inside a surrogate pair.
-    const end = index + PIECE + (text.codePointAt(index + PIECE - 1)! > 0xffff ? 1 : 0);
+    const end = index + PIECE + ((text.codePointAt(index + PIECE - 1) ?? 0) > 0xffff ? 1 : 0);
     return --reads < 0 ? "" : text.slice(index, end);
   };
   const tree = parser.parse(piece, null, { progressCallback: () => --steps < 0 || reads < 0 });

@@ -14,27 +14,18 @@ export interface TestReader {
 
 export function testReader(source: Source, language: Language): TestReader {
   const { code, root } = source;
-  const heads = new Map<number, string>();
-  const head = (item: Item): string => {
-    const known = heads.get(item.node.id) ?? headOf(item, source);
-    heads.set(item.node.id, known);
-    return known;
-  };
+  const head = memoized((item: Item) => headOf(item, source), ({ node }) => node.id);
 
-  const lists = new Map<number, Node>();
-  const skipsItself = memoized((id: number): boolean => {
-    const list = lists.get(id);
-    const statements = (list ? childrenOf(list) : []).flatMap((node) =>
-      node.type === "statement_list" ? childrenOf(node) : [node]
-    );
+  const skipsItself = memoized((list: Node): boolean => {
+    const statements = childrenOf(list).flatMap((node) => node.type === "statement_list" ? childrenOf(node) : [node]);
     return statements.some((node) =>
       language.skips?.test(
         withoutStrings(code.slice(node.startIndex, Math.min(node.endIndex, node.startIndex + 500))),
       ) &&
       bodiesOf(node).length === 0
     );
-  });
-  const hasSkip = (list: Node): boolean => Boolean(language.skips) && skipsItself(lists.set(list.id, list) && list.id);
+  }, ({ id }) => id);
+  const hasSkip = (list: Node): boolean => Boolean(language.skips) && skipsItself(list);
 
   const focused = once(() =>
     [...language.only ? code.matchAll(/\.only\b|\bf(?:it|describe)\s*\(/g) : []]

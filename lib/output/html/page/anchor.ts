@@ -1,14 +1,12 @@
 // One anchor: its claim, its review, and each site and test.
 
-import type { AnchorRow, EvidenceRow, Report } from "../model.ts";
+import { type AnchorRow, type EvidenceRow, type Report, SURROUNDING } from "../model.ts";
 import { badge } from "./badge.ts";
 import { diffLines, placeText, sourceLines } from "./code.ts";
 import { address, button, type Child, day, h, proseNodes, section } from "./dom.ts";
 import { findingsAbout } from "./findings.ts";
 import { NOT_RUN } from "./spec.ts";
 import type { View } from "./view.ts";
-
-const SURROUNDING = 20;
 
 function evidenceCard(report: Report, evidence: EvidenceRow): Child {
   const { name, status, explanation, idle, to, reviewedTo } = evidence;

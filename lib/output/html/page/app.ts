@@ -1,5 +1,6 @@
 // The report's frame and its addresses.
 
+import { bytesOf } from "../../../core/text.ts";
 import type { Report } from "../model.ts";
 import { anchorView, contextView } from "./anchor.ts";
 import { commitsView, commitView } from "./commits.ts";
@@ -16,9 +17,7 @@ async function loadReport(): Promise<Report> {
   const element = document.getElementById("data");
   const text = element?.textContent ?? "";
   if (element?.getAttribute("type") === "application/json") return JSON.parse(text);
-  const raw = atob(text);
-  const bytes = new Uint8Array(raw.length);
-  for (let at = 0; at < raw.length; at++) bytes[at] = raw.charCodeAt(at);
+  const bytes = bytesOf(atob(text));
   return await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 

@@ -4,9 +4,9 @@ import { grouped } from "../../../core/grouped.ts";
 import { shortId } from "../../../core/wording.ts";
 import type { CommitRow, GateCell, Report } from "../model.ts";
 import { badge, badges, countsOf, toneOf } from "./badge.ts";
-import { address, type Child, day, h, row, section, smallTable, table } from "./dom.ts";
+import { address, type Child, day, h, section, smallTable } from "./dom.ts";
 import { findingsAbout } from "./findings.ts";
-import { listing, paged } from "./listing.ts";
+import { listing, pagedTable } from "./listing.ts";
 import { plot } from "./plot.ts";
 import { emptyView, type View } from "./view.ts";
 
@@ -127,13 +127,7 @@ export function commitsView(report: Report): View {
             commitStatus(commit),
             ...commit.gates.map(({ standing }) => standing).filter((standing) => toneOf(standing) === "bad"),
           ],
-          render(items) {
-            const body = h("tbody");
-            return [
-              h("div", { class: "card" }, table(columns, body)),
-              paged(body, items, (commit) => row(columns, cellsOf(commit))),
-            ];
-          },
+          render: (items) => pagedTable(columns, items, cellsOf),
         }),
       ),
     ],

@@ -5,7 +5,7 @@ import type { FindingRow, Report } from "../model.ts";
 import { badge } from "./badge.ts";
 import { diffLines } from "./code.ts";
 import { address, type Child, h, section, withCode } from "./dom.ts";
-import { listing, paged } from "./listing.ts";
+import { listing, pagedList } from "./listing.ts";
 import { PARTS, type View } from "./view.ts";
 
 function linkTo(report: Report, { check, about }: FindingRow): Child {
@@ -52,9 +52,8 @@ export const findingText = ({ check, code, subject, message, where }: FindingRow
 
 export function findingsAbout(report: Report, check: CheckName, id: string | null): Child {
   const found = report.findings.filter((row) => row.check === check && row.about === id);
-  const list = h("ul", { class: "card rows" });
-  const more = paged(list, errorsFirst(found), (row) => findingItem(report, row, { brief: true, linked: false }));
-  return found.length > 0 && section("Open findings", list, more);
+  const list = pagedList(errorsFirst(found), (row) => findingItem(report, row, { brief: true, linked: false }));
+  return found.length > 0 && section("Open findings", list);
 }
 
 export const findingsView = (report: Report): View => ({
@@ -65,9 +64,6 @@ export const findingsView = (report: Report): View => ({
     items: errorsFirst(report.findings),
     textOf: findingText,
     statusesOf: ({ level }) => [level],
-    render(items) {
-      const list = h("ul", { class: "card rows" });
-      return [list, paged(list, items, (found) => findingItem(report, found))];
-    },
+    render: (items) => pagedList(items, (found) => findingItem(report, found)),
   }),
 });

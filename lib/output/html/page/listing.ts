@@ -1,7 +1,7 @@
 // Long lists: shown a page at a time, searched and filtered. The address keeps the search and the filter.
 
 import { countsOf, sign, toneOf, wordFor } from "./badge.ts";
-import { button, type Child, fill, h } from "./dom.ts";
+import { button, type Child, fill, h, row, table } from "./dom.ts";
 
 const PAGE = 100;
 
@@ -17,6 +17,16 @@ export function paged<T>(container: Element, items: readonly T[], render: (item:
   more.addEventListener("printing", () => show(items.length));
   show(PAGE);
   return items.length > PAGE && more;
+}
+
+export function pagedList<T>(items: readonly T[], render: (item: T) => Child): Child {
+  const list = h("ul", { class: "card rows" });
+  return [list, paged(list, items, render)];
+}
+
+export function pagedTable<T>(columns: readonly string[], items: readonly T[], cellsOf: (item: T) => Child[]): Child {
+  const body = h("tbody");
+  return [h("div", { class: "card" }, table(columns, body)), paged(body, items, (item) => row(columns, cellsOf(item)))];
 }
 
 export interface Listing<T> {

@@ -3,9 +3,9 @@
 import { shortId } from "../../../core/wording.ts";
 import type { CritiqueRow, PlanRow, Report } from "../model.ts";
 import { badge, badges, countsOf, wordFor } from "./badge.ts";
-import { address, type Child, h, row, section, smallTable, table } from "./dom.ts";
+import { address, type Child, h, section, smallTable } from "./dom.ts";
 import { findingsAbout } from "./findings.ts";
-import { listing, paged } from "./listing.ts";
+import { listing, pagedTable } from "./listing.ts";
 import { emptyView, type View } from "./view.ts";
 
 export const planStatus = ({ retired, may_start, open_blockers }: PlanRow): string =>
@@ -121,13 +121,7 @@ export function plansView(report: Report): View {
       items: report.plans.toSorted((a, b) => b.open_blockers.length - a.open_blockers.length),
       textOf: planText,
       statusesOf: (plan) => [planStatus(plan)],
-      render(items) {
-        const body = h("tbody");
-        return [
-          h("div", { class: "card" }, table(columns, body)),
-          paged(body, items, (plan) => row(columns, cells(plan))),
-        ];
-      },
+      render: (items) => pagedTable(columns, items, cells),
     }),
   };
 }

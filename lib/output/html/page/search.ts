@@ -5,7 +5,7 @@ import { badge } from "./badge.ts";
 import { commitStatus, commitText } from "./commits.ts";
 import { address, type Child, h, plainText, section } from "./dom.ts";
 import { findingItem, findingText } from "./findings.ts";
-import { matcher, paged } from "./listing.ts";
+import { matcher, pagedList } from "./listing.ts";
 import { planStatus, planText } from "./plans.ts";
 import { anchorText } from "./spec.ts";
 import type { View } from "./view.ts";
@@ -25,8 +25,8 @@ export function searchView(report: Report, search: string): View {
     textOf: (item: T) => string,
     render: (item: T) => Child,
   ): Child {
-    const [found, list] = [items.filter((item) => matches(textOf(item))), h("ul", { class: "card rows" })];
-    return found.length > 0 && section(`${title} (${found.length})`, list, paged(list, found, render));
+    const found = items.filter((item) => matches(textOf(item)));
+    return found.length > 0 && section(`${title} (${found.length})`, pagedList(found, render));
   }
   const groups = [
     group(
