@@ -1,8 +1,8 @@
 // Wires the process to lib/cli.
 
 import { main } from "./lib/cli/main.ts";
-import { causeOf, Refusal } from "./lib/core/refusal.ts";
-import { encodeText } from "./lib/core/text.ts";
+import { causeOf, Refusal } from "./lib/runtime/refusal.ts";
+import { encodeText } from "./lib/text/encoding.ts";
 
 /** A reader that has gone away, as `head` does, is no error: the exit status still tells the result. */
 function writerTo(stream: { writeSync(bytes: Uint8Array): number }, essential: boolean): (text: string) => void {

@@ -3,11 +3,11 @@
 import { type CheckOptions, chosenChecks } from "./audit/options.ts";
 import { localPolicy, rangeOf, snapshotOf } from "./audit/scope.ts";
 import { tuned } from "./audit/tuning.ts";
-import { type CheckName, CHECKS } from "./core/codes.ts";
-import { CONFIG_FILE } from "./core/config.ts";
-import type { Finding } from "./core/finding.ts";
-import { once } from "./core/memoized.ts";
-import { Refusal } from "./core/refusal.ts";
+import { type CheckName, CHECKS } from "./findings/codes.ts";
+import { CONFIG_FILE } from "./config/config.ts";
+import type { Finding } from "./findings/finding.ts";
+import { once } from "./runtime/memoized.ts";
+import { Refusal } from "./runtime/refusal.ts";
 import type { IntentsOutcome } from "./intents/check.ts";
 import { type Policy, policyOfRange } from "./repo/policy.ts";
 import type { Range } from "./repo/range.ts";

@@ -2,11 +2,11 @@
 
 export type { CheckOptions } from "./audit/options.ts";
 export { check, type CheckResult } from "./check.ts";
-export { type CheckName, type Code, CODES, type Level, type Rule } from "./core/codes.ts";
-export { type Config, type Gate, parseConfig } from "./core/config.ts";
-export type { Finding } from "./core/finding.ts";
-export { Refusal } from "./core/refusal.ts";
-export type { Fault } from "./core/text.ts";
+export { type CheckName, type Code, CODES, type Level, type Rule } from "./findings/codes.ts";
+export { type Config, type Gate, parseConfig } from "./config/config.ts";
+export type { Finding } from "./findings/finding.ts";
+export { Refusal } from "./runtime/refusal.ts";
+export type { Fault } from "./text/encoding.ts";
 export { parseRecord } from "./intents/parse.ts";
 export { type IssueStatus, observedSatisfied, type Plan, statusOf } from "./intents/plan.ts";
 export type { Critique, Gap, Intent, Issue, Milestone } from "./intents/records.ts";

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { brotliCompressSync, constants } from "node:zlib";
 import manifest from "../deno.json" with { type: "json" };
-import { sha256 } from "../lib/core/digest.ts";
-import { embedded } from "../lib/core/embedded.ts";
+import { sha256 } from "../lib/text/digest.ts";
+import { embedded } from "../lib/runtime/embedded.ts";
 import { remove } from "../lib/repo/write.ts";
 import { GRAMMARS } from "../lib/validations/languages.ts";
 import { attempt, condaProgram, must, ROOT } from "./programs.ts";
@@ -26,7 +26,7 @@ function filesUnder(directory: string): string[] {
   });
 }
 
-/** Writes the module that stands in for lib/core/embedded.ts. Each file is a chunk of its own, loaded on demand. */
+/** Writes the module that stands in for lib/runtime/embedded.ts. Each file is a chunk of its own, loaded on demand. */
 async function embed(directory: string): Promise<string> {
   const names = [
     "web-tree-sitter.wasm",
@@ -73,7 +73,7 @@ export async function bundleProgram(): Promise<string> {
   const assets = join(BUILD, "embedded");
   remove(assets);
   Deno.mkdirSync(assets, { recursive: true });
-  const original = pathToFileURL(join(ROOT, "lib/core/embedded.ts")).href;
+  const original = pathToFileURL(join(ROOT, "lib/runtime/embedded.ts")).href;
   return bundle("main.ts", "program", { [original]: pathToFileURL(await embed(assets)).href });
 }
 

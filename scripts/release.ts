@@ -2,7 +2,7 @@
 // With --all, a platform that cannot be built is an error.
 
 import { join } from "node:path";
-import { sha256 } from "../lib/core/digest.ts";
+import { sha256 } from "../lib/text/digest.ts";
 import { remove } from "../lib/repo/write.ts";
 import { bundleProgram, compile } from "./build.ts";
 import { must, ROOT } from "./programs.ts";

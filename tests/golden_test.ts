@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { CODES } from "../lib/core/codes.ts";
+import { CODES } from "../lib/findings/codes.ts";
 import { FIXTURES, GOLDEN, openFixture } from "./support/fixture.ts";
 
 async function transcript(project, run, args) {

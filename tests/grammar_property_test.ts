@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { pathspecFault, pathspecMatcher } from "../lib/core/pathspec.ts";
+import { pathspecFault, pathspecMatcher } from "../lib/git/pathspec.ts";
 import { cleanedMessage, parseVerdict, renderVerdict, storedMessage, trailersOf } from "../lib/mod.ts";
 import { editedMessage } from "../lib/verdicts/edit_message.ts";
 import { readGates } from "../lib/verdicts/gate.ts";

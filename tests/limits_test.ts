@@ -1,7 +1,7 @@
 // Oversized and adversarial input, under a cap on memory and on processor time.
 
 import assert from "node:assert/strict";
-import { LIMITS } from "../lib/core/limits.ts";
+import { LIMITS } from "../lib/runtime/limits.ts";
 import { accept, BINARY, Project, testWith } from "./support/project.ts";
 import { script, scripted } from "./support/reviewer.ts";
 import { ruleFiles } from "./support/rules.ts";

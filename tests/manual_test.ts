@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { CHECKS, CODES } from "../lib/core/codes.ts";
-import { configSchema } from "../lib/core/config.ts";
-import { jsonSchemaOf } from "../lib/core/json_schema.ts";
+import { CHECKS, CODES } from "../lib/findings/codes.ts";
+import { configSchema } from "../lib/config/config.ts";
+import { jsonSchemaOf } from "../lib/text/json_schema.ts";
 import { openFixture } from "./support/fixture.ts";
 import { Project, ROOT } from "./support/project.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { parseYaml } from "../lib/core/yaml.ts";
+import { parseYaml } from "../lib/text/yaml.ts";
 import { openFixture } from "./support/fixture.ts";
 import { BINARY, Project, ROOT, testWith } from "./support/project.ts";
 

@@ -1,7 +1,7 @@
 // What a check can be asked, and which of the three checks that leaves.
 
-import { type CheckName, CHECKS } from "../core/codes.ts";
-import { Refusal } from "../core/refusal.ts";
+import { type CheckName, CHECKS } from "../findings/codes.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import type { MessageFile } from "../verdicts/check_message.ts";
 
 /** The command line's flags, by the same names. */

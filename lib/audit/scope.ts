@@ -1,6 +1,6 @@
 // The snapshot, the config and the range that the options name.
 
-import { CONFIG_FILE } from "../core/config.ts";
+import { CONFIG_FILE } from "../config/config.ts";
 import { type Policy, policyOf } from "../repo/policy.ts";
 import { defaultRange, type Range, resolveRange } from "../repo/range.ts";
 import type { Snapshot } from "../repo/snapshot.ts";

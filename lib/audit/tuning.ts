@@ -1,7 +1,7 @@
 // Findings after `levels` and the baseline.
 
-import { BASELINE_FILE } from "../core/config.ts";
-import type { Finding } from "../core/finding.ts";
+import { BASELINE_FILE } from "../config/config.ts";
+import type { Finding } from "../findings/finding.ts";
 import type { Policy } from "../repo/policy.ts";
 import type { Range } from "../repo/range.ts";
 import type { CheckOptions } from "./options.ts";
@@ -23,7 +23,7 @@ export async function tuned(
   const baseline = options.baseline === false || options.message ? null : await general.text(BASELINE_FILE);
   const findings = baseline === null
     ? levelled
-    : (await import("../core/baseline.ts")).outsideBaseline(levelled, baseline);
+    : (await import("../project/baseline.ts")).outsideBaseline(levelled, baseline);
   return {
     findings,
     setAside: { baseline: levelled.length - findings.length, levels: found.length - levelled.length },

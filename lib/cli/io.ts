@@ -1,9 +1,9 @@
 // The process as a command sees it. It is passed in, so that a whole command can run inside a test.
 
 import { dirname, resolve } from "node:path";
-import { LIMITS, tooLarge } from "../core/limits.ts";
-import { causeOf, Refusal } from "../core/refusal.ts";
-import { concatBytes, encodeText } from "../core/text.ts";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { concatBytes, encodeText } from "../text/encoding.ts";
 
 export interface Io {
   readonly cwd: string;

@@ -1,8 +1,8 @@
 // From arguments to an exit status.
 
-import { didYouMean } from "../core/nearest.ts";
-import { causeOf, Refusal } from "../core/refusal.ts";
-import { VERSION } from "../core/version.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { VERSION } from "../runtime/version.ts";
 import { oneLine } from "../output/inert.ts";
 import { parseArguments } from "./arguments.ts";
 import { COMMANDS } from "./command_table.ts";

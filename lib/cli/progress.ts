@@ -1,6 +1,6 @@
 // How a run is going: one line that updates on a terminal, plain lines elsewhere.
 
-import { clipped, listed } from "../core/wording.ts";
+import { clipped, listed } from "../text/wording.ts";
 import { oneLine } from "../output/inert.ts";
 import type { Progress } from "../reviewer/run.ts";
 import type { Io } from "./io.ts";

@@ -1,9 +1,9 @@
 // The flags that `check` and `report` share.
 
 import type { CheckOptions } from "../audit/options.ts";
-import { type CheckName, CHECKS } from "../core/codes.ts";
-import { didYouMean } from "../core/nearest.ts";
-import { Refusal } from "../core/refusal.ts";
+import { type CheckName, CHECKS } from "../findings/codes.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import type { Arguments } from "./arguments.ts";
 import { type Io, readArgument } from "./io.ts";
 

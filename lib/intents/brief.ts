@@ -1,8 +1,8 @@
 // What a reviewer of a plan reads, and the record that its answer becomes.
 
 import * as z from "zod/mini";
-import { material, MATERIAL_NOTICE } from "../core/material.ts";
-import { isMap, yamlText } from "../core/yaml.ts";
+import { material, MATERIAL_NOTICE } from "../text/material.ts";
+import { isMap, yamlText } from "../text/yaml.ts";
 import { readText, type Snapshot } from "../repo/snapshot.ts";
 import { intentsServed, isNamed, type Plan, readable } from "./plan.ts";
 import { type Critique, type Gap, type Intent, SCHEMAS } from "./records.ts";

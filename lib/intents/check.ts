@@ -1,9 +1,9 @@
 // The intents check.
 
-import { type Config, DEFAULT_PLAN_DIR } from "../core/config.ts";
-import { byPlace, type Finding } from "../core/finding.ts";
-import { suggester } from "../core/nearest.ts";
-import { Refusal } from "../core/refusal.ts";
+import { type Config, DEFAULT_PLAN_DIR } from "../config/config.ts";
+import { byPlace, type Finding } from "../findings/finding.ts";
+import { suggester } from "../text/nearest.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import type { Cache } from "../repo/cache.ts";
 import type { Snapshot } from "../repo/snapshot.ts";
 import { coverageFindings } from "./coverage_rules.ts";

@@ -1,8 +1,8 @@
 // Whether the plan carries every criterion of its intent.
 
-import { type Finding, finding } from "../core/finding.ts";
-import { insidePath, parentOf } from "../core/paths.ts";
-import { listed } from "../core/wording.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { insidePath, parentOf } from "../text/paths.ts";
+import { listed } from "../text/wording.ts";
 import type { LoadedPlan } from "./load.ts";
 import { liveIntents, observedSatisfied, readable } from "./plan.ts";
 import type { Issue } from "./records.ts";

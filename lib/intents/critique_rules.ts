@@ -1,7 +1,7 @@
 // Whether a critique holds together, and its resolutions lead somewhere.
 
-import { type Finding, finding } from "../core/finding.ts";
-import { didYouMean, type Suggest } from "../core/nearest.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { didYouMean, type Suggest } from "../text/nearest.ts";
 import { intentsServed, isRetired, type Plan } from "./plan.ts";
 import { CLASSES, type Critique, RESOLUTIONS } from "./records.ts";
 

@@ -1,7 +1,7 @@
 // Work waits for the critique, and for its blockers.
 
-import { type Finding, finding } from "../core/finding.ts";
-import { byText, listed } from "../core/wording.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { byText, listed } from "../text/wording.ts";
 import { isNamed, liveIntents, type Plan, servingIssues, stampOf } from "./plan.ts";
 
 export function* executionFindings(plan: Plan): Generator<Finding> {

@@ -1,7 +1,7 @@
 // Whether a gap holds together, and answers its intent.
 
-import { type Finding, finding } from "../core/finding.ts";
-import { didYouMean, type Suggest } from "../core/nearest.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { didYouMean, type Suggest } from "../text/nearest.ts";
 import { isRetired, type Plan } from "./plan.ts";
 import { type Gap, type Intent, STATES } from "./records.ts";
 

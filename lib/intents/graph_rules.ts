@@ -1,8 +1,8 @@
 // The plan as a graph: milestones, dependencies and loops.
 
-import { type Finding, finding } from "../core/finding.ts";
-import type { Suggest } from "../core/nearest.ts";
-import { byText } from "../core/wording.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import type { Suggest } from "../text/nearest.ts";
+import { byText } from "../text/wording.ts";
 import { isDone, type Plan, readable, stampOf, statusOf } from "./plan.ts";
 import type { Issue } from "./records.ts";
 

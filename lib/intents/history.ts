@@ -1,8 +1,8 @@
 // What the rules ask of git. However many records there are, the answers take three git processes.
 
-import { memoized, once } from "../core/memoized.ts";
-import { insidePath } from "../core/paths.ts";
-import { byteString, decodeText } from "../core/text.ts";
+import { memoized, once } from "../runtime/memoized.ts";
+import { insidePath } from "../text/paths.ts";
+import { byteString, decodeText } from "../text/encoding.ts";
 import { fieldsOf, git, RAW_LOG } from "../repo/git.ts";
 import type { Repository } from "../repo/repository.ts";
 import type { Snapshot } from "../repo/snapshot.ts";

@@ -1,7 +1,7 @@
 // Gaps and critiques held against git.
 
-import { type Finding, finding } from "../core/finding.ts";
-import { listed, shortId } from "../core/wording.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { listed, shortId } from "../text/wording.ts";
 import { inBatches, type Snapshot } from "../repo/snapshot.ts";
 import { type History, type Questions, questions } from "./history.ts";
 import { isNamed, liveIntents, observedSatisfied, type Plan } from "./plan.ts";

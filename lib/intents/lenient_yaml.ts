@@ -2,8 +2,8 @@
 // in an unquoted sentence, quotes inside quotes, a leading backtick. Where such a line's meaning is plain, it is
 // quoted here and read as its author meant. Lines keep their numbers.
 
-import type { Fault } from "../core/text.ts";
-import { parseYaml, type YamlValue } from "../core/yaml.ts";
+import type { Fault } from "../text/encoding.ts";
+import { parseYaml, type YamlValue } from "../text/yaml.ts";
 
 const LEAD = /^ *(?:- +)?(?:[A-Za-z_][\w-]*: +)?/;
 

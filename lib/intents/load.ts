@@ -1,8 +1,8 @@
 // Reads a plan's five directories.
 
-import type { Finding } from "../core/finding.ts";
-import type { Fault } from "../core/text.ts";
-import { byText } from "../core/wording.ts";
+import type { Finding } from "../findings/finding.ts";
+import type { Fault } from "../text/encoding.ts";
+import { byText } from "../text/wording.ts";
 import { NO_CACHE } from "../repo/cache.ts";
 import { inBatches, readText, type Snapshot } from "../repo/snapshot.ts";
 import { idOfFile, located, malformed, type ParsedFields, parseFields } from "./parse.ts";

@@ -1,14 +1,14 @@
 // One plan file to one typed record, or to the one finding that says why not.
 
 import type * as z from "zod/mini";
-import { sha256 } from "../core/digest.ts";
-import { type Finding, finding } from "../core/finding.ts";
-import { memoized, once } from "../core/memoized.ts";
-import { nameOf } from "../core/paths.ts";
-import { linesOf, type Place } from "../core/place.ts";
-import { parseShape } from "../core/shape.ts";
-import { clipped } from "../core/wording.ts";
-import { isMap, yamlOffsets } from "../core/yaml.ts";
+import { sha256 } from "../text/digest.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { memoized, once } from "../runtime/memoized.ts";
+import { nameOf } from "../text/paths.ts";
+import { linesOf, type Place } from "../text/place.ts";
+import { parseShape } from "../text/shape.ts";
+import { clipped } from "../text/wording.ts";
+import { isMap, yamlOffsets } from "../text/yaml.ts";
 import { parsePlanYaml } from "./lenient_yaml.ts";
 import { type Fields, type Kind, type Located, SCHEMAS } from "./records.ts";
 import { typosIn } from "./typos.ts";

@@ -1,6 +1,6 @@
 // All the records of a plan, and what is derived from them.
 
-import { grouped } from "../core/grouped.ts";
+import { grouped } from "../runtime/grouped.ts";
 import type { Critique, Gap, Intent, Issue, Milestone } from "./records.ts";
 
 /** Records by id. Null stands for a file that exists and cannot be read: it is reported once, and never as unknown. */

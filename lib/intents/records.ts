@@ -1,9 +1,9 @@
 // The five kinds of plan record: the fields we read. Real records have many more, which are allowed.
 
 import * as z from "zod/mini";
-import type { Place } from "../core/place.ts";
-import { booleanOf, flag, listOf, nonblank, tidied } from "../core/shape.ts";
-import { isMap } from "../core/yaml.ts";
+import type { Place } from "../text/place.ts";
+import { booleanOf, flag, listOf, nonblank, tidied } from "../text/shape.ts";
+import { isMap } from "../text/yaml.ts";
 
 export const STATES = ["satisfied", "missing", "conflicting", "unknown"] as const;
 export const RESOLUTIONS = ["open", "planned", "rejected"] as const;

@@ -1,5 +1,5 @@
-import { byPlace, type Finding } from "../core/finding.ts";
-import { suggester } from "../core/nearest.ts";
+import { byPlace, type Finding } from "../findings/finding.ts";
+import { suggester } from "../text/nearest.ts";
 import { critiqueFindings } from "./critique_rules.ts";
 import { executionFindings } from "./execution_rules.ts";
 import { gapFindings } from "./gap_rules.ts";

@@ -1,8 +1,8 @@
 // Records to fill in. They keep to the YAML that Majordomus reads: two-space indent, one line a value.
 
-import { didYouMean } from "../core/nearest.ts";
-import { Refusal } from "../core/refusal.ts";
-import { yamlText } from "../core/yaml.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { yamlText } from "../text/yaml.ts";
 import type { Plan } from "./plan.ts";
 import { CLASSES, type Intent, type Kind, STATES } from "./records.ts";
 

@@ -1,10 +1,10 @@
 // Why each issue exists: what it serves, and whether it may.
 
-import { type Finding, finding } from "../core/finding.ts";
-import { grouped } from "../core/grouped.ts";
-import { memoized } from "../core/memoized.ts";
-import type { Suggest } from "../core/nearest.ts";
-import { byText, listed } from "../core/wording.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { grouped } from "../runtime/grouped.ts";
+import { memoized } from "../runtime/memoized.ts";
+import type { Suggest } from "../text/nearest.ts";
+import { byText, listed } from "../text/wording.ts";
 import { criteriaOf } from "./gap_rules.ts";
 import { isRetired, liveIntents, type Plan, readable } from "./plan.ts";
 import type { Intent, Issue } from "./records.ts";

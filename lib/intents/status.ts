@@ -1,8 +1,8 @@
 // Where each intent stands, and whether work on it may start. The keys are those of `intent status --format json`.
 
-import type { Finding } from "../core/finding.ts";
-import { grouped } from "../core/grouped.ts";
-import { byText, counted, listed } from "../core/wording.ts";
+import type { Finding } from "../findings/finding.ts";
+import { grouped } from "../runtime/grouped.ts";
+import { byText, counted, listed } from "../text/wording.ts";
 import { idOfFile } from "./parse.ts";
 import {
   intentsServed,

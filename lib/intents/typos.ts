@@ -1,8 +1,8 @@
 // Keys that are a near miss of one of ours that is absent.
 
-import { memoized } from "../core/memoized.ts";
-import { distance, folded } from "../core/nearest.ts";
-import { isMap, type KeyPath, type YamlValue } from "../core/yaml.ts";
+import { memoized } from "../runtime/memoized.ts";
+import { distance, folded } from "../text/nearest.ts";
+import { isMap, type KeyPath, type YamlValue } from "../text/yaml.ts";
 import { NESTED_KEYS } from "./records.ts";
 
 function isNearMiss(key: string, known: string): boolean {

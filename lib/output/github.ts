@@ -1,8 +1,8 @@
 // GitHub Actions: workflow commands that become annotations, and the step summary.
 
 import type { CheckResult } from "../check.ts";
-import type { Finding } from "../core/finding.ts";
-import { clipped } from "../core/wording.ts";
+import type { Finding } from "../findings/finding.ts";
+import { clipped } from "../text/wording.ts";
 import { inert, oneLine } from "./inert.ts";
 import { fullText, printable, summaryOf, whereOf } from "./summary.ts";
 

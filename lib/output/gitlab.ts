@@ -1,7 +1,7 @@
 // GitLab's Code Quality report.
 
 import type { CheckResult } from "../check.ts";
-import { fingerprinted } from "../core/fingerprint.ts";
+import { fingerprinted } from "../findings/fingerprint.ts";
 import { inertJson } from "./inert.ts";
 import { fileAndLine, fullText } from "./summary.ts";
 

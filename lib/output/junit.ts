@@ -1,9 +1,9 @@
 // JUnit XML: a suite for each check that ran, and a case for each finding.
 
 import type { CheckResult } from "../check.ts";
-import { CHECKS } from "../core/codes.ts";
-import type { Finding } from "../core/finding.ts";
-import { shortId } from "../core/wording.ts";
+import { CHECKS } from "../findings/codes.ts";
+import type { Finding } from "../findings/finding.ts";
+import { shortId } from "../text/wording.ts";
 import { inert } from "./inert.ts";
 import { fullText, summaryOf, whereOf } from "./summary.ts";
 

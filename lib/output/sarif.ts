@@ -1,10 +1,10 @@
 // SARIF 2.1.0.
 
 import type { CheckResult } from "../check.ts";
-import { CODES } from "../core/codes.ts";
-import type { Finding } from "../core/finding.ts";
-import { fingerprinted } from "../core/fingerprint.ts";
-import { VERSION } from "../core/version.ts";
+import { CODES } from "../findings/codes.ts";
+import type { Finding } from "../findings/finding.ts";
+import { fingerprinted } from "../findings/fingerprint.ts";
+import { VERSION } from "../runtime/version.ts";
 import { inertJson } from "./inert.ts";
 import { fileAndLine, fullText, summaryOf } from "./summary.ts";
 

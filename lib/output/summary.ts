@@ -1,10 +1,10 @@
 // What every format says about a whole result, and about where a finding is.
 
 import type { CheckResult } from "../check.ts";
-import { CONFIG_FILE } from "../core/config.ts";
-import type { Finding } from "../core/finding.ts";
-import { LIMITS } from "../core/limits.ts";
-import { counted, shortId } from "../core/wording.ts";
+import { CONFIG_FILE } from "../config/config.ts";
+import type { Finding } from "../findings/finding.ts";
+import { LIMITS } from "../runtime/limits.ts";
+import { counted, shortId } from "../text/wording.ts";
 
 export function summaryOf({ ok, checked, ran, findings, setAside }: CheckResult): string {
   const amounts = {

@@ -1,8 +1,8 @@
 // Findings as a compiler would print them.
 
 import type { CheckResult } from "../check.ts";
-import type { Finding } from "../core/finding.ts";
-import { clipped } from "../core/wording.ts";
+import type { Finding } from "../findings/finding.ts";
+import { clipped } from "../text/wording.ts";
 import { oneLine } from "./inert.ts";
 import { printable, summaryOf, whereOf } from "./summary.ts";
 

@@ -1,9 +1,9 @@
 // Results of parsing, kept under the git directory by content and by build. Losing or damaging it only costs time.
 
-import { sha256 } from "../core/digest.ts";
-import { BUILD } from "../core/embedded.ts";
-import { once } from "../core/memoized.ts";
-import { lossyText } from "../core/text.ts";
+import { sha256 } from "../text/digest.ts";
+import { BUILD } from "../runtime/embedded.ts";
+import { once } from "../runtime/memoized.ts";
+import { lossyText } from "../text/encoding.ts";
 import type { Repository } from "./repository.ts";
 import { workTree } from "./work_tree.ts";
 import { pathToWrite, writeAtomically } from "./write.ts";

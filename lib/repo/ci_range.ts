@@ -1,10 +1,10 @@
 // `--range auto`: the commits that a GitHub Actions or GitLab CI run is about.
 
 import * as z from "zod/mini";
-import { parseJson } from "../core/json.ts";
-import { causeOf, Refusal } from "../core/refusal.ts";
-import { parseShape } from "../core/shape.ts";
-import { shortId } from "../core/wording.ts";
+import { parseJson } from "../text/json.ts";
+import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { parseShape } from "../text/shape.ts";
+import { shortId } from "../text/wording.ts";
 import { tryGit } from "./git.ts";
 import { FETCH_THE_REST } from "./range.ts";
 import type { Repository } from "./repository.ts";

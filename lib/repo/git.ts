@@ -1,8 +1,8 @@
 // The one module that runs git. Nothing in a repository's own config may name a program for it to run, move what it
 // reports, or make it fetch.
 
-import { causeOf, Refusal } from "../core/refusal.ts";
-import { encodeText, lossyText } from "../core/text.ts";
+import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { encodeText, lossyText } from "../text/encoding.ts";
 
 const GUARDS = ["--no-pager", "-c", "core.fsmonitor=false", "-c", "core.commitGraph=false", "-c", "color.ui=false"];
 

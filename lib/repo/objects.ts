@@ -1,7 +1,7 @@
 // Any number of object look-ups through one `git cat-file`, which stays open.
 
-import { LIMITS } from "../core/limits.ts";
-import { concatBytes, encodeText, lossyText } from "../core/text.ts";
+import { LIMITS } from "../runtime/limits.ts";
+import { concatBytes, encodeText, lossyText } from "../text/encoding.ts";
 import { gitFailure, spawnGit } from "./git.ts";
 
 export interface GitObject {

@@ -1,9 +1,9 @@
 // Whose rules a range is judged by. They come from its base, so that a change cannot loosen them for itself.
 
-import { BASELINE_FILE, type Config, CONFIG_FILE, defaultConfig, parseConfig } from "../core/config.ts";
-import { Refusal } from "../core/refusal.ts";
-import { decodeText } from "../core/text.ts";
-import { shortId } from "../core/wording.ts";
+import { BASELINE_FILE, type Config, CONFIG_FILE, defaultConfig, parseConfig } from "../config/config.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { decodeText } from "../text/encoding.ts";
+import { shortId } from "../text/wording.ts";
 import { fieldsOf, git } from "./git.ts";
 import type { Range } from "./range.ts";
 import type { Repository } from "./repository.ts";

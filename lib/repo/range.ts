@@ -1,6 +1,6 @@
 // What a `--range` names: its tips, what it leaves out, and the base whose rules apply.
 
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { fieldsOf, tryGit } from "./git.ts";
 import type { Repository } from "./repository.ts";
 

@@ -1,7 +1,7 @@
 // Finds the repository around a directory, and answers questions about its objects.
 
 import { join } from "node:path";
-import { causeOf, Refusal } from "../core/refusal.ts";
+import { causeOf, Refusal } from "../runtime/refusal.ts";
 import { fieldsOf, gitFailure, tryGit } from "./git.ts";
 import { type GitObject, ObjectReader } from "./objects.ts";
 

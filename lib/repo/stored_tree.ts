@@ -1,10 +1,10 @@
 // The snapshots of the index and of a commit: a listing from git, and blobs by id. Nothing is checked out.
 
-import { LIMITS, tooLarge } from "../core/limits.ts";
-import { once } from "../core/memoized.ts";
-import { insidePath, isUnder, nameOf, parentOf } from "../core/paths.ts";
-import { Refusal } from "../core/refusal.ts";
-import { lossyText } from "../core/text.ts";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { once } from "../runtime/memoized.ts";
+import { insidePath, isUnder, nameOf, parentOf } from "../text/paths.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { lossyText } from "../text/encoding.ts";
 import { fieldsOf, git, unmerged } from "./git.ts";
 import { grep } from "./grep.ts";
 import type { Repository } from "./repository.ts";

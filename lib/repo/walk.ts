@@ -1,7 +1,7 @@
 // Lists a directory that is in no repository, leaving out what git would.
 
 import ignore, { type Ignore } from "ignore";
-import { decodeText } from "../core/text.ts";
+import { decodeText } from "../text/encoding.ts";
 import type { Entry, Unreadable } from "./snapshot.ts";
 
 interface Rules {

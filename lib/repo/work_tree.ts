@@ -1,9 +1,9 @@
 // The snapshot of what is on disk.
 
-import { LIMITS, tooLarge } from "../core/limits.ts";
-import { memoized, once } from "../core/memoized.ts";
-import { insidePath, isUnder, parentOf } from "../core/paths.ts";
-import { causeOf } from "../core/refusal.ts";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { memoized, once } from "../runtime/memoized.ts";
+import { insidePath, isUnder, parentOf } from "../text/paths.ts";
+import { causeOf } from "../runtime/refusal.ts";
 import { fieldsOf, git } from "./git.ts";
 import { grep } from "./grep.ts";
 import * as snapshot from "./snapshot.ts";

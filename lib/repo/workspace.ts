@@ -1,8 +1,8 @@
 // Where a command works: the root, its repository if it has one, and its config.
 
 import { resolve } from "node:path";
-import { type Config, CONFIG_FILE, defaultConfig, parseConfig } from "../core/config.ts";
-import { Refusal } from "../core/refusal.ts";
+import { type Config, CONFIG_FILE, defaultConfig, parseConfig } from "../config/config.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { findRepository, realDirectory, type Repository } from "./repository.ts";
 import { readText, type Snapshot } from "./snapshot.ts";
 import { workTree } from "./work_tree.ts";

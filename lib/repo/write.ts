@@ -1,9 +1,9 @@
 // Writes that are whole or not there at all, that stay inside the root, and that take turns.
 
 import { dirname, join } from "node:path";
-import { insidePath } from "../core/paths.ts";
-import { causeOf, Refusal } from "../core/refusal.ts";
-import { encodeText } from "../core/text.ts";
+import { insidePath } from "../text/paths.ts";
+import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { encodeText } from "../text/encoding.ts";
 import { exists } from "./repository.ts";
 
 /** Runs file operations, and turns the system's complaint into a refusal. */

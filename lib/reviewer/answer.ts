@@ -1,9 +1,9 @@
 // The one answer in what a reviewer said. Any doubt about which it is makes it no answer.
 
-import { parseJson } from "../core/json.ts";
-import { MATERIAL_NOTICE } from "../core/material.ts";
-import type { Fault } from "../core/text.ts";
-import { isMap } from "../core/yaml.ts";
+import { parseJson } from "../text/json.ts";
+import { MATERIAL_NOTICE } from "../text/material.ts";
+import type { Fault } from "../text/encoding.ts";
+import { isMap } from "../text/yaml.ts";
 
 /** Where the object that opens at `start` closes; the text's end if it never does. */
 function endOfObject(text: string, start: number): number {

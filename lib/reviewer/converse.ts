@@ -1,9 +1,9 @@
 // One run of the reviewer: the brief in, its output out, within the limits.
 
-import { LIMITS, tooLarge } from "../core/limits.ts";
-import { Refusal } from "../core/refusal.ts";
-import { concatBytes, decodeText, lossyText } from "../core/text.ts";
-import { clipped, counted } from "../core/wording.ts";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { concatBytes, decodeText, lossyText } from "../text/encoding.ts";
+import { clipped, counted } from "../text/wording.ts";
 import { feed } from "../repo/git.ts";
 import { killGroup, spawnGroup, UNREAD } from "./process_group.ts";
 

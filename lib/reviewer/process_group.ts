@@ -1,9 +1,9 @@
 // A reviewer's process, started so that it can be ended with everything it started.
 
 import { delimiter, dirname, resolve } from "node:path";
-import { BUILD } from "../core/embedded.ts";
-import { causeOf, Refusal } from "../core/refusal.ts";
-import { lossyText } from "../core/text.ts";
+import { BUILD } from "../runtime/embedded.ts";
+import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { lossyText } from "../text/encoding.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 

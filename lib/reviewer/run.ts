@@ -1,7 +1,7 @@
 // What the three kinds of run share.
 
-import type { Config } from "../core/config.ts";
-import { Refusal } from "../core/refusal.ts";
+import type { Config } from "../config/config.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import type { Workspace } from "../repo/workspace.ts";
 import { briefOf, type Question } from "./ask.ts";
 import type { Reviewer } from "./converse.ts";

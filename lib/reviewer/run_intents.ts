@@ -1,8 +1,8 @@
 // `run intents`: each missing gap, then the missing critique.
 
-import { suggester } from "../core/nearest.ts";
-import { Refusal } from "../core/refusal.ts";
-import { counted } from "../core/wording.ts";
+import { suggester } from "../text/nearest.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { counted } from "../text/wording.ts";
 import { ANSWERS, isBlank, planBrief, recordText, type ReviewKind } from "../intents/brief.ts";
 import { planDirOf } from "../intents/check.ts";
 import { critiqueFindings } from "../intents/critique_rules.ts";

@@ -1,8 +1,8 @@
 // `run validations`: every anchor that needs a review, through start and record.
 
-import { didYouMean } from "../core/nearest.ts";
-import { Refusal } from "../core/refusal.ts";
-import { counted } from "../core/wording.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { counted } from "../text/wording.ts";
 import { openCache } from "../repo/cache.ts";
 import { validationBrief } from "../validations/brief.ts";
 import { checkValidations, existingChecklist } from "../validations/check.ts";

@@ -1,7 +1,7 @@
 // `run verdicts`: each gate that the staged change touches, in order, up to the first that blocks.
 
-import { CONFIG_FILE, type Gate } from "../core/config.ts";
-import { Refusal } from "../core/refusal.ts";
+import { CONFIG_FILE, type Gate } from "../config/config.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { findRepository, type Repository } from "../repo/repository.ts";
 import { commitTree } from "../repo/stored_tree.ts";
 import { requireRepository } from "../repo/workspace.ts";

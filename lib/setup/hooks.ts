@@ -1,12 +1,12 @@
 // Git hooks: ours, and the gates that git-agent-verdict's declares.
 
 import { join, relative } from "node:path";
-import type { Gate } from "../core/config.ts";
-import { BUILD } from "../core/embedded.ts";
-import { isGateName } from "../core/gate_name.ts";
-import { insidePath } from "../core/paths.ts";
-import { pathspecFault } from "../core/pathspec.ts";
-import { wordsOf } from "../core/words.ts";
+import type { Gate } from "../config/config.ts";
+import { BUILD } from "../runtime/embedded.ts";
+import { isGateName } from "../config/gate_name.ts";
+import { insidePath } from "../text/paths.ts";
+import { pathspecFault } from "../git/pathspec.ts";
+import { wordsOf } from "../text/words.ts";
 import { fieldsOf, git } from "../repo/git.ts";
 import type { Repository } from "../repo/repository.ts";
 import { readText } from "../repo/snapshot.ts";

@@ -1,7 +1,7 @@
 // The files that `init` writes.
 
-import { DEFAULT_CHECKLIST, DEFAULT_PLAN_DIR, type Gate } from "../core/config.ts";
-import { yamlText } from "../core/yaml.ts";
+import { DEFAULT_CHECKLIST, DEFAULT_PLAN_DIR, type Gate } from "../config/config.ts";
+import { yamlText } from "../text/yaml.ts";
 
 const commented = (text: string): string => text.replace(/^(?=.)/gm, "# ");
 

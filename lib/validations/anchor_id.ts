@@ -1,4 +1,4 @@
-import { LIMITS } from "../core/limits.ts";
+import { LIMITS } from "../runtime/limits.ts";
 
 /** ASCII identifiers joined by dots, short enough to name a directory. */
 export const isAnchorId = (id: string): boolean =>

@@ -1,6 +1,6 @@
 // What a reviewer of an anchor reads.
 
-import { material, MATERIAL_NOTICE } from "../core/material.ts";
+import { material, MATERIAL_NOTICE } from "../text/material.ts";
 import { driftDiff } from "./drift_text.ts";
 import type { Entry, Fragment } from "./formats.ts";
 import type { Briefing } from "./lifecycle.ts";

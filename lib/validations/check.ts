@@ -1,9 +1,9 @@
 // The validations check.
 
-import { type Config, DEFAULT_CHECKLIST } from "../core/config.ts";
-import { byPlace, type Finding, finding } from "../core/finding.ts";
-import { didYouMean } from "../core/nearest.ts";
-import { byText } from "../core/wording.ts";
+import { type Config, DEFAULT_CHECKLIST } from "../config/config.ts";
+import { byPlace, type Finding, finding } from "../findings/finding.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { byText } from "../text/wording.ts";
 import type { Cache } from "../repo/cache.ts";
 import { type Entry, inBatches, type Snapshot } from "../repo/snapshot.ts";
 import { RECORD_FILES } from "./formats.ts";

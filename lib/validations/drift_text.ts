@@ -1,7 +1,7 @@
 // What changed since a review, as a diff.
 
-import { unifiedDiff } from "../core/unified_diff.ts";
-import { clipped } from "../core/wording.ts";
+import { unifiedDiff } from "../text/unified_diff.ts";
+import { clipped } from "../text/wording.ts";
 import type { Drift } from "./evidence_drift.ts";
 
 /** SAGE saves a file whole and its parts again; the diff of the whole says it all. */

@@ -1,6 +1,6 @@
 // Whether an anchor still has the sites and tests that were reviewed, wherever in their files they now stand.
 
-import type { Place } from "../core/place.ts";
+import type { Place } from "../text/place.ts";
 import { type Input, type SageInput, savedText } from "./formats.ts";
 import { type Anchor, type Evidence, placeOf, textOf } from "./inventory.ts";
 import type { Status } from "./outline.ts";

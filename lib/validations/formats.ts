@@ -1,10 +1,10 @@
 // The three files of a validation, as SAGE writes them and as we do. Keys are stored in the order given here.
 
 import * as z from "zod/mini";
-import { sha256 } from "../core/digest.ts";
-import { prettyJson } from "../core/json.ts";
-import { nonblank } from "../core/shape.ts";
-import { withLf } from "../core/text.ts";
+import { sha256 } from "../text/digest.ts";
+import { prettyJson } from "../text/json.ts";
+import { nonblank } from "../text/shape.ts";
+import { withLf } from "../text/encoding.ts";
 import { STATUSES } from "./outline.ts";
 
 export const FORMAT = "countersign.validation/v1";

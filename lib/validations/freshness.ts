@@ -1,6 +1,6 @@
 // What has changed between a review and the repository. Nothing, when the review is fresh.
 
-import { insidePath } from "../core/paths.ts";
+import { insidePath } from "../text/paths.ts";
 import { type Drift, evidenceDrift } from "./evidence_drift.ts";
 import { savedText, type Selector } from "./formats.ts";
 import type { Anchor, Inventory } from "./inventory.ts";

@@ -1,8 +1,8 @@
 // One anchor's record, judged.
 
-import { type Finding, finding } from "../core/finding.ts";
-import type { Place } from "../core/place.ts";
-import { clipped, counted, listed } from "../core/wording.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import type { Place } from "../text/place.ts";
+import { clipped, counted, listed } from "../text/wording.ts";
 import type { Drift } from "./evidence_drift.ts";
 import type { Output } from "./formats.ts";
 import { driftOf } from "./freshness.ts";

@@ -1,10 +1,10 @@
 // Every anchor with its claim, its sites and its tests, and what is wrong with the markers.
 
-import type { Config } from "../core/config.ts";
-import { type Finding, finding } from "../core/finding.ts";
-import { suggester } from "../core/nearest.ts";
-import type { Place } from "../core/place.ts";
-import { clipped } from "../core/wording.ts";
+import type { Config } from "../config/config.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { suggester } from "../text/nearest.ts";
+import type { Place } from "../text/place.ts";
+import { clipped } from "../text/wording.ts";
 import type { Cache } from "../repo/cache.ts";
 import type { Snapshot } from "../repo/snapshot.ts";
 import { isAnchorId, notAnId } from "./anchor_id.ts";

@@ -3,7 +3,7 @@
 // Patterns see code with comments blanked and strings emptied. A `head` is an item with its attributes and without
 // its bodies.
 
-import { extensionOf } from "../core/paths.ts";
+import { extensionOf } from "../text/paths.ts";
 
 export interface Language {
   readonly extensions: readonly string[];

@@ -1,11 +1,11 @@
 // Start, read and record. The summary is what opens and closes a review, and its digests tie the other two files to
 // it, so a process killed between any two writes leaves the old record or one that fails.
 
-import type { Config } from "../core/config.ts";
-import { prettyJson } from "../core/json.ts";
-import { didYouMean } from "../core/nearest.ts";
-import { Refusal } from "../core/refusal.ts";
-import { listed } from "../core/wording.ts";
+import type { Config } from "../config/config.ts";
+import { prettyJson } from "../text/json.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { listed } from "../text/wording.ts";
 import type { Cache } from "../repo/cache.ts";
 import type { Workspace } from "../repo/workspace.ts";
 import { isAnchorId, notAnId } from "./anchor_id.ts";

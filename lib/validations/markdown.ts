@@ -1,8 +1,8 @@
 // Anchors, their claims and references in Markdown, and in the triple-quoted prose of `.sage` files.
 
 import { parser as commonMark } from "@lezer/markdown";
-import { linesOf } from "../core/place.ts";
-import { clipped } from "../core/wording.ts";
+import { linesOf } from "../text/place.ts";
+import { clipped } from "../text/wording.ts";
 import type { Flaw } from "./outline.ts";
 
 /** Plain data, so that it can be cached. Names are as written; offsets are into the file's text. */

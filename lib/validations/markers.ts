@@ -1,6 +1,6 @@
 // The markers in a file's comments, with regions paired. The same for every language.
 
-import { clipped } from "../core/wording.ts";
+import { clipped } from "../text/wording.ts";
 import { isAnchorId, notAnId } from "./anchor_id.ts";
 import type { Flaw, Mark, Span, Status } from "./outline.ts";
 

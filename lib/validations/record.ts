@@ -1,13 +1,13 @@
 // Reads one `validations/<anchor>/` directory.
 
 import type * as z from "zod/mini";
-import { parseJson } from "../core/json.ts";
-import { insidePath } from "../core/paths.ts";
-import { linesOf, type Place } from "../core/place.ts";
-import { parseShape } from "../core/shape.ts";
-import { decodeText, type Fault } from "../core/text.ts";
-import { clipped } from "../core/wording.ts";
-import { isMap } from "../core/yaml.ts";
+import { parseJson } from "../text/json.ts";
+import { insidePath } from "../text/paths.ts";
+import { linesOf, type Place } from "../text/place.ts";
+import { parseShape } from "../text/shape.ts";
+import { decodeText, type Fault } from "../text/encoding.ts";
+import { clipped } from "../text/wording.ts";
+import { isMap } from "../text/yaml.ts";
 import type { Snapshot, Unreadable } from "../repo/snapshot.ts";
 import * as formats from "./formats.ts";
 import type { Input, Output, SageInput, Summary } from "./formats.ts";

@@ -2,8 +2,8 @@
 
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { sha256 } from "../core/digest.ts";
-import { Refusal } from "../core/refusal.ts";
+import { sha256 } from "../text/digest.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { exists } from "../repo/repository.ts";
 import { workTree } from "../repo/work_tree.ts";
 import type { Workspace } from "../repo/workspace.ts";

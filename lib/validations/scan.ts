@@ -1,12 +1,12 @@
 // Which files hold markers, and which of them are the specification.
 
-import type { Config } from "../core/config.ts";
-import { type Finding, finding } from "../core/finding.ts";
-import { extensionOf, isUnder, parentOf } from "../core/paths.ts";
-import { pathspecMatcher } from "../core/pathspec.ts";
-import { Refusal } from "../core/refusal.ts";
-import { decodeText, lossyText, toByteString, utf16Of } from "../core/text.ts";
-import { byText } from "../core/wording.ts";
+import type { Config } from "../config/config.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { extensionOf, isUnder, parentOf } from "../text/paths.ts";
+import { pathspecMatcher } from "../git/pathspec.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { decodeText, lossyText, toByteString, utf16Of } from "../text/encoding.ts";
+import { byText } from "../text/wording.ts";
 import type { Cache } from "../repo/cache.ts";
 import { inBatches, type Snapshot, type Unreadable } from "../repo/snapshot.ts";
 import { languageOf } from "./languages.ts";

@@ -1,8 +1,8 @@
 // What a selector selects in a file today.
 
-import { didYouMean } from "../core/nearest.ts";
-import type { Fault } from "../core/text.ts";
-import { byText, counted, listed } from "../core/wording.ts";
+import { didYouMean } from "../text/nearest.ts";
+import type { Fault } from "../text/encoding.ts";
+import { byText, counted, listed } from "../text/wording.ts";
 import type { Selector } from "./formats.ts";
 import type { Inventory } from "./inventory.ts";
 import { languageOf } from "./languages.ts";

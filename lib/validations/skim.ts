@@ -1,9 +1,9 @@
 // A record without the whole files it quotes, which are most of its size. In that form it is cached, and thousands can
 // be held at once. Only when one of those files differs is the record read again, for the diff.
 
-import { sha256 } from "../core/digest.ts";
-import { memoized } from "../core/memoized.ts";
-import { insidePath } from "../core/paths.ts";
+import { sha256 } from "../text/digest.ts";
+import { memoized } from "../runtime/memoized.ts";
+import { insidePath } from "../text/paths.ts";
 import type { Cache } from "../repo/cache.ts";
 import type { Snapshot } from "../repo/snapshot.ts";
 import { savedText } from "./formats.ts";

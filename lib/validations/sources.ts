@@ -1,9 +1,9 @@
 // The files of a snapshot, each read and parsed at most once. Parsers load only when the cache cannot answer.
 
-import { LIMITS, tooLarge } from "../core/limits.ts";
-import { memoized, once } from "../core/memoized.ts";
-import { extensionOf } from "../core/paths.ts";
-import { type Lines, linesOf, type Place } from "../core/place.ts";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { memoized, once } from "../runtime/memoized.ts";
+import { extensionOf } from "../text/paths.ts";
+import { type Lines, linesOf, type Place } from "../text/place.ts";
 import type { Cache } from "../repo/cache.ts";
 import { readText, type Snapshot, type Unreadable } from "../repo/snapshot.ts";
 import { languageOf } from "./languages.ts";

@@ -1,7 +1,7 @@
 // What a reviewer asks to read, as a fragment that any checkout can compare.
 
-import { insidePath, isUnder } from "../core/paths.ts";
-import { Refusal } from "../core/refusal.ts";
+import { insidePath, isUnder } from "../text/paths.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import type { Workspace } from "../repo/workspace.ts";
 import type { Fragment } from "./formats.ts";
 import type { Inventory } from "./inventory.ts";

@@ -1,7 +1,7 @@
 // Issues a verdict for a change, and finds the ones already issued.
 
-import type { Gate } from "../core/config.ts";
-import { Refusal } from "../core/refusal.ts";
+import type { Gate } from "../config/config.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { FETCH_THE_REST } from "../repo/range.ts";
 import type { Repository } from "../repo/repository.ts";
 import { readText } from "../repo/snapshot.ts";

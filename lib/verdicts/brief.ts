@@ -1,12 +1,12 @@
 // What a reviewer of a change reads.
 
-import type { Gate } from "../core/config.ts";
-import { material, MATERIAL_NOTICE } from "../core/material.ts";
-import { isUnder } from "../core/paths.ts";
-import { Refusal } from "../core/refusal.ts";
-import { fromByteString, lossyText } from "../core/text.ts";
-import { unifiedDiff } from "../core/unified_diff.ts";
-import { shortId } from "../core/wording.ts";
+import type { Gate } from "../config/config.ts";
+import { material, MATERIAL_NOTICE } from "../text/material.ts";
+import { isUnder } from "../text/paths.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { fromByteString, lossyText } from "../text/encoding.ts";
+import { unifiedDiff } from "../text/unified_diff.ts";
+import { shortId } from "../text/wording.ts";
 import type { Repository } from "../repo/repository.ts";
 import { readText, type Snapshot } from "../repo/snapshot.ts";
 import type { Change, FileChange } from "./change.ts";

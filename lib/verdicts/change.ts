@@ -1,7 +1,7 @@
 // A change as git lists it, with no rename detection.
 
-import { pathspecMatcher } from "../core/pathspec.ts";
-import { fromByteString } from "../core/text.ts";
+import { pathspecMatcher } from "../git/pathspec.ts";
+import { fromByteString } from "../text/encoding.ts";
 import { unmerged } from "../repo/git.ts";
 
 export interface FileChange {

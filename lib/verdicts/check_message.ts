@@ -1,8 +1,8 @@
 // The verdicts check on a message file, against the index.
 
-import { once } from "../core/memoized.ts";
-import { Refusal } from "../core/refusal.ts";
-import { fromByteString } from "../core/text.ts";
+import { once } from "../runtime/memoized.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { fromByteString } from "../text/encoding.ts";
 import type { Policy } from "../repo/policy.ts";
 import type { Repository } from "../repo/repository.ts";
 import type { Workspace } from "../repo/workspace.ts";

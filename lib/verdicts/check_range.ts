@@ -1,8 +1,8 @@
 // The verdicts check over a range of commits.
 
-import type { Finding } from "../core/finding.ts";
-import { Refusal } from "../core/refusal.ts";
-import { counted } from "../core/wording.ts";
+import type { Finding } from "../findings/finding.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { counted } from "../text/wording.ts";
 import type { Policy } from "../repo/policy.ts";
 import { type Range, revisionsOf } from "../repo/range.ts";
 import type { Repository } from "../repo/repository.ts";

@@ -1,7 +1,7 @@
 // A commit as something to judge: the questions about its change, answered from git.
 
-import { memoized } from "../core/memoized.ts";
-import { Refusal } from "../core/refusal.ts";
+import { memoized } from "../runtime/memoized.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { policyAt } from "../repo/policy.ts";
 import type { Repository } from "../repo/repository.ts";
 import { type Change, touches, within } from "./change.ts";

@@ -1,10 +1,10 @@
 // Every commit of a range, with its message and its change, from one git process.
 
-import { LIMITS, tooLarge } from "../core/limits.ts";
-import { once } from "../core/memoized.ts";
-import { Refusal } from "../core/refusal.ts";
-import { byteString, fromByteString } from "../core/text.ts";
-import { shortId } from "../core/wording.ts";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { once } from "../runtime/memoized.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { byteString, fromByteString } from "../text/encoding.ts";
+import { shortId } from "../text/wording.ts";
 import { fieldsOf, git, gitPieces, RAW_LOG, tryGit } from "../repo/git.ts";
 import { FETCH_THE_REST, type Range, revisionsOf } from "../repo/range.ts";
 import type { Repository } from "../repo/repository.ts";

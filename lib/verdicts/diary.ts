@@ -1,10 +1,10 @@
 // The verdicts issued in this work tree, kept under its git directory. It spares pasting; it proves nothing.
 
 import * as z from "zod/mini";
-import { parseJson } from "../core/json.ts";
-import { once } from "../core/memoized.ts";
-import { parseShape } from "../core/shape.ts";
-import { fromByteString } from "../core/text.ts";
+import { parseJson } from "../text/json.ts";
+import { once } from "../runtime/memoized.ts";
+import { parseShape } from "../text/shape.ts";
+import { fromByteString } from "../text/encoding.ts";
 import type { Repository } from "../repo/repository.ts";
 import { readText } from "../repo/snapshot.ts";
 import { workTree } from "../repo/work_tree.ts";

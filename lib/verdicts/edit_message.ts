@@ -1,6 +1,6 @@
 // Puts trailers into a message file, and leaves every other byte as it was.
 
-import { toByteString } from "../core/text.ts";
+import { toByteString } from "../text/encoding.ts";
 import { agentCoauthors } from "./coauthors.ts";
 import { gateOfKey } from "./gate.ts";
 import { renderTrailer, type Verdict } from "./grammar.ts";

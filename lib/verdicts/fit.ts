@@ -1,6 +1,6 @@
 // Whether a token fits a change.
 
-import { Refusal } from "../core/refusal.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import type { Repository } from "../repo/repository.ts";
 import type { Change } from "./change.ts";
 import type { Verdict } from "./grammar.ts";

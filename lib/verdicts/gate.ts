@@ -1,6 +1,6 @@
 // What a message says for each gate, before any token is verified.
 
-import { isGateName } from "../core/gate_name.ts";
+import { isGateName } from "../config/gate_name.ts";
 import { looksLikeVerdict, parseVerdict, type Verdict } from "./grammar.ts";
 import type { Line, Message } from "./message.ts";
 import { trailersOf } from "./trailers.ts";

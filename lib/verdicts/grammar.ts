@@ -1,7 +1,7 @@
 // The value of a `Reviewed-<gate>:` trailer, read and written.
 
-import type { Fault } from "../core/text.ts";
-import { clipped } from "../core/wording.ts";
+import type { Fault } from "../text/encoding.ts";
+import { clipped } from "../text/wording.ts";
 
 export interface Counts {
   readonly major: number;

@@ -1,9 +1,9 @@
 // One commit, or one message about to become a commit, against each gate.
 
-import type { Code } from "../core/codes.ts";
-import { type Finding, finding } from "../core/finding.ts";
-import type { Place } from "../core/place.ts";
-import { clipped, listed } from "../core/wording.ts";
+import type { Code } from "../findings/codes.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import type { Place } from "../text/place.ts";
+import { clipped, listed } from "../text/wording.ts";
 import { agentCoauthors } from "./coauthors.ts";
 import type { Fit } from "./fit.ts";
 import { type Claimed, type GateReading, readGates } from "./gate.ts";

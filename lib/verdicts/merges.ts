@@ -4,7 +4,7 @@
 // merge driver or setting of its config takes part.
 
 import { join } from "node:path";
-import { byteString, lossyText } from "../core/text.ts";
+import { byteString, lossyText } from "../text/encoding.ts";
 import { git, RAW_DIFF } from "../repo/git.ts";
 import { exists, type Repository } from "../repo/repository.ts";
 import { remove, writeAtomically, writing } from "../repo/write.ts";

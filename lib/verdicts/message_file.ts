@@ -1,8 +1,8 @@
 // A message file as git hands it to a hook: reading it, and what starts a comment in it.
 
-import { LIMITS, tooLarge } from "../core/limits.ts";
-import { Refusal } from "../core/refusal.ts";
-import { byteString, decodeText, toByteString, utf16Of } from "../core/text.ts";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { byteString, decodeText, toByteString, utf16Of } from "../text/encoding.ts";
 import { fieldsOf, tryGit } from "../repo/git.ts";
 import { cleanedMessage, type Message } from "./message.ts";
 

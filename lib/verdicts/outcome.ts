@@ -1,7 +1,7 @@
 // What the verdicts check returns.
 
-import type { Finding } from "../core/finding.ts";
-import { counted, listed, shortId } from "../core/wording.ts";
+import type { Finding } from "../findings/finding.ts";
+import { counted, listed, shortId } from "../text/wording.ts";
 import type { GateResult } from "./judge.ts";
 
 export interface JudgedCommit {

@@ -1,9 +1,9 @@
 // Over all history there is no base: each commit is judged by the rules its first parent had.
 
-import { CONFIG_FILE, defaultConfig } from "../core/config.ts";
-import { memoized } from "../core/memoized.ts";
-import { Refusal } from "../core/refusal.ts";
-import { toByteString } from "../core/text.ts";
+import { CONFIG_FILE, defaultConfig } from "../config/config.ts";
+import { memoized } from "../runtime/memoized.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { toByteString } from "../text/encoding.ts";
 import { type Policy, policyAt } from "../repo/policy.ts";
 import type { Range } from "../repo/range.ts";
 import type { Repository } from "../repo/repository.ts";

@@ -1,8 +1,8 @@
 // The diary's verdicts that belong in the commit being made.
 
-import type { Config } from "../core/config.ts";
-import { isGateName } from "../core/gate_name.ts";
-import { once } from "../core/memoized.ts";
+import type { Config } from "../config/config.ts";
+import { isGateName } from "../config/gate_name.ts";
+import { once } from "../runtime/memoized.ts";
 import type { Repository } from "../repo/repository.ts";
 import { latestFitting } from "./attest.ts";
 import { type DiaryEntry, readDiary } from "./diary.ts";

@@ -1,9 +1,9 @@
 // The files of a range that decide what passes after it.
 
-import { BASELINE_FILE, type Config, CONFIG_FILE } from "../core/config.ts";
-import { type Finding, finding } from "../core/finding.ts";
-import { isUnder } from "../core/paths.ts";
-import { fromByteString } from "../core/text.ts";
+import { BASELINE_FILE, type Config, CONFIG_FILE } from "../config/config.ts";
+import { type Finding, finding } from "../findings/finding.ts";
+import { isUnder } from "../text/paths.ts";
+import { fromByteString } from "../text/encoding.ts";
 import type { ChangeOf, Commit } from "./commits.ts";
 
 /** One finding a file, at the newest commit that changed it. */

@@ -1,7 +1,7 @@
 // What a reviewer found in a change, one remark at a time. The counts of a verdict are made from these.
 
 import * as z from "zod/mini";
-import { nonblank, tidied } from "../core/shape.ts";
+import { nonblank, tidied } from "../text/shape.ts";
 import type { Counts } from "./grammar.ts";
 
 const RUNGS = ["major", "moderate", "minor"] as const;

@@ -1,8 +1,8 @@
 // The verdict rules in force: a policy's gates, those of `--gate`, and the signers.
 
-import type { Config, Gate } from "../core/config.ts";
-import { GATE_NAME_RULE, isGateName } from "../core/gate_name.ts";
-import { Refusal } from "../core/refusal.ts";
+import type { Config, Gate } from "../config/config.ts";
+import { GATE_NAME_RULE, isGateName } from "../config/gate_name.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import type { Policy } from "../repo/policy.ts";
 import type { Token } from "./token.ts";
 

@@ -1,7 +1,7 @@
 // Signing goes through ssh-keygen, so that agents and existing keys work.
 
-import { causeOf, Refusal } from "../core/refusal.ts";
-import { lossyText } from "../core/text.ts";
+import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { lossyText } from "../text/encoding.ts";
 import { feed } from "../repo/git.ts";
 import { compactSignature, NAMESPACE } from "./sshsig.ts";
 

@@ -1,7 +1,7 @@
 // OpenSSH's allowed_signers file, read as `ssh-keygen -Y verify` reads it.
 
-import { fromBase64 } from "../core/digest.ts";
-import { type Fault, toByteString } from "../core/text.ts";
+import { fromBase64 } from "../text/digest.ts";
+import { type Fault, toByteString } from "../text/encoding.ts";
 import { ed25519Payload, KEY_TYPE, NAMESPACE, verifySignature } from "./sshsig.ts";
 import { signedPart, type Token } from "./token.ts";
 

@@ -1,7 +1,7 @@
 // OpenSSH's signature scheme (PROTOCOL.sshsig), for Ed25519 keys. A token carries only the 64 signature bytes.
 
-import { fromBase64, toBase64, urlSafe } from "../core/digest.ts";
-import { concatBytes, encodeText, lossyText } from "../core/text.ts";
+import { fromBase64, toBase64, urlSafe } from "../text/digest.ts";
+import { concatBytes, encodeText, lossyText } from "../text/encoding.ts";
 
 export const NAMESPACE = "countersign";
 export const KEY_TYPE = "ssh-ed25519";

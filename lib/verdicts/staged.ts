@@ -1,8 +1,8 @@
 // The change that the index would commit.
 
 import { join } from "node:path";
-import { Refusal } from "../core/refusal.ts";
-import { byteString } from "../core/text.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { byteString } from "../text/encoding.ts";
 import { fieldsOf, git, RAW_DIFF } from "../repo/git.ts";
 import { FETCH_THE_REST } from "../repo/range.ts";
 import { exists, type Repository } from "../repo/repository.ts";

@@ -1,8 +1,8 @@
 // `cs1.<exact>.<patch>[.<signature>]`: digests that bind a verdict to a change. docs/tokens.md has the encoding.
 
-import { sha256 } from "../core/digest.ts";
-import { bytesOf, byteString, isAscii, toByteString } from "../core/text.ts";
-import { byText } from "../core/wording.ts";
+import { sha256 } from "../text/digest.ts";
+import { bytesOf, byteString, isAscii, toByteString } from "../text/encoding.ts";
+import { byText } from "../text/wording.ts";
 import type { Change, FileChange } from "./change.ts";
 import type { Assessment } from "./grammar.ts";
 

@@ -1,7 +1,7 @@
 // Generated work for the validations check: rules in TypeScript and Rust, each with an accepted review.
 
-import { defaultConfig } from "../../lib/core/config.ts";
-import { prettyJson } from "../../lib/core/json.ts";
+import { defaultConfig } from "../../lib/config/config.ts";
+import { prettyJson } from "../../lib/text/json.ts";
 import { NO_CACHE } from "../../lib/repo/cache.ts";
 import { workTree } from "../../lib/repo/work_tree.ts";
 import { capture } from "../../lib/validations/capture.ts";

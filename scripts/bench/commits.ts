@@ -1,7 +1,7 @@
 // Generated work for the verdicts check: a staged change with its message, and a long history.
 
 import { createHash } from "node:crypto";
-import { encodeText } from "../../lib/core/text.ts";
+import { encodeText } from "../../lib/text/encoding.ts";
 import type { FileChange } from "../../lib/verdicts/change.ts";
 import { renderTrailer } from "../../lib/verdicts/grammar.ts";
 import { exactDigest, patchDigest, signedPart } from "../../lib/verdicts/token.ts";

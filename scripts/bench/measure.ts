@@ -1,6 +1,6 @@
 // Times commands side by side.
 
-import { lossyText } from "../../lib/core/text.ts";
+import { lossyText } from "../../lib/text/encoding.ts";
 import { GIT_ENV } from "./site.ts";
 
 export interface Job {

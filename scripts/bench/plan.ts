@@ -1,6 +1,6 @@
 // Generated work for the intents check: a plan with no findings.
 
-import { DEFAULT_PLAN_DIR } from "../../lib/core/config.ts";
+import { DEFAULT_PLAN_DIR } from "../../lib/config/config.ts";
 import type { Site } from "./site.ts";
 
 const CRITERIA = [0, 1, 2, 3];

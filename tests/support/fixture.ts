@@ -1,8 +1,8 @@
 // Turns a fixture directory into a project. fixtures/README.md describes the layout.
 
 import { join } from "node:path";
-import { CHECKS } from "../../lib/core/codes.ts";
-import { wordsOf } from "../../lib/core/words.ts";
+import { CHECKS } from "../../lib/findings/codes.ts";
+import { wordsOf } from "../../lib/text/words.ts";
 import { GIT_ENV } from "../../scripts/bench/site.ts";
 import { Project, ROOT } from "./project.ts";
 

@@ -1,9 +1,9 @@
 // `countersign attest` and `countersign trailers`.
 
 import { resolve } from "node:path";
-import type { Gate } from "../../core/config.ts";
-import { Refusal } from "../../core/refusal.ts";
-import { bytesOf } from "../../core/text.ts";
+import type { Gate } from "../../config/config.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { bytesOf } from "../../text/encoding.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { configOf, requireRepository, withWorkspace } from "../../repo/workspace.ts";
 import { writeAtomically } from "../../repo/write.ts";

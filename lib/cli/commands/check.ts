@@ -3,9 +3,9 @@
 import { isAbsolute, relative } from "node:path";
 import type { CheckOptions } from "../../audit/options.ts";
 import { audit, type CheckResult } from "../../check.ts";
-import { BASELINE_FILE } from "../../core/config.ts";
-import { Refusal } from "../../core/refusal.ts";
-import { counted } from "../../core/wording.ts";
+import { BASELINE_FILE } from "../../config/config.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { counted } from "../../text/wording.ts";
 import { renderText } from "../../output/text.ts";
 import { withWorkspace, type Workspace } from "../../repo/workspace.ts";
 import type { Arguments } from "../arguments.ts";
@@ -26,7 +26,7 @@ async function writeBaseline(workspace: Workspace, options: CheckOptions, io: Io
     throw new Refusal("--write-baseline cannot accept the findings of a message; they have no commit yet");
   }
   const [{ renderBaseline }, { pathToWrite, writeAtomically }] = await Promise.all([
-    import("../../core/baseline.ts"),
+    import("../../project/baseline.ts"),
     import("../../repo/write.ts"),
   ]);
   const result = await audit(workspace, { ...options, baseline: false });

@@ -1,8 +1,8 @@
 // `countersign completions`.
 
-import { CHECKS, CODES } from "../../core/codes.ts";
-import { grouped } from "../../core/grouped.ts";
-import { Refusal } from "../../core/refusal.ts";
+import { CHECKS, CODES } from "../../findings/codes.ts";
+import { grouped } from "../../runtime/grouped.ts";
+import { Refusal } from "../../runtime/refusal.ts";
 import type { Arguments, Command, Option } from "../arguments.ts";
 import { COMMANDS, SHELLS } from "../command_table.ts";
 import type { Io } from "../io.ts";

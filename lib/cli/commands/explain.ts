@@ -1,8 +1,8 @@
 // `countersign explain`.
 
-import { CHECKS, CODES, isCode } from "../../core/codes.ts";
-import { didYouMean } from "../../core/nearest.ts";
-import { Refusal } from "../../core/refusal.ts";
+import { CHECKS, CODES, isCode } from "../../findings/codes.ts";
+import { didYouMean } from "../../text/nearest.ts";
+import { Refusal } from "../../runtime/refusal.ts";
 import { table } from "../../output/table.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";

@@ -2,10 +2,10 @@
 
 import { join } from "node:path";
 import { audit } from "../../check.ts";
-import { CONFIG_FILE, DEFAULT_CHECKLIST, type Gate, parseConfig } from "../../core/config.ts";
-import { Refusal } from "../../core/refusal.ts";
-import { counted } from "../../core/wording.ts";
-import { isMap, parseYaml } from "../../core/yaml.ts";
+import { CONFIG_FILE, DEFAULT_CHECKLIST, type Gate, parseConfig } from "../../config/config.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { counted } from "../../text/wording.ts";
+import { isMap, parseYaml } from "../../text/yaml.ts";
 import { oneLine } from "../../output/inert.ts";
 import { configOf, policyText, requireRepository, withWorkspace, type Workspace } from "../../repo/workspace.ts";
 import { pathToWrite, writeAtomically, writeIfAbsent } from "../../repo/write.ts";

@@ -1,7 +1,7 @@
 // `countersign intent status`, `new`, `gap` and `critique`.
 
-import { Refusal } from "../../core/refusal.ts";
-import { clipped } from "../../core/wording.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { clipped } from "../../text/wording.ts";
 import { judgePlan, planDirOf } from "../../intents/check.ts";
 import { fileOf, type LoadedPlan, loadPlan } from "../../intents/load.ts";
 import type { Kind } from "../../intents/records.ts";

@@ -1,9 +1,9 @@
 // `countersign review start`, `read` and `record`.
 
 import { isAbsolute, relative, resolve } from "node:path";
-import { Refusal } from "../../core/refusal.ts";
-import { decodeText } from "../../core/text.ts";
-import { counted } from "../../core/wording.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { decodeText } from "../../text/encoding.ts";
+import { counted } from "../../text/wording.ts";
 import { inert } from "../../output/inert.ts";
 import { openCache } from "../../repo/cache.ts";
 import { exists, realDirectory } from "../../repo/repository.ts";

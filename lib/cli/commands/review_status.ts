@@ -1,7 +1,7 @@
 // `countersign review status` and `review prune`.
 
-import { Refusal } from "../../core/refusal.ts";
-import { counted } from "../../core/wording.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { counted } from "../../text/wording.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
 import { openCache } from "../../repo/cache.ts";

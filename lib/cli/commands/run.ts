@@ -2,11 +2,11 @@
 
 import { basename, join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { type Config, CONFIG_FILE } from "../../core/config.ts";
-import { parseJson } from "../../core/json.ts";
-import { once } from "../../core/memoized.ts";
-import { Refusal } from "../../core/refusal.ts";
-import { wordsOf } from "../../core/words.ts";
+import { type Config, CONFIG_FILE } from "../../config/config.ts";
+import { parseJson } from "../../text/json.ts";
+import { once } from "../../runtime/memoized.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { wordsOf } from "../../text/words.ts";
 import { inert } from "../../output/inert.ts";
 import { configOf, withWorkspace } from "../../repo/workspace.ts";
 import { requireProgram } from "../../reviewer/process_group.ts";

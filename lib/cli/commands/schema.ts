@@ -1,12 +1,12 @@
 // `countersign schema`.
 
 import type * as z from "zod/mini";
-import { baselineSchema } from "../../core/baseline.ts";
-import { configSchema } from "../../core/config.ts";
-import { prettyJson } from "../../core/json.ts";
-import { jsonSchemaOf } from "../../core/json_schema.ts";
-import { didYouMean } from "../../core/nearest.ts";
-import { Refusal } from "../../core/refusal.ts";
+import { baselineSchema } from "../../project/baseline.ts";
+import { configSchema } from "../../config/config.ts";
+import { prettyJson } from "../../text/json.ts";
+import { jsonSchemaOf } from "../../text/json_schema.ts";
+import { didYouMean } from "../../text/nearest.ts";
+import { Refusal } from "../../runtime/refusal.ts";
 import { SCHEMAS } from "../../intents/records.ts";
 import { inputSchema, outputSchema, summarySchema } from "../../validations/formats.ts";
 import { remarksSchema } from "../../verdicts/remarks.ts";

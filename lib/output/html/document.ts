@@ -1,8 +1,8 @@
 // The one file: data, script and style, under a policy that allows those two and nothing else.
 
-import { sha256, toBase64 } from "../../core/digest.ts";
-import { embedded } from "../../core/embedded.ts";
-import { lossyText } from "../../core/text.ts";
+import { sha256, toBase64 } from "../../text/digest.ts";
+import { embedded } from "../../runtime/embedded.ts";
+import { lossyText } from "../../text/encoding.ts";
 import type { Report } from "./model.ts";
 
 /** Past this many characters the data is stored gzipped. */

@@ -1,6 +1,6 @@
 // The data inside a report. The page's script is built against these types.
 
-import type { CheckName, Level } from "../../core/codes.ts";
+import type { CheckName, Level } from "../../findings/codes.ts";
 import type { IntentStatus } from "../../intents/status.ts";
 import type { ReviewState } from "../../validations/gate.ts";
 import type { Status } from "../../validations/outline.ts";

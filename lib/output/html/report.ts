@@ -1,10 +1,10 @@
 // An audit as the data of a report.
 
 import type { Audit } from "../../check.ts";
-import { CHECKS } from "../../core/codes.ts";
-import type { Finding } from "../../core/finding.ts";
-import { VERSION } from "../../core/version.ts";
-import { clipped } from "../../core/wording.ts";
+import { CHECKS } from "../../findings/codes.ts";
+import type { Finding } from "../../findings/finding.ts";
+import { VERSION } from "../../runtime/version.ts";
+import { clipped } from "../../text/wording.ts";
 import type { IntentsOutcome } from "../../intents/check.ts";
 import { idOfFile } from "../../intents/parse.ts";
 import { intentsServed, type Plan } from "../../intents/plan.ts";

@@ -1,6 +1,6 @@
 // Anchors for the report, and the source they show. Each line of source is stored once.
 
-import { clipped } from "../../core/wording.ts";
+import { clipped } from "../../text/wording.ts";
 import type { ReviewedAnchor } from "../../validations/check.ts";
 import { driftDiff } from "../../validations/drift_text.ts";
 import type { Evidence } from "../../validations/inventory.ts";

@@ -1,7 +1,7 @@
 // The named functions, classes and constants of a file.
 
 import type { Node } from "web-tree-sitter";
-import { LIMITS } from "../../core/limits.ts";
+import { LIMITS } from "../../runtime/limits.ts";
 import { wholeLines } from "../markers.ts";
 import type { Definition } from "../outline.ts";
 import { BODIES, childrenOf, isUnclear, type Item, itemOf, type Source } from "./items.ts";

@@ -1,7 +1,7 @@
 // The run-time conditions that a test stands under. Whether they hold is unknown, so a change to them stales a review.
 
 import type { Node } from "web-tree-sitter";
-import { memoized } from "../../core/memoized.ts";
+import { memoized } from "../../runtime/memoized.ts";
 import { childrenOf, type Item, lineage, type Source } from "./items.ts";
 
 const LEAVES = /^(?:if\b[^{;]{0,200}\{?\s*)?(?:return|exit|Deno\.exit|process\.exit|sys\.exit)\b/;

@@ -1,7 +1,7 @@
 // The outline of a file that has a grammar. Where its syntax is unclear a mark captures more, never less.
 
 import type { Node } from "web-tree-sitter";
-import { clipped } from "../../core/wording.ts";
+import { clipped } from "../../text/wording.ts";
 import { isAnchorId, notAnId } from "../anchor_id.ts";
 import type { Language } from "../languages.ts";
 import { bareMark, type Marker, markersIn, wholeLines } from "../markers.ts";

@@ -1,8 +1,8 @@
 // Tree-sitter, with each grammar loaded when a file first needs it.
 
 import { Language, type Node, Parser, type Tree } from "web-tree-sitter";
-import { embedded } from "../../core/embedded.ts";
-import { memoized, once } from "../../core/memoized.ts";
+import { embedded } from "../../runtime/embedded.ts";
+import { memoized, once } from "../../runtime/memoized.ts";
 
 const runtime = once(async () =>
   Parser.init({ wasmBinary: await embedded("web-tree-sitter.wasm"), locateFile: String })

@@ -1,7 +1,7 @@
 // Which item is the test a marker means, and whether it would run.
 
 import type { Node } from "web-tree-sitter";
-import { memoized, once } from "../../core/memoized.ts";
+import { memoized, once } from "../../runtime/memoized.ts";
 import type { Language } from "../languages.ts";
 import { bodiesOf, childrenOf, headOf, type Item, itemsAt, type Source, withoutStrings } from "./items.ts";
 

@@ -1,6 +1,6 @@
 // The report's frame and its addresses.
 
-import { bytesOf } from "../../../core/text.ts";
+import { bytesOf } from "../../../text/encoding.ts";
 import type { Report } from "../model.ts";
 import { anchorView, contextView } from "./anchor.ts";
 import { commitsView, commitView } from "./commits.ts";

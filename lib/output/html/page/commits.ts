@@ -1,7 +1,7 @@
 // Commits against gates.
 
-import { grouped } from "../../../core/grouped.ts";
-import { shortId } from "../../../core/wording.ts";
+import { grouped } from "../../../runtime/grouped.ts";
+import { shortId } from "../../../text/wording.ts";
 import type { CommitRow, GateCell, Report } from "../model.ts";
 import { badge, badges, countsOf, toneOf } from "./badge.ts";
 import { address, type Child, day, h, section, smallTable } from "./dom.ts";

@@ -1,6 +1,6 @@
 // Findings: the same ones that `check` prints.
 
-import type { CheckName } from "../../../core/codes.ts";
+import type { CheckName } from "../../../findings/codes.ts";
 import type { FindingRow, Report } from "../model.ts";
 import { badge } from "./badge.ts";
 import { diffLines } from "./code.ts";

@@ -1,7 +1,7 @@
 // The first screen: green or red, the counts, and what to do first.
 
-import type { CheckName } from "../../../core/codes.ts";
-import { counted, shortId } from "../../../core/wording.ts";
+import type { CheckName } from "../../../findings/codes.ts";
+import { counted, shortId } from "../../../text/wording.ts";
 import type { Report } from "../model.ts";
 import { countsOf, sign, type Tone, toneOf, wordFor } from "./badge.ts";
 import { commitStatus } from "./commits.ts";

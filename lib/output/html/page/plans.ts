@@ -1,6 +1,6 @@
 // Intents: their criteria, and their critiques.
 
-import { shortId } from "../../../core/wording.ts";
+import { shortId } from "../../../text/wording.ts";
 import type { CritiqueRow, PlanRow, Report } from "../model.ts";
 import { badge, badges, countsOf, wordFor } from "./badge.ts";
 import { address, type Child, h, section, smallTable } from "./dom.ts";

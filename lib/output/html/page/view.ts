@@ -1,6 +1,6 @@
 // What every page of the report has.
 
-import type { CheckName } from "../../../core/codes.ts";
+import type { CheckName } from "../../../findings/codes.ts";
 import type { Report } from "../model.ts";
 import { type Child, h, withCode } from "./dom.ts";
 

@@ -1,4 +1,4 @@
-import { sha256 } from "./digest.ts";
+import { sha256 } from "../text/digest.ts";
 import type { Finding } from "./finding.ts";
 
 /**

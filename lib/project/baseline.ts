@@ -1,15 +1,15 @@
 // Findings that a repository has accepted for now, by fingerprint.
 
 import * as z from "zod/mini";
-import { type CheckName, CODES, isCode } from "./codes.ts";
-import { BASELINE_FILE } from "./config.ts";
-import type { Finding } from "./finding.ts";
-import { fingerprinted } from "./fingerprint.ts";
-import { parseJson, prettyJson } from "./json.ts";
-import { Refusal } from "./refusal.ts";
-import { parseShape } from "./shape.ts";
-import { decodeText, type Fault } from "./text.ts";
-import { byText } from "./wording.ts";
+import { type CheckName, CODES, isCode } from "../findings/codes.ts";
+import { BASELINE_FILE } from "../config/config.ts";
+import type { Finding } from "../findings/finding.ts";
+import { fingerprinted } from "../findings/fingerprint.ts";
+import { parseJson, prettyJson } from "../text/json.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { parseShape } from "../text/shape.ts";
+import { decodeText, type Fault } from "../text/encoding.ts";
+import { byText } from "../text/wording.ts";
 
 const FORMAT = "countersign.baseline/v1";
 

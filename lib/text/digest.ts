@@ -1,7 +1,7 @@
 // SHA-256 and the text encodings of digests.
 
 import { createHash } from "node:crypto";
-import { bytesOf, byteString } from "./text.ts";
+import { bytesOf, byteString } from "./encoding.ts";
 
 export const sha256 = (data: string | Uint8Array, encoding: "hex" | "base64" | "base64url" = "hex"): string =>
   createHash("sha256").update(data).digest(encoding);

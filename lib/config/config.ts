@@ -1,16 +1,16 @@
 // countersign.yaml: its shape, its defaults, and the refusal of anything else.
 
 import * as z from "zod/mini";
-import { CODES } from "./codes.ts";
+import { CODES } from "../findings/codes.ts";
 import { GATE_NAME_RULE, isGateName } from "./gate_name.ts";
-import { LIMITS } from "./limits.ts";
-import { nearest } from "./nearest.ts";
-import { insidePath } from "./paths.ts";
-import { pathspecFault } from "./pathspec.ts";
-import { linesOf } from "./place.ts";
-import { Refusal } from "./refusal.ts";
-import { flag, listOf, nonblank, parseShape, pathText, tidied } from "./shape.ts";
-import { isMap, type KeyPath, parseYaml, yamlOffsets } from "./yaml.ts";
+import { LIMITS } from "../runtime/limits.ts";
+import { nearest } from "../text/nearest.ts";
+import { insidePath } from "../text/paths.ts";
+import { pathspecFault } from "../git/pathspec.ts";
+import { linesOf } from "../text/place.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { flag, listOf, nonblank, parseShape, pathText, tidied } from "../text/shape.ts";
+import { isMap, type KeyPath, parseYaml, yamlOffsets } from "../text/yaml.ts";
 
 export const CONFIG_FILE = "countersign.yaml";
 export const BASELINE_FILE = ".countersign/baseline.json";

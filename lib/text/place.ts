@@ -1,6 +1,6 @@
 // Where in a file or a commit something stands.
 
-import { once } from "./memoized.ts";
+import { once } from "../runtime/memoized.ts";
 
 export interface Place {
   readonly file?: string | null;

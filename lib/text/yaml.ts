@@ -1,9 +1,9 @@
 // The one module that reads YAML. Scalars stay text, and every value can be traced to its place.
 
 import { type Event, EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
-import { LIMITS, tooLarge } from "./limits.ts";
-import { once } from "./memoized.ts";
-import { type Fault, fenceFault } from "./text.ts";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { once } from "../runtime/memoized.ts";
+import { type Fault, fenceFault } from "./encoding.ts";
 
 export type YamlValue = string | null | YamlValue[] | YamlMap;
 export interface YamlMap {

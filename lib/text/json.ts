@@ -1,8 +1,8 @@
 // Strict JSON, with the place and the reason when it is not.
 
 import { createScanner, printParseErrorCode, visit } from "jsonc-parser";
-import { LIMITS } from "./limits.ts";
-import { type Fault, fenceFault } from "./text.ts";
+import { LIMITS } from "../runtime/limits.ts";
+import { type Fault, fenceFault } from "./encoding.ts";
 
 function tooDeep(text: string): Fault | null {
   const scanner = createScanner(text, true);
