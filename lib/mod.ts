@@ -1,7 +1,7 @@
 // The library API.
 
-export type { CheckOptions } from "./audit/options.ts";
-export { check, type CheckResult } from "./check.ts";
+export type { CheckOptions } from "./project/scope/options.ts";
+export { check, type CheckResult } from "./project/audit.ts";
 export { type CheckName, type Code, CODES, type Level, type Rule } from "./findings/codes.ts";
 export { type Config, type Gate, parseConfig } from "./config/config.ts";
 export type { Finding } from "./findings/finding.ts";

@@ -6,7 +6,7 @@ import { brotliCompressSync, constants } from "node:zlib";
 import manifest from "../deno.json" with { type: "json" };
 import { sha256 } from "../lib/text/digest.ts";
 import { embedded } from "../lib/runtime/embedded.ts";
-import { remove } from "../lib/repo/write.ts";
+import { remove } from "../lib/runtime/files.ts";
 import { GRAMMARS } from "../lib/validations/languages.ts";
 import { attempt, condaProgram, must, ROOT } from "./programs.ts";
 

@@ -3,7 +3,7 @@
 
 import { join } from "node:path";
 import { sha256 } from "../lib/text/digest.ts";
-import { remove } from "../lib/repo/write.ts";
+import { remove } from "../lib/runtime/files.ts";
 import { bundleProgram, compile } from "./build.ts";
 import { must, ROOT } from "./programs.ts";
 

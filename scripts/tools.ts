@@ -2,7 +2,7 @@
 // skips, except under CI=true, where it fails.
 
 import { join } from "node:path";
-import { remove } from "../lib/repo/write.ts";
+import { remove } from "../lib/runtime/files.ts";
 import { condaProgram, must, npmProgram, ROOT } from "./programs.ts";
 
 const DEBIAN = {

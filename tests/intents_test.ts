@@ -3,7 +3,7 @@ import { judgePlan } from "../lib/intents/check.ts";
 import { parsePlanYaml } from "../lib/intents/lenient_yaml.ts";
 import { loadPlan } from "../lib/intents/load.ts";
 import { parseRecord } from "../lib/intents/parse.ts";
-import { workTree } from "../lib/repo/work_tree.ts";
+import { workTree } from "../lib/tree/work_tree.ts";
 import { GOLDEN, openFixture } from "./support/fixture.ts";
 import { Project } from "./support/project.ts";
 import { fc, runs } from "./support/property.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { NO_CACHE } from "../lib/repo/cache.ts";
+import { NO_CACHE } from "../lib/project/cache.ts";
 import { GRAMMARS } from "../lib/validations/languages.ts";
 import { sourceFile } from "../lib/validations/sources.ts";
 import { LANGUAGES } from "./support/languages.ts";

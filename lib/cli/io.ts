@@ -39,7 +39,7 @@ export async function readArgument(io: Io, name: string): Promise<Uint8Array> {
 /** Writes `--output`. A file is replaced rather than opened, so a link planted in its place leads nowhere. */
 export async function writeOutput(io: Io, name: string, text: string): Promise<void> {
   if (name === "-" || name === "/dev/stdout") return io.stdout(text);
-  const { writeAtomically, writing } = await import("../repo/write.ts");
+  const { writeAtomically, writing } = await import("../runtime/files.ts");
   const path = resolve(io.cwd, name);
   writing(name, () => Deno.statSync(dirname(path)));
   if (/^\/dev\/(?!shm\/)/.test(path)) writing(name, () => Deno.writeFileSync(path, encodeText(text)));

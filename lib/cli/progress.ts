@@ -2,7 +2,7 @@
 
 import { clipped, listed } from "../text/wording.ts";
 import { oneLine } from "../output/inert.ts";
-import type { Progress } from "../reviewer/run.ts";
+import type { Progress } from "../project/runs/run.ts";
 import type { Io } from "./io.ts";
 
 const CLEAR_LINE = "\r\x1b[K";

@@ -1,6 +1,6 @@
 // The flags that `check` and `report` share.
 
-import type { CheckOptions } from "../audit/options.ts";
+import type { CheckOptions } from "../project/scope/options.ts";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { Refusal } from "../runtime/refusal.ts";

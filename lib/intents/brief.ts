@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { material, MATERIAL_NOTICE } from "../text/material.ts";
 import { isMap, yamlText } from "../text/yaml.ts";
-import { readText, type Snapshot } from "../repo/snapshot.ts";
+import { readText, type Snapshot } from "../tree/tree.ts";
 import { intentsServed, isNamed, type Plan, readable } from "./plan.ts";
 import { type Critique, type Gap, type Intent, SCHEMAS } from "./records.ts";
 

@@ -3,9 +3,9 @@
 import { memoized, once } from "../runtime/memoized.ts";
 import { insidePath } from "../text/paths.ts";
 import { byteString, decodeText } from "../text/encoding.ts";
-import { fieldsOf, git, RAW_LOG } from "../repo/git.ts";
-import type { Repository } from "../repo/repository.ts";
-import type { Snapshot } from "../repo/snapshot.ts";
+import { fieldsOf, git, RAW_LOG } from "../git/run.ts";
+import type { Repository } from "../git/repository.ts";
+import type { Snapshot } from "../tree/tree.ts";
 import { parseRecord } from "./parse.ts";
 import type { Critique, Intent } from "./records.ts";
 

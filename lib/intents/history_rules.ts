@@ -2,7 +2,7 @@
 
 import { type Finding, finding } from "../findings/finding.ts";
 import { listed, shortId } from "../text/wording.ts";
-import { inBatches, type Snapshot } from "../repo/snapshot.ts";
+import { inBatches, type Snapshot } from "../tree/tree.ts";
 import { type History, type Questions, questions } from "./history.ts";
 import { isNamed, liveIntents, observedSatisfied, type Plan } from "./plan.ts";
 import type { Critique, Gap, Intent } from "./records.ts";

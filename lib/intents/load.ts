@@ -3,8 +3,8 @@
 import type { Finding } from "../findings/finding.ts";
 import type { Fault } from "../text/encoding.ts";
 import { byText } from "../text/wording.ts";
-import { NO_CACHE } from "../repo/cache.ts";
-import { inBatches, readText, type Snapshot } from "../repo/snapshot.ts";
+import { NO_CACHE } from "../project/cache.ts";
+import { inBatches, readText, type Snapshot } from "../tree/tree.ts";
 import { idOfFile, located, malformed, type ParsedFields, parseFields } from "./parse.ts";
 import type { Plan, Records } from "./plan.ts";
 import type { Fields, Kind, Located } from "./records.ts";

@@ -1,6 +1,6 @@
 // GitHub Actions: workflow commands that become annotations, and the step summary.
 
-import type { CheckResult } from "../check.ts";
+import type { CheckResult } from "../project/audit.ts";
 import type { Finding } from "../findings/finding.ts";
 import { clipped } from "../text/wording.ts";
 import { inert, oneLine } from "./inert.ts";

@@ -1,6 +1,6 @@
 // GitLab's Code Quality report.
 
-import type { CheckResult } from "../check.ts";
+import type { CheckResult } from "../project/audit.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
 import { inertJson } from "./inert.ts";
 import { fileAndLine, fullText } from "./summary.ts";

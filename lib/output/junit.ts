@@ -1,6 +1,6 @@
 // JUnit XML: a suite for each check that ran, and a case for each finding.
 
-import type { CheckResult } from "../check.ts";
+import type { CheckResult } from "../project/audit.ts";
 import { CHECKS } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
 import { shortId } from "../text/wording.ts";

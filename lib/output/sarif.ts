@@ -1,6 +1,6 @@
 // SARIF 2.1.0.
 
-import type { CheckResult } from "../check.ts";
+import type { CheckResult } from "../project/audit.ts";
 import { CODES } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";

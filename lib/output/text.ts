@@ -1,6 +1,6 @@
 // Findings as a compiler would print them.
 
-import type { CheckResult } from "../check.ts";
+import type { CheckResult } from "../project/audit.ts";
 import type { Finding } from "../findings/finding.ts";
 import { clipped } from "../text/wording.ts";
 import { oneLine } from "./inert.ts";

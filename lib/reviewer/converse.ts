@@ -4,7 +4,7 @@ import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { concatBytes, decodeText, lossyText } from "../text/encoding.ts";
 import { clipped, counted } from "../text/wording.ts";
-import { feed } from "../repo/git.ts";
+import { feed } from "../git/run.ts";
 import { killGroup, spawnGroup, UNREAD } from "./process_group.ts";
 
 export interface Reviewer {

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 /** Changes whenever the program does, so that nothing cached by another build is used. Null when run from source. */
 export const BUILD: string | null = null;
 
-const pageFile = (name: string): URL => new URL(`../output/html/page/${name}`, import.meta.url);
+const pageFile = (name: string): URL => new URL(`../report/page/${name}`, import.meta.url);
 
 async function pageScript(): Promise<Uint8Array> {
   const config = new URL("../../deno.json", import.meta.url);

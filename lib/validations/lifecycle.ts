@@ -6,8 +6,8 @@ import { prettyJson } from "../text/json.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { listed } from "../text/wording.ts";
-import type { Cache } from "../repo/cache.ts";
-import type { Workspace } from "../repo/workspace.ts";
+import type { Cache } from "../project/cache.ts";
+import type { Workspace } from "../tree/workspace.ts";
 import { isAnchorId, notAnId } from "./anchor_id.ts";
 import { capture } from "./capture.ts";
 import {

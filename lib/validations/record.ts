@@ -8,7 +8,7 @@ import { parseShape } from "../text/shape.ts";
 import { decodeText, type Fault } from "../text/encoding.ts";
 import { clipped } from "../text/wording.ts";
 import { isMap } from "../text/yaml.ts";
-import type { Snapshot, Unreadable } from "../repo/snapshot.ts";
+import type { Snapshot, Unreadable } from "../tree/tree.ts";
 import * as formats from "./formats.ts";
 import type { Input, Output, SageInput, Summary } from "./formats.ts";
 

@@ -4,10 +4,10 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { sha256 } from "../text/digest.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import { exists } from "../repo/repository.ts";
-import { workTree } from "../repo/work_tree.ts";
-import type { Workspace } from "../repo/workspace.ts";
-import { pathToWrite, remove, withLock, writeAtomically } from "../repo/write.ts";
+import { exists } from "../git/repository.ts";
+import { workTree } from "../tree/work_tree.ts";
+import type { Workspace } from "../tree/workspace.ts";
+import { pathToWrite, remove, withLock, writeAtomically } from "../runtime/files.ts";
 import { RECORD_FILES } from "./formats.ts";
 import { type Broken, readValidation, type Validation } from "./record.ts";
 

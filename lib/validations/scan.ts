@@ -7,8 +7,8 @@ import { pathspecMatcher } from "../git/pathspec.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { decodeText, lossyText, toByteString, utf16Of } from "../text/encoding.ts";
 import { byText } from "../text/wording.ts";
-import type { Cache } from "../repo/cache.ts";
-import { inBatches, type Snapshot, type Unreadable } from "../repo/snapshot.ts";
+import type { Cache } from "../project/cache.ts";
+import { inBatches, type Snapshot, type Unreadable } from "../tree/tree.ts";
 import { languageOf } from "./languages.ts";
 import { isProse, type SourceFile, sourceFile } from "./sources.ts";
 

@@ -4,8 +4,8 @@
 import { sha256 } from "../text/digest.ts";
 import { memoized } from "../runtime/memoized.ts";
 import { insidePath } from "../text/paths.ts";
-import type { Cache } from "../repo/cache.ts";
-import type { Snapshot } from "../repo/snapshot.ts";
+import type { Cache } from "../project/cache.ts";
+import type { Snapshot } from "../tree/tree.ts";
 import { savedText } from "./formats.ts";
 import { type Broken, parseValidation, recordFiles, type Validation } from "./record.ts";
 import type { Sources } from "./sources.ts";

@@ -2,7 +2,7 @@
 
 import { insidePath, isUnder } from "../text/paths.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import type { Workspace } from "../repo/workspace.ts";
+import type { Workspace } from "../tree/workspace.ts";
 import type { Fragment } from "./formats.ts";
 import type { Inventory } from "./inventory.ts";
 import { select, symbolNamed } from "./select.ts";

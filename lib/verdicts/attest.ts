@@ -2,10 +2,10 @@
 
 import type { Gate } from "../config/config.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import { FETCH_THE_REST } from "../repo/range.ts";
-import type { Repository } from "../repo/repository.ts";
-import { readText } from "../repo/snapshot.ts";
-import { workTree } from "../repo/work_tree.ts";
+import { FETCH_THE_REST } from "../git/range.ts";
+import type { Repository } from "../git/repository.ts";
+import { readText } from "../tree/tree.ts";
+import { workTree } from "../tree/work_tree.ts";
 import { type Change, within } from "./change.ts";
 import { changesOf, type Commit, readCommits } from "./commits.ts";
 import { appendToDiary, type DiaryEntry, versionsIn } from "./diary.ts";

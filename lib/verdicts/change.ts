@@ -2,7 +2,7 @@
 
 import { pathspecMatcher } from "../git/pathspec.ts";
 import { fromByteString } from "../text/encoding.ts";
-import { unmerged } from "../repo/git.ts";
+import { unmerged } from "../git/run.ts";
 
 export interface FileChange {
   /** A byte string: file names need not be UTF-8. */

@@ -3,9 +3,9 @@
 import { once } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { fromByteString } from "../text/encoding.ts";
-import type { Policy } from "../repo/policy.ts";
-import type { Repository } from "../repo/repository.ts";
-import type { Workspace } from "../repo/workspace.ts";
+import type { Policy } from "../config/policy.ts";
+import type { Repository } from "../git/repository.ts";
+import type { Workspace } from "../tree/workspace.ts";
 import { touches, within } from "./change.ts";
 import { blobsOf, fitOf } from "./fit.ts";
 import { type Candidate, judge } from "./judge.ts";

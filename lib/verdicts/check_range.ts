@@ -3,10 +3,10 @@
 import type { Finding } from "../findings/finding.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { counted } from "../text/wording.ts";
-import type { Policy } from "../repo/policy.ts";
-import { type Range, revisionsOf } from "../repo/range.ts";
-import type { Repository } from "../repo/repository.ts";
-import { inBatches } from "../repo/snapshot.ts";
+import type { Policy } from "../config/policy.ts";
+import { type Range, revisionsOf } from "../git/range.ts";
+import type { Repository } from "../git/repository.ts";
+import { inBatches } from "../tree/tree.ts";
 import { candidates } from "./commit_candidates.ts";
 import { changesOf, type Commit, historyOf, incompleteness, readCommits } from "./commits.ts";
 import { judge, judgeHistory } from "./judge.ts";

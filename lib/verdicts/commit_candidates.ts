@@ -2,8 +2,8 @@
 
 import { memoized } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import { policyAt } from "../repo/policy.ts";
-import type { Repository } from "../repo/repository.ts";
+import { policyAt } from "../config/policy.ts";
+import type { Repository } from "../git/repository.ts";
 import { type Change, touches, within } from "./change.ts";
 import type { ChangeOf, Commit } from "./commits.ts";
 import { diaryDifferences } from "./diary.ts";

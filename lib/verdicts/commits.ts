@@ -5,9 +5,9 @@ import { once } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { byteString, fromByteString } from "../text/encoding.ts";
 import { shortId } from "../text/wording.ts";
-import { fieldsOf, git, gitPieces, RAW_LOG, tryGit } from "../repo/git.ts";
-import { FETCH_THE_REST, type Range, revisionsOf } from "../repo/range.ts";
-import type { Repository } from "../repo/repository.ts";
+import { fieldsOf, git, gitPieces, RAW_LOG, tryGit } from "../git/run.ts";
+import { FETCH_THE_REST, type Range, revisionsOf } from "../git/range.ts";
+import type { Repository } from "../git/repository.ts";
 import { type Change, type FileChange, readRaw } from "./change.ts";
 import { trueParents } from "./staged.ts";
 

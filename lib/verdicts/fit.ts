@@ -1,7 +1,7 @@
 // Whether a token fits a change.
 
 import { Refusal } from "../runtime/refusal.ts";
-import type { Repository } from "../repo/repository.ts";
+import type { Repository } from "../git/repository.ts";
 import type { Change } from "./change.ts";
 import type { Verdict } from "./grammar.ts";
 import { exactDigest, parseToken, patchDigest, type ReadBlob } from "./token.ts";

@@ -5,9 +5,9 @@
 
 import { join } from "node:path";
 import { byteString, lossyText } from "../text/encoding.ts";
-import { git, RAW_DIFF } from "../repo/git.ts";
-import { exists, type Repository } from "../repo/repository.ts";
-import { remove, writeAtomically, writing } from "../repo/write.ts";
+import { git, RAW_DIFF } from "../git/run.ts";
+import { exists, type Repository } from "../git/repository.ts";
+import { remove, writeAtomically, writing } from "../runtime/files.ts";
 import { type Change, type FileChange, readRaw } from "./change.ts";
 
 interface OwnMerge {

@@ -3,7 +3,7 @@
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { byteString, decodeText, toByteString, utf16Of } from "../text/encoding.ts";
-import { fieldsOf, tryGit } from "../repo/git.ts";
+import { fieldsOf, tryGit } from "../git/run.ts";
 import { cleanedMessage, type Message } from "./message.ts";
 
 /** `core.commentChar`, or its newer spelling. */

@@ -4,9 +4,9 @@ import { CONFIG_FILE, defaultConfig } from "../config/config.ts";
 import { memoized } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { toByteString } from "../text/encoding.ts";
-import { type Policy, policyAt } from "../repo/policy.ts";
-import type { Range } from "../repo/range.ts";
-import type { Repository } from "../repo/repository.ts";
+import { type Policy, policyAt } from "../config/policy.ts";
+import type { Range } from "../git/range.ts";
+import type { Repository } from "../git/repository.ts";
 import type { Commit } from "./commits.ts";
 import { type Rules, rulesOf } from "./rules.ts";
 

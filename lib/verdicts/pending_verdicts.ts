@@ -3,7 +3,7 @@
 import type { Config } from "../config/config.ts";
 import { isGateName } from "../config/gate_name.ts";
 import { once } from "../runtime/memoized.ts";
-import type { Repository } from "../repo/repository.ts";
+import type { Repository } from "../git/repository.ts";
 import { latestFitting } from "./attest.ts";
 import { type DiaryEntry, readDiary } from "./diary.ts";
 import { withGates } from "./rules.ts";

@@ -3,7 +3,7 @@
 import type { Config, Gate } from "../config/config.ts";
 import { GATE_NAME_RULE, isGateName } from "../config/gate_name.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import type { Policy } from "../repo/policy.ts";
+import type { Policy } from "../config/policy.ts";
 import type { Token } from "./token.ts";
 
 /** Why a token's signature is not that of this reviewer at this time, or null. */

@@ -2,7 +2,7 @@
 
 import { causeOf, Refusal } from "../runtime/refusal.ts";
 import { lossyText } from "../text/encoding.ts";
-import { feed } from "../repo/git.ts";
+import { feed } from "../git/run.ts";
 import { compactSignature, NAMESPACE } from "./sshsig.ts";
 
 export async function sign(message: string, keyFile: string): Promise<string> {

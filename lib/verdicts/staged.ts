@@ -3,9 +3,9 @@
 import { join } from "node:path";
 import { Refusal } from "../runtime/refusal.ts";
 import { byteString } from "../text/encoding.ts";
-import { fieldsOf, git, RAW_DIFF } from "../repo/git.ts";
-import { FETCH_THE_REST } from "../repo/range.ts";
-import { exists, type Repository } from "../repo/repository.ts";
+import { fieldsOf, git, RAW_DIFF } from "../git/run.ts";
+import { FETCH_THE_REST } from "../git/range.ts";
+import { exists, type Repository } from "../git/repository.ts";
 import { type Change, type FileChange, readRaw } from "./change.ts";
 
 /** A change, and the parents of the commit that has or will have it. */

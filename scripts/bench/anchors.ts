@@ -2,8 +2,8 @@
 
 import { defaultConfig } from "../../lib/config/config.ts";
 import { prettyJson } from "../../lib/text/json.ts";
-import { NO_CACHE } from "../../lib/repo/cache.ts";
-import { workTree } from "../../lib/repo/work_tree.ts";
+import { NO_CACHE } from "../../lib/project/cache.ts";
+import { workTree } from "../../lib/tree/work_tree.ts";
 import { capture } from "../../lib/validations/capture.ts";
 import { digestOf, FORMAT, inputSchema } from "../../lib/validations/formats.ts";
 import { takeInventory } from "../../lib/validations/inventory.ts";

@@ -3,8 +3,8 @@
 
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { fieldsOf, git } from "../../lib/repo/git.ts";
-import { remove, writeAtomically } from "../../lib/repo/write.ts";
+import { fieldsOf, git } from "../../lib/git/run.ts";
+import { remove, writeAtomically } from "../../lib/runtime/files.ts";
 import { must, ROOT } from "../programs.ts";
 import { instrumented, type Mutant, PRELOAD } from "./instrument.ts";
 

@@ -1,13 +1,13 @@
 // `countersign check`.
 
 import { isAbsolute, relative } from "node:path";
-import type { CheckOptions } from "../../audit/options.ts";
-import { audit, type CheckResult } from "../../check.ts";
+import type { CheckOptions } from "../../project/scope/options.ts";
+import { audit, type CheckResult } from "../../project/audit.ts";
 import { BASELINE_FILE } from "../../config/config.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted } from "../../text/wording.ts";
 import { renderText } from "../../output/text.ts";
-import { withWorkspace, type Workspace } from "../../repo/workspace.ts";
+import { withWorkspace, type Workspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import { hasColour, type Io, writeOutput } from "../io.ts";
 import { selectionOf } from "../selection.ts";
@@ -27,7 +27,7 @@ async function writeBaseline(workspace: Workspace, options: CheckOptions, io: Io
   }
   const [{ renderBaseline }, { pathToWrite, writeAtomically }] = await Promise.all([
     import("../../project/baseline.ts"),
-    import("../../repo/write.ts"),
+    import("../../runtime/files.ts"),
   ]);
   const result = await audit(workspace, { ...options, baseline: false });
   const earlier = await workspace.onDisk().read(BASELINE_FILE);
@@ -63,7 +63,7 @@ export async function check(args: Arguments, io: Io): Promise<number> {
   if (stepSummary) {
     const [{ renderStepSummary }, { writing }] = await Promise.all([
       import("../../output/github.ts"),
-      import("../../repo/write.ts"),
+      import("../../runtime/files.ts"),
     ]);
     writing(stepSummary, () => Deno.writeTextFileSync(stepSummary, renderStepSummary(result), { append: true }));
   }

@@ -9,8 +9,8 @@ import { critiqueScaffold, gapScaffold, planScaffolds, requireIntent } from "../
 import { type IntentStatus, intentStatuses } from "../../intents/status.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
-import { configOf, requireHead, withWorkspace, type Workspace } from "../../repo/workspace.ts";
-import { pathToWrite, writeIfAbsent } from "../../repo/write.ts";
+import { configOf, requireHead, withWorkspace, type Workspace } from "../../tree/workspace.ts";
+import { pathToWrite, writeIfAbsent } from "../../runtime/files.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 

@@ -1,12 +1,12 @@
 // `countersign report`.
 
-import { audit } from "../../check.ts";
-import { renderPage } from "../../output/html/document.ts";
-import { reportOf } from "../../output/html/report.ts";
+import { audit } from "../../project/audit.ts";
+import { renderPage } from "../../report/document.ts";
+import { reportOf } from "../../report/report.ts";
 import { oneLine } from "../../output/inert.ts";
 import { summaryOf } from "../../output/summary.ts";
-import { readText } from "../../repo/snapshot.ts";
-import { withWorkspace } from "../../repo/workspace.ts";
+import { readText } from "../../tree/tree.ts";
+import { withWorkspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, writeOutput } from "../io.ts";
 import { selectionOf } from "../selection.ts";

@@ -8,9 +8,9 @@ import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { wordsOf } from "../../text/words.ts";
 import { inert } from "../../output/inert.ts";
-import { configOf, withWorkspace } from "../../repo/workspace.ts";
+import { configOf, withWorkspace } from "../../tree/workspace.ts";
 import { requireProgram } from "../../reviewer/process_group.ts";
-import type { Run } from "../../reviewer/run.ts";
+import type { Run } from "../../project/runs/run.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 import { progressOn } from "../progress.ts";
@@ -95,7 +95,7 @@ export function verdicts(args: Arguments, io: Io): Promise<number> {
       : configured?.startsWith("~/")
       ? join(io.env("HOME") ?? "", configured.slice(2))
       : configured && resolve(run.workspace.root, configured);
-    const { runVerdicts } = await import("../../reviewer/run_verdicts.ts");
+    const { runVerdicts } = await import("../../project/runs/verdicts.ts");
     return runVerdicts(run, {
       gates: args.all("gate"),
       amend: args.has("amend"),
@@ -110,9 +110,9 @@ export function validations(args: Arguments, io: Io): Promise<number> {
   return running(
     args,
     io,
-    async (run) => (await import("../../reviewer/run_validations.ts")).runValidations(run, args.operands, jobs),
+    async (run) => (await import("../../project/runs/validations.ts")).runValidations(run, args.operands, jobs),
   );
 }
 
 export const intents = (args: Arguments, io: Io): Promise<number> =>
-  running(args, io, async (run) => (await import("../../reviewer/run_intents.ts")).runIntents(run, args.operands));
+  running(args, io, async (run) => (await import("../../project/runs/intents.ts")).runIntents(run, args.operands));

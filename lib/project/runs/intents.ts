@@ -1,0 +1,96 @@
+// `run intents`: each missing gap, then the missing critique.
+
+import { suggester } from "../../text/nearest.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { counted } from "../../text/wording.ts";
+import { ANSWERS, isBlank, planBrief, recordText, type ReviewKind } from "../../intents/brief.ts";
+import { planDirOf } from "../../intents/check.ts";
+import { critiqueFindings } from "../../intents/critique_rules.ts";
+import { gapFindings } from "../../intents/gap_rules.ts";
+import { fileOf, loadPlan } from "../../intents/load.ts";
+import { parseRecord } from "../../intents/parse.ts";
+import { isNamed, isRetired, liveIntents, type Plan } from "../../intents/plan.ts";
+import type { Critique } from "../../intents/records.ts";
+import { requireIntent } from "../../intents/scaffolds.ts";
+import { isOpenBlocker } from "../../intents/status.ts";
+import { findRepository } from "../../git/repository.ts";
+import { requireHead } from "../../tree/workspace.ts";
+import { pathToWrite, writeAtomically } from "../../runtime/files.ts";
+import { ask, type Question } from "../../reviewer/ask.ts";
+import { BLOCKED, type Ending, FAILED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
+
+/** What keeps a record from holding together, or null. */
+function recordFault(kind: ReviewKind, file: string, text: string, plan: Plan): string | null {
+  const { record, findings } = parseRecord(kind, file, text);
+  const broken = !record
+    ? findings
+    : "conditions" in record
+    ? gapFindings(record, plan, suggester())
+    : critiqueFindings(record, plan, suggester());
+  return [...broken].filter(({ level }) => level === "error").map(({ code, message }) => `${code}: ${message}`).join(
+    "; ",
+  ) || null;
+}
+
+function ending(done: string, critique: Critique | null | undefined): Ending {
+  const details = critique?.findings.filter(isOpenBlocker).map(({ id, finding }) => `${id}: ${finding}`) ?? [];
+  return details.length
+    ? { status: BLOCKED, outcome: `${done}, with ${counted(details.length, "open blocker")}`, details }
+    : { status: PASSED, outcome: done };
+}
+
+export async function runIntents(run: Run, named: readonly string[]): Promise<number> {
+  const { workspace } = run;
+  const dir = planDirOf(run.config);
+  const load = async (): Promise<Plan> => (await loadPlan(workspace.onDisk(), dir)).plan;
+  let plan = await load();
+
+  async function review(kind: ReviewKind, id: string): Promise<number> {
+    const [label, existing] = [`${kind} ${id}`, plan[`${kind}s`].get(id)];
+    if (existing === null || (existing && !isBlank(existing))) {
+      const critique = kind === "critique" ? plan.critiques.get(id) : undefined;
+      const unusable = existing === null
+        ? "cannot be read"
+        : critique && !isNamed(critique.reviewed_by)
+        ? "has findings but no reviewer"
+        : null;
+      const { status, outcome, details } = unusable
+        ? { status: FAILED, outcome: `its file ${unusable}, and is never overwritten; mend or delete it`, details: [] }
+        : ending("already recorded", critique);
+      if (status !== PASSED) run.progress.end(label, outcome, details);
+      return status;
+    }
+    const briefFor = (current: Plan): Promise<string> =>
+      planBrief(kind, requireIntent(current, id), current, workspace.onDisk());
+    const file = existing?.file ?? fileOf(dir, kind, id);
+    const asked: Question<object> = { kind, subject: id, brief: await briefFor(plan), ...ANSWERS[kind] };
+    if (rehearsed(run, asked)) return PASSED;
+    const commit = requireHead(workspace, `a ${kind}`);
+    return reviewing(run, label, async (reviewer) => {
+      const textOf = (answer: object): string => recordText(kind, id, commit, reviewer.name, answer);
+      const { answer } = await ask(reviewer, {
+        ...asked,
+        fault: (answer) => recordFault(kind, file, textOf(answer), plan),
+      });
+      plan = await load();
+      const now = plan[`${kind}s`].get(id);
+      if (now === null || (now && !isBlank(now))) throw new Refusal(`${file} was written during the review`);
+      if (await briefFor(plan) !== asked.brief || (await findRepository(workspace.root))?.head !== commit) {
+        throw new Refusal("the plan or the commit changed during the review");
+      }
+      writeAtomically(pathToWrite(workspace.root, file), textOf(answer));
+      plan = await load();
+      return ending(`wrote ${file}`, kind === "critique" ? plan.critiques.get(id) : null);
+    });
+  }
+
+  const statuses = [];
+  const intents = named.length
+    ? named.map((id) => requireIntent(plan, id)).filter((intent) => !isRetired(intent))
+    : liveIntents(plan);
+  for (const { id } of intents) {
+    const gap = await review("gap", id);
+    statuses.push(gap === PASSED ? await review("critique", id) : gap);
+  }
+  return worstOf(statuses);
+}

@@ -1,0 +1,61 @@
+// `run validations`: every anchor that needs a review, through start and record.
+
+import { didYouMean } from "../../text/nearest.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { counted } from "../../text/wording.ts";
+import { openCache } from "../cache.ts";
+import { validationBrief } from "../../validations/brief.ts";
+import { checkValidations, existingChecklist } from "../../validations/check.ts";
+import { outputSchema } from "../../validations/formats.ts";
+import { type Briefing, previewReview, recordReview, startReview, undoReview } from "../../validations/lifecycle.ts";
+import { ask } from "../../reviewer/ask.ts";
+import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
+
+export async function runValidations(run: Run, named: readonly string[], jobs: number): Promise<number> {
+  const { workspace, config } = run;
+  const desk = { workspace, settings: config.validations, cache: openCache(workspace.repository) };
+  const { anchors } = await checkValidations(workspace.onDisk(), config, desk.cache);
+  const ids = anchors.map(({ anchor }) => anchor.id);
+  const unknown = named.find((id) => !ids.includes(id));
+  if (unknown !== undefined) throw new Refusal(`no anchor is called ${unknown}${didYouMean(unknown, ids)}`);
+  const checklist = await existingChecklist(workspace.onDisk(), config.validations);
+  const questionFor = (briefing: Briefing, attempt: string) =>
+    ({
+      kind: "validation",
+      subject: briefing.id,
+      brief: validationBrief(briefing, attempt, checklist),
+      schema: outputSchema,
+      key: "requested_edits",
+    }) as const;
+
+  async function review(id: string): Promise<number> {
+    if (run.printBrief && rehearsed(run, questionFor(await previewReview(desk, id), "ID"))) return PASSED;
+    return reviewing(run, id, async (reviewer) => {
+      const started = await startReview(desk, id);
+      const open = { id, attempt: started.attempt };
+      try {
+        const { answer } = await ask(reviewer, questionFor(started, started.attempt));
+        await recordReview(desk, open, answer);
+        const details = answer.requested_edits;
+        return details.length
+          ? { status: BLOCKED, outcome: `${counted(details.length, "edit")} requested`, details }
+          : { status: PASSED, outcome: "accepted" };
+      } catch (error) {
+        // What was replaced was not passing, so putting it back cannot turn the check green.
+        await undoReview(desk, open, started.replaced);
+        throw error;
+      }
+    });
+  }
+
+  const queue = anchors.filter(({ anchor, review }) =>
+    review.state !== "accepted" && (named.length === 0 || named.includes(anchor.id))
+  ).values();
+  const statuses: number[] = [];
+  const workers = Array.from({ length: run.printBrief ? 1 : jobs }, async () => {
+    for (const { anchor } of queue) statuses.push(await review(anchor.id));
+  });
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
+  return worstOf(statuses);
+}

@@ -1,0 +1,98 @@
+// `run verdicts`: each gate that the staged change touches, in order, up to the first that blocks.
+
+import { CONFIG_FILE, type Gate } from "../../config/config.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { findRepository, type Repository } from "../../git/repository.ts";
+import { commitTree } from "../../tree/stored_tree.ts";
+import { requireRepository } from "../../tree/workspace.ts";
+import { attest, latestFitting, requireReviewerName } from "../../verdicts/attest.ts";
+import { verdictBrief } from "../../verdicts/brief.ts";
+import { touches, within } from "../../verdicts/change.ts";
+import { readDiary } from "../../verdicts/diary.ts";
+import { renderCounts, renderTrailer, type Verdict } from "../../verdicts/grammar.ts";
+import { countsOf, type Remark, remarksSchema } from "../../verdicts/remarks.ts";
+import { withGates } from "../../verdicts/rules.ts";
+import { sign } from "../../verdicts/sign.ts";
+import { type Pending, requireAmended, stagedChange } from "../../verdicts/staged.ts";
+import { parseToken } from "../../verdicts/token.ts";
+import { ask } from "../../reviewer/ask.ts";
+import { BLOCKED, PASSED, rehearsed, reviewing, type Run } from "./run.ts";
+
+export interface VerdictsRun {
+  readonly gates: readonly string[];
+  readonly amend: boolean;
+  readonly key: string | undefined;
+  printTrailer(line: string): void;
+}
+
+const remarkText = ({ severity, file, line, message }: Remark): string =>
+  [severity, [file, line].filter(Boolean).join(":"), message].filter(Boolean).join(": ");
+
+export async function runVerdicts(run: Run, { gates: extra, amend, key, printTrailer }: VerdictsRun): Promise<number> {
+  const { workspace, config: { verdicts: settings } } = run;
+  const repository = requireRepository(workspace, "run verdicts");
+  const gates = withGates(settings.gates, extra);
+  if (gates.length === 0) throw new Refusal(`no gate is declared; pass --gate NAME, or add one to ${CONFIG_FILE}`);
+  const pendingIn = (current: Repository): Promise<Pending> => amend ? requireAmended(current) : stagedChange(current);
+  const pending = await pendingIn(repository);
+  if (pending.change.files.length === 0 && pending.change.merged.length === 0) {
+    throw new Refusal("nothing is staged; `git add` the change, or pass --amend to review the last commit");
+  }
+  const diary = await readDiary(repository);
+  const rubricSources = [
+    ...repository.head ? [await commitTree(repository, repository.top, repository.head)] : [],
+    workspace.onDisk(),
+  ];
+  const hasPassed = (verdict: Verdict): boolean =>
+    verdict.major === 0 && (!(key ?? settings.signers) || Boolean(parseToken(verdict.token)?.signature));
+
+  async function requireUnchanged(gate: Gate): Promise<void> {
+    const current = await findRepository(repository.top) ?? repository;
+    const now = await pendingIn(current).finally(() => current === repository || current.close());
+    const seen = ({ parents, change }: Pending): string => JSON.stringify([parents, within(change, gate.paths)]);
+    if (seen(now) !== seen(pending)) throw new Refusal("the staged change changed during the review");
+  }
+
+  for (const gate of gates.filter(({ paths }) => touches(pending.change, paths))) {
+    const earlier = await latestFitting(repository, diary, gate, pending.change, settings.rebased);
+    if (earlier && hasPassed(earlier.verdict)) {
+      run.progress.end(gate.name, "already passed for this change");
+      if (!run.printBrief) printTrailer(renderTrailer(gate.name, earlier.verdict));
+      continue;
+    }
+    const brief = await verdictBrief(repository, gate, within(pending.change, gate.paths), rubricSources);
+    const question = {
+      kind: "verdict",
+      subject: gate.name,
+      brief,
+      schema: remarksSchema(gate.advisory),
+      key: "findings",
+    } as const;
+    if (rehearsed(run, question)) continue;
+    if (settings.signers && key === undefined) {
+      throw new Refusal("verdicts.signers is set, so the verdict must be signed; pass --key FILE, or set reviewer.key");
+    }
+    const status = await reviewing(run, gate.name, async (reviewer) => {
+      // A name or key that cannot be used is found out before the review is paid for.
+      const name = requireReviewerName(reviewer.name);
+      if (key !== undefined) await sign("", key);
+      const { answer: { findings }, transcript } = await ask(reviewer, question);
+      await requireUnchanged(gate);
+      const verdict = await attest(repository, gate, pending, {
+        reviewer: name,
+        ...countsOf(findings),
+        findings,
+        transcript,
+      }, key);
+      printTrailer(renderTrailer(gate.name, verdict));
+      const blocks = verdict.major > 0;
+      return {
+        status: blocks ? BLOCKED : PASSED,
+        outcome: `${blocks ? "blocked" : "passed"}, ${renderCounts(verdict)}`,
+        details: findings.map(remarkText),
+      };
+    });
+    if (status !== PASSED) return status;
+  }
+  return PASSED;
+}

@@ -1,0 +1,40 @@
+// What a check can be asked, and which of the three checks that leaves.
+
+import { type CheckName, CHECKS } from "../../findings/codes.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import type { MessageFile } from "../../verdicts/check_message.ts";
+
+/** The command line's flags, by the same names. */
+export interface CheckOptions {
+  /** Default: the process's. */
+  readonly cwd?: string;
+  /** The root. Default: the top of the repository around `cwd`. */
+  readonly dir?: string;
+  readonly only?: readonly CheckName[];
+  readonly staged?: boolean;
+  readonly rev?: string;
+  readonly range?: string;
+  readonly message?: MessageFile;
+  readonly gates?: readonly string[];
+  readonly strict?: boolean;
+  /** False to skip the cache. */
+  readonly cache?: boolean;
+  /** False to report the findings that the baseline accepts. */
+  readonly baseline?: boolean;
+}
+
+export function chosenChecks({ only, staged, rev, range, message, gates = [] }: CheckOptions): readonly CheckName[] {
+  if (staged && rev !== undefined) throw new Refusal("--staged and --rev each name what to judge; pass one of them");
+  if (message && (range !== undefined || rev !== undefined)) {
+    throw new Refusal("--message judges a commit that is yet to be made; leave out --range and --rev");
+  }
+  const possible = message ? ["verdicts" as const] : staged && range === undefined ? CHECKS.slice(1) : CHECKS;
+  const chosen = possible.filter((name) => only?.includes(name) ?? true);
+  if (chosen.length === 0 || (gates.length > 0 && !chosen.includes("verdicts"))) {
+    const why = message
+      ? "--message judges verdicts alone"
+      : "verdicts are left out by --only, and by --staged without --range";
+    throw new Refusal(`these flags ask for a check that they also leave out: ${why}`);
+  }
+  return chosen;
+}

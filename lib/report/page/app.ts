@@ -1,0 +1,125 @@
+// The report's frame and its addresses.
+
+import { bytesOf } from "../../text/encoding.ts";
+import type { Report } from "../model.ts";
+import { anchorView, contextView } from "./anchor.ts";
+import { commitsView, commitView } from "./commits.ts";
+import { button, fill, h } from "./dom.ts";
+import { findingsView } from "./findings.ts";
+import { queryOf } from "./listing.ts";
+import { overview } from "./overview.ts";
+import { plansView, planView } from "./plans.ts";
+import { searchView } from "./search.ts";
+import { specView } from "./spec.ts";
+import { NOT_FOUND, PARTS, type View } from "./view.ts";
+
+async function loadReport(): Promise<Report> {
+  const element = document.getElementById("data");
+  const text = element?.textContent ?? "";
+  if (element?.getAttribute("type") === "application/json") return JSON.parse(text);
+  const bytes = bytesOf(atob(text));
+  return await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+function routeOf(): string[] {
+  try {
+    return (location.hash.split("?")[0] ?? "").split("/").slice(1).map(decodeURIComponent);
+  } catch {
+    return ["?"];
+  }
+}
+
+function viewOf(report: Report, [part = "", id, detail]: string[]): View {
+  const one = <T extends { id: string | null }>(
+    rows: readonly T[],
+    all: (report: Report) => View,
+    view: (report: Report, row: T) => View,
+  ): View => {
+    const found = rows.find((row) => (row.id ?? "message") === id);
+    return !id ? all(report) : found ? view(report, found) : NOT_FOUND;
+  };
+  if (part === "spec") return one(report.anchors, specView, detail === "context" ? contextView : anchorView);
+  if (part === "plans") return one(report.plans, plansView, planView);
+  if (part === "commits") return one(report.commits, commitsView, commitView);
+  if (part === "search") return searchView(report, queryOf().get("q") ?? "");
+  return part === "findings" ? findingsView(report) : part === "" ? overview(report) : NOT_FOUND;
+}
+
+function switchTheme(): void {
+  const { dataset } = document.documentElement;
+  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = dark ? "light" : "dark";
+}
+
+/** Paper has no buttons: everything folded or held back is laid out first. */
+function unfoldForPrint(): void {
+  for (let waiting; (waiting = document.querySelectorAll(".tree details:not([open]), .more")).length > 0;) {
+    for (const element of waiting) {
+      element.setAttribute("open", "");
+      element.dispatchEvent(new Event("printing"));
+    }
+  }
+}
+
+const report = await loadReport();
+const main = h("main", { tabindex: -1 });
+const search = h("input", { type: "search", placeholder: "Search  ( / )", "aria-label": "Search the report" });
+const tabs = [{ route: "", title: "Overview" }, ...Object.values(PARTS), { route: "findings", title: "Findings" }]
+  .map(({ route, title }) => h("a", { href: `#/${route}` }, title));
+
+function show(): void {
+  const route = routeOf();
+  const { title, lead, body } = viewOf(report, route);
+  document.title = `${report.ok ? "✓" : "✕"} ${title}`;
+  for (const tab of tabs) tab.setAttribute("aria-current", tab.hash === `#/${route[0] ?? ""}` ? "page" : "false");
+  if (document.activeElement !== search) search.value = route[0] === "search" ? queryOf().get("q") ?? "" : "";
+  main.replaceChildren();
+  fill(main, [h("h1", {}, title), lead && h("p", { class: "lead" }, lead), body]);
+}
+
+search.addEventListener("input", () => {
+  history[routeOf()[0] === "search" ? "replaceState" : "pushState"](
+    null,
+    "",
+    `#/search?${new URLSearchParams({ q: search.value })}`,
+  );
+  show();
+});
+addEventListener("hashchange", () => {
+  main.focus({ preventScroll: true });
+  show();
+  scrollTo(0, 0);
+});
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
+  event.preventDefault();
+  search.focus();
+});
+addEventListener("beforeprint", unfoldForPrint);
+
+fill(document.body, [
+  h(
+    "header",
+    {},
+    h(
+      "div",
+      {},
+      button("Skip to content", () => main.focus(), { class: "skip" }),
+      h("a", { href: "#/", class: "brand" }, "countersign"),
+      h("nav", { "aria-label": "Parts of the report" }, tabs),
+      h(
+        "div",
+        { class: "tools", role: "search" },
+        search,
+        button("Theme", switchTheme, { "aria-label": "Theme: switch between light and dark" }),
+      ),
+    ),
+  ),
+  main,
+  h(
+    "footer",
+    {},
+    `countersign ${report.version} checks that reviews were recorded for this content. Whether a review was good is the reviewer's job.`,
+  ),
+]);
+show();

@@ -1,0 +1,75 @@
+// An audit as the data of a report.
+
+import type { Audit } from "../project/audit.ts";
+import { CHECKS } from "../findings/codes.ts";
+import type { Finding } from "../findings/finding.ts";
+import { VERSION } from "../runtime/version.ts";
+import { clipped } from "../text/wording.ts";
+import type { IntentsOutcome } from "../intents/check.ts";
+import { idOfFile } from "../intents/parse.ts";
+import { intentsServed, type Plan } from "../intents/plan.ts";
+import { intentStatuses, isOpenBlocker } from "../intents/status.ts";
+import type { JudgedCommit } from "../verdicts/outcome.ts";
+import { summaryOf, whereOf } from "../output/summary.ts";
+import type { CommitRow, PlanRow, Report, Subject } from "./model.ts";
+import { specRows } from "./spec_rows.ts";
+
+function planRows({ plan, findings }: IntentsOutcome): PlanRow[] {
+  return intentStatuses(plan, findings).map((status) => ({
+    ...status,
+    statement: plan.intents.get(status.id)?.statement ?? "",
+    observedAt: plan.gaps.get(status.id)?.observed_at ?? null,
+    findings:
+      plan.critiques.get(status.id)?.findings.map((found) => ({ ...found, openBlocker: isOpenBlocker(found) })) ?? [],
+  }));
+}
+
+const commitRow = ({ id, time, author, title, history, gates }: JudgedCommit): CommitRow => ({
+  id,
+  time: id === null ? null : time,
+  author: clipped(author),
+  title: clipped(title, 300),
+  history,
+  gates: gates.map(({ gate, standing, rebased, verdicts }) => ({
+    gate,
+    standing,
+    rebased,
+    verdicts: verdicts.map(({ reviewer, major, moderate, minor }) => [clipped(reviewer), major, moderate, minor]),
+  })),
+});
+
+function aboutOf({ check, subject, file, commit }: Finding, plan: Plan | undefined): string | null {
+  if (check !== "intents") return check === "verdicts" ? commit : subject;
+  const id = idOfFile(file ?? "");
+  const issue = /\/issues\/[^/]+$/.test(file ?? "") && !plan?.intents.has(subject) ? plan?.issues.get(id) : undefined;
+  return issue ? intentsServed(issue)[0] ?? null : plan?.intents.has(subject) ? subject : id;
+}
+
+export function reportOf(audit: Audit, subject: Subject): Report {
+  const { ok, notes, verdicts, validations, intents } = audit;
+  return {
+    ...subject,
+    version: VERSION,
+    ok,
+    summary: summaryOf(audit),
+    range: audit.range?.text ?? null,
+    notes,
+    included: CHECKS.filter((name) => audit[name] !== null),
+    findings: audit.findings.map((found) => {
+      const { check, code, level, subject, message, help } = found;
+      return {
+        check,
+        code,
+        level,
+        subject,
+        message,
+        help,
+        where: whereOf(found),
+        about: aboutOf(found, intents?.plan),
+      };
+    }),
+    ...specRows(validations?.anchors ?? []),
+    plans: intents ? planRows(intents) : [],
+    commits: audit.ran.includes("verdicts") ? verdicts?.commits.map(commitRow) ?? [] : [],
+  };
+}
