@@ -7,12 +7,19 @@ export { type Config, type Gate, parseConfig } from "./config/config.ts";
 export type { Finding } from "./findings/finding.ts";
 export { Refusal } from "./runtime/refusal.ts";
 export type { Fault } from "./text/encoding.ts";
-export { parseRecord } from "./intents/parse.ts";
-export { type IssueStatus, observedSatisfied, type Plan, statusOf } from "./intents/plan.ts";
-export type { Critique, Gap, Intent, Issue, Milestone } from "./intents/records.ts";
-export { review } from "./intents/review.ts";
-export type { Output } from "./validations/formats.ts";
-export { parseOutput } from "./validations/record.ts";
-export { type Counts, parseVerdict, renderTrailer, renderVerdict, totalOf, type Verdict } from "./verdicts/grammar.ts";
-export { cleanedMessage, type Message, storedMessage } from "./verdicts/message.ts";
-export { type Trailer, trailersOf } from "./verdicts/trailers.ts";
+export { parseRecord } from "./checks/intents/records/parse.ts";
+export { type IssueStatus, observedSatisfied, type Plan, statusOf } from "./checks/intents/plan.ts";
+export type { Critique, Gap, Intent, Issue, Milestone } from "./checks/intents/records/records.ts";
+export { review } from "./checks/intents/rules/review.ts";
+export type { Output } from "./checks/validations/records/formats.ts";
+export { parseOutput } from "./checks/validations/records/record.ts";
+export {
+  type Counts,
+  parseVerdict,
+  renderTrailer,
+  renderVerdict,
+  totalOf,
+  type Verdict,
+} from "./checks/verdicts/message/grammar.ts";
+export { cleanedMessage, type Message, storedMessage } from "./checks/verdicts/message/message.ts";
+export { type Trailer, trailersOf } from "./checks/verdicts/message/trailers.ts";

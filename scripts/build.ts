@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { brotliCompressSync, constants } from "node:zlib";
 import manifest from "../deno.json" with { type: "json" };
-import { sha256 } from "../lib/text/digest.ts";
 import { embedded } from "../lib/runtime/embedded.ts";
 import { remove } from "../lib/runtime/files.ts";
-import { GRAMMARS } from "../lib/validations/languages.ts";
+import { GRAMMARS } from "../lib/source/languages.ts";
+import { sha256 } from "../lib/text/digest.ts";
 import { attempt, condaProgram, must, ROOT } from "./programs.ts";
 
 export const BINARY = join(ROOT, "dist", Deno.build.os === "windows" ? "countersign.exe" : "countersign");

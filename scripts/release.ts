@@ -2,8 +2,8 @@
 // With --all, a platform that cannot be built is an error.
 
 import { join } from "node:path";
-import { sha256 } from "../lib/text/digest.ts";
 import { remove } from "../lib/runtime/files.ts";
+import { sha256 } from "../lib/text/digest.ts";
 import { bundleProgram, compile } from "./build.ts";
 import { must, ROOT } from "./programs.ts";
 

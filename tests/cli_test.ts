@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import Ajv from "ajv/dist/2020.js";
 import { parseArguments } from "../lib/cli/arguments.ts";
 import { COMMANDS, SCHEMA_KINDS } from "../lib/cli/command_table.ts";
-import { wordsOf } from "../lib/text/words.ts";
 import { check, CODES, Refusal } from "../lib/mod.ts";
+import { wordsOf } from "../lib/text/words.ts";
 import { accept, BINARY, Project, testWith } from "./support/project.ts";
 import { ruleFiles } from "./support/rules.ts";
 

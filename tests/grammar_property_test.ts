@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
+import { editedMessage } from "../lib/checks/verdicts/message/edit_message.ts";
+import { readGates } from "../lib/checks/verdicts/message/readings.ts";
 import { pathspecFault, pathspecMatcher } from "../lib/git/pathspec.ts";
 import { cleanedMessage, parseVerdict, renderVerdict, storedMessage, trailersOf } from "../lib/mod.ts";
-import { editedMessage } from "../lib/verdicts/edit_message.ts";
-import { readGates } from "../lib/verdicts/gate.ts";
 import { Project } from "./support/project.ts";
 import { fc, madeOf, runs } from "./support/property.ts";
 

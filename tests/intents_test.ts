@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { judgePlan } from "../lib/intents/check.ts";
-import { parsePlanYaml } from "../lib/intents/lenient_yaml.ts";
-import { loadPlan } from "../lib/intents/load.ts";
-import { parseRecord } from "../lib/intents/parse.ts";
+import { judgePlan } from "../lib/checks/intents/check.ts";
+import { parsePlanYaml } from "../lib/checks/intents/records/lenient_yaml.ts";
+import { loadPlan } from "../lib/checks/intents/records/load.ts";
+import { parseRecord } from "../lib/checks/intents/records/parse.ts";
 import { workTree } from "../lib/tree/work_tree.ts";
 import { GOLDEN, openFixture } from "./support/fixture.ts";
 import { Project } from "./support/project.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { sourceFile } from "../lib/checks/validations/sources.ts";
 import { NO_CACHE } from "../lib/project/cache.ts";
-import { GRAMMARS } from "../lib/validations/languages.ts";
-import { sourceFile } from "../lib/validations/sources.ts";
+import { GRAMMARS } from "../lib/source/languages.ts";
 import { LANGUAGES } from "./support/languages.ts";
 import { accept, Project } from "./support/project.ts";
 

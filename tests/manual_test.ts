@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { CHECKS, CODES } from "../lib/findings/codes.ts";
 import { configSchema } from "../lib/config/config.ts";
+import { CHECKS, CODES } from "../lib/findings/codes.ts";
 import { jsonSchemaOf } from "../lib/text/json_schema.ts";
 import { openFixture } from "./support/fixture.ts";
 import { Project, ROOT } from "./support/project.ts";

@@ -1,8 +1,8 @@
 // The verifier, held to `ssh-keygen -Y verify`.
 
 import assert from "node:assert/strict";
-import { parseSigners, signatureFault } from "../lib/verdicts/signers.ts";
-import { compactSignature } from "../lib/verdicts/sshsig.ts";
+import { parseSigners, signatureFault } from "../lib/signing/signers.ts";
+import { compactSignature } from "../lib/signing/sshsig.ts";
 import { newKey, Project } from "./support/project.ts";
 import { fc, runs } from "./support/property.ts";
 

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { hunksOf } from "../lib/verdicts/hunks.ts";
-import { exactDigest, patchDigest } from "../lib/verdicts/token.ts";
+import { hunksOf } from "../lib/checks/verdicts/token/hunks.ts";
+import { exactDigest, patchDigest } from "../lib/checks/verdicts/token/token.ts";
 import { numbered, Project, ROOT } from "./support/project.ts";
 import { fc, runs } from "./support/property.ts";
 

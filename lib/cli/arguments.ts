@@ -1,8 +1,8 @@
 // The one module that parses arguments.
 
 import { parseArgs } from "node:util";
-import { didYouMean } from "../text/nearest.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import { didYouMean } from "../text/nearest.ts";
 import type { Io } from "./io.ts";
 
 export interface Option {

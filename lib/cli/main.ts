@@ -1,9 +1,9 @@
 // From arguments to an exit status.
 
-import { didYouMean } from "../text/nearest.ts";
+import { oneLine } from "../output/inert.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
 import { VERSION } from "../runtime/version.ts";
-import { oneLine } from "../output/inert.ts";
+import { didYouMean } from "../text/nearest.ts";
 import { parseArguments } from "./arguments.ts";
 import { COMMANDS } from "./command_table.ts";
 import type { Io } from "./io.ts";

@@ -1,8 +1,8 @@
 // How a run is going: one line that updates on a terminal, plain lines elsewhere.
 
-import { clipped, listed } from "../text/wording.ts";
 import { oneLine } from "../output/inert.ts";
 import type { Progress } from "../project/runs/run.ts";
+import { clipped, listed } from "../text/wording.ts";
 import type { Io } from "./io.ts";
 
 const CLEAR_LINE = "\r\x1b[K";

@@ -1,9 +1,9 @@
 // The flags that `check` and `report` share.
 
-import type { CheckOptions } from "../project/scope/options.ts";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
-import { didYouMean } from "../text/nearest.ts";
+import type { CheckOptions } from "../project/scope/options.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import { didYouMean } from "../text/nearest.ts";
 import type { Arguments } from "./arguments.ts";
 import { type Io, readArgument } from "./io.ts";
 

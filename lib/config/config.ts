@@ -2,15 +2,15 @@
 
 import * as z from "zod/mini";
 import { CODES } from "../findings/codes.ts";
-import { GATE_NAME_RULE, isGateName } from "./gate_name.ts";
+import { pathspecFault } from "../git/pathspec.ts";
 import { LIMITS } from "../runtime/limits.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { nearest } from "../text/nearest.ts";
 import { insidePath } from "../text/paths.ts";
-import { pathspecFault } from "../git/pathspec.ts";
 import { linesOf } from "../text/place.ts";
-import { Refusal } from "../runtime/refusal.ts";
 import { flag, listOf, nonblank, parseShape, pathText, tidied } from "../text/shape.ts";
 import { isMap, type KeyPath, parseYaml, yamlOffsets } from "../text/yaml.ts";
+import { GATE_NAME_RULE, isGateName } from "./gate_name.ts";
 
 export const CONFIG_FILE = "countersign.yaml";
 export const BASELINE_FILE = ".countersign/baseline.json";

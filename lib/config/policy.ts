@@ -1,15 +1,15 @@
 // Whose rules a range is judged by. They come from its base, so that a change cannot loosen them for itself.
 
-import { BASELINE_FILE, type Config, CONFIG_FILE, defaultConfig, parseConfig } from "./config.ts";
+import type { Range } from "../git/range.ts";
+import type { Repository } from "../git/repository.ts";
+import { fieldsOf, git } from "../git/run.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { decodeText } from "../text/encoding.ts";
 import { shortId } from "../text/wording.ts";
-import { fieldsOf, git } from "../git/run.ts";
-import type { Range } from "../git/range.ts";
-import type { Repository } from "../git/repository.ts";
-import type { Snapshot } from "../tree/tree.ts";
 import { storedFile } from "../tree/stored_tree.ts";
+import type { Snapshot } from "../tree/tree.ts";
 import { policyText } from "../tree/workspace.ts";
+import { BASELINE_FILE, type Config, CONFIG_FILE, defaultConfig, parseConfig } from "./config.ts";
 
 /** A config, and the files that lie beside it. */
 export interface Policy {

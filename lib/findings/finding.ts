@@ -1,8 +1,8 @@
 // What every check returns.
 
-import { type CheckName, type Code, CODES, type Level } from "./codes.ts";
 import type { Place } from "../text/place.ts";
 import { byText } from "../text/wording.ts";
+import { type CheckName, type Code, CODES, type Level } from "./codes.ts";
 
 export interface Finding {
   readonly check: CheckName;

@@ -1,7 +1,7 @@
 // Git's pathspecs, matched in process so that one listing of a range serves every gate.
 
-import { insidePath } from "../text/paths.ts";
 import { type Fault, toByteString } from "../text/encoding.ts";
+import { insidePath } from "../text/paths.ts";
 
 /** One step of a pattern: a single byte, or any run of the bytes it accepts. */
 interface Step {

@@ -1,8 +1,8 @@
 // What a `--range` names: its tips, what it leaves out, and the base whose rules apply.
 
 import { Refusal } from "../runtime/refusal.ts";
-import { fieldsOf, tryGit } from "./run.ts";
 import type { Repository } from "./repository.ts";
+import { fieldsOf, tryGit } from "./run.ts";
 
 export interface Range {
   /** As it was written. */

@@ -2,8 +2,8 @@
 
 import { join } from "node:path";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
-import { fieldsOf, gitFailure, tryGit } from "./run.ts";
 import { type GitObject, ObjectReader } from "./objects.ts";
+import { fieldsOf, gitFailure, tryGit } from "./run.ts";
 
 export class Repository {
   #contents: ObjectReader | undefined;

@@ -1,7 +1,7 @@
 // GitLab's Code Quality report.
 
-import type { CheckResult } from "../project/audit.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
+import type { CheckResult } from "../project/audit.ts";
 import { inertJson } from "./inert.ts";
 import { fileAndLine, fullText } from "./summary.ts";
 

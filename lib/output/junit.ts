@@ -1,8 +1,8 @@
 // JUnit XML: a suite for each check that ran, and a case for each finding.
 
-import type { CheckResult } from "../project/audit.ts";
 import { CHECKS } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
+import type { CheckResult } from "../project/audit.ts";
 import { shortId } from "../text/wording.ts";
 import { inert } from "./inert.ts";
 import { fullText, summaryOf, whereOf } from "./summary.ts";

@@ -1,8 +1,8 @@
 // What every format says about a whole result, and about where a finding is.
 
-import type { CheckResult } from "../project/audit.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import type { Finding } from "../findings/finding.ts";
+import type { CheckResult } from "../project/audit.ts";
 import { LIMITS } from "../runtime/limits.ts";
 import { counted, shortId } from "../text/wording.ts";
 

@@ -1,7 +1,7 @@
 // Findings as a compiler would print them.
 
-import type { CheckResult } from "../project/audit.ts";
 import type { Finding } from "../findings/finding.ts";
+import type { CheckResult } from "../project/audit.ts";
 import { clipped } from "../text/wording.ts";
 import { oneLine } from "./inert.ts";
 import { printable, summaryOf, whereOf } from "./summary.ts";

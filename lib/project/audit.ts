@@ -1,20 +1,20 @@
 // Runs the three checks over one snapshot and one range, then applies levels and the baseline.
 
+import type { IntentsOutcome } from "../checks/intents/check.ts";
+import type { ValidationsOutcome } from "../checks/validations/check.ts";
+import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
+import { CONFIG_FILE } from "../config/config.ts";
+import { type Policy, policyOfRange } from "../config/policy.ts";
+import { type CheckName, CHECKS } from "../findings/codes.ts";
+import type { Finding } from "../findings/finding.ts";
+import type { Range } from "../git/range.ts";
+import { once } from "../runtime/memoized.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import type { Snapshot } from "../tree/tree.ts";
+import { requireRepository, withWorkspace, type Workspace } from "../tree/workspace.ts";
 import { type CheckOptions, chosenChecks } from "./scope/options.ts";
 import { localPolicy, rangeOf, snapshotOf } from "./scope/scope.ts";
 import { tuned } from "./tuning.ts";
-import { type CheckName, CHECKS } from "../findings/codes.ts";
-import { CONFIG_FILE } from "../config/config.ts";
-import type { Finding } from "../findings/finding.ts";
-import { once } from "../runtime/memoized.ts";
-import { Refusal } from "../runtime/refusal.ts";
-import type { IntentsOutcome } from "../intents/check.ts";
-import { type Policy, policyOfRange } from "../config/policy.ts";
-import type { Range } from "../git/range.ts";
-import type { Snapshot } from "../tree/tree.ts";
-import { requireRepository, withWorkspace, type Workspace } from "../tree/workspace.ts";
-import type { ValidationsOutcome } from "../validations/check.ts";
-import type { VerdictsOutcome } from "../verdicts/outcome.ts";
 
 export interface CheckResult {
   readonly ok: boolean;
@@ -51,7 +51,7 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
 
   async function judgeVerdicts(): Promise<{ range: Range | null; rules: Policy; verdicts: VerdictsOutcome | null }> {
     if (message) {
-      const { checkMessage } = await import("../verdicts/check_message.ts");
+      const { checkMessage } = await import("../checks/verdicts/judge_message.ts");
       return { range: null, rules: local, verdicts: await checkMessage(workspace, message, local, gates) };
     }
     const wanted = options.range !== undefined || gates.length > 0 || (readsCommits && repository);
@@ -60,7 +60,7 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
     const { policy: rules, note } = await policyOfRange(repository, range, local);
     if (note && (range.explicit || rules.config.verdicts.gates.length > 0)) notes.push(note);
     const verdicts = readsCommits
-      ? await (await import("../verdicts/check_range.ts")).checkRange(repository, range, rules, gates)
+      ? await (await import("../checks/verdicts/judge_range.ts")).checkRange(repository, range, rules, gates)
       : null;
     return { range, rules, verdicts };
   }
@@ -69,12 +69,12 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
     return options.cache === false ? NO_CACHE : openCache(repository);
   });
   async function judgeValidations(): Promise<ValidationsOutcome> {
-    return (await import("../validations/check.ts")).checkValidations(snapshot, local.config, await cache());
+    return (await import("../checks/validations/check.ts")).checkValidations(snapshot, local.config, await cache());
   }
   async function judgeIntents(): Promise<IntentsOutcome> {
     const commit = revision ?? repository?.head;
     const history = repository && !repository.shallow && commit ? { repository, commit } : null;
-    return (await import("../intents/check.ts")).checkIntents(snapshot, local.config, history, await cache());
+    return (await import("../checks/intents/check.ts")).checkIntents(snapshot, local.config, history, await cache());
   }
 
   // The checks overlap their waits for git. Each runs to its end, so that the refusal reported is always the same one.

@@ -1,14 +1,14 @@
 // Findings that a repository has accepted for now, by fingerprint.
 
 import * as z from "zod/mini";
-import { type CheckName, CODES, isCode } from "../findings/codes.ts";
 import { BASELINE_FILE } from "../config/config.ts";
+import { type CheckName, CODES, isCode } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
-import { parseJson, prettyJson } from "../text/json.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import { parseShape } from "../text/shape.ts";
 import { decodeText, type Fault } from "../text/encoding.ts";
+import { parseJson, prettyJson } from "../text/json.ts";
+import { parseShape } from "../text/shape.ts";
 import { byText } from "../text/wording.ts";
 
 const FORMAT = "countersign.baseline/v1";

@@ -1,12 +1,12 @@
 // Results of parsing, kept under the git directory by content and by build. Losing or damaging it only costs time.
 
-import { sha256 } from "../text/digest.ts";
-import { BUILD } from "../runtime/embedded.ts";
-import { once } from "../runtime/memoized.ts";
-import { lossyText } from "../text/encoding.ts";
 import type { Repository } from "../git/repository.ts";
-import { workTree } from "../tree/work_tree.ts";
+import { BUILD } from "../runtime/embedded.ts";
 import { pathToWrite, writeAtomically } from "../runtime/files.ts";
+import { once } from "../runtime/memoized.ts";
+import { sha256 } from "../text/digest.ts";
+import { lossyText } from "../text/encoding.ts";
+import { workTree } from "../tree/work_tree.ts";
 
 export interface Cache {
   /** What `compute` gives for this content. The value must survive JSON. */

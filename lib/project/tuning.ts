@@ -1,8 +1,8 @@
 // Findings after `levels` and the baseline.
 
 import { BASELINE_FILE } from "../config/config.ts";
-import type { Finding } from "../findings/finding.ts";
 import type { Policy } from "../config/policy.ts";
+import type { Finding } from "../findings/finding.ts";
 import type { Range } from "../git/range.ts";
 import type { CheckOptions } from "./scope/options.ts";
 
@@ -21,9 +21,7 @@ export async function tuned(
   });
   // A message has no commit id yet, so a fingerprint would accept the same fault in every future commit.
   const baseline = options.baseline === false || options.message ? null : await general.text(BASELINE_FILE);
-  const findings = baseline === null
-    ? levelled
-    : (await import("./baseline.ts")).outsideBaseline(levelled, baseline);
+  const findings = baseline === null ? levelled : (await import("./baseline.ts")).outsideBaseline(levelled, baseline);
   return {
     findings,
     setAside: { baseline: levelled.length - findings.length, levels: found.length - levelled.length },

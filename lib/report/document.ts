@@ -1,7 +1,7 @@
 // The one file: data, script and style, under a policy that allows those two and nothing else.
 
-import { sha256, toBase64 } from "../text/digest.ts";
 import { embedded } from "../runtime/embedded.ts";
+import { sha256, toBase64 } from "../text/digest.ts";
 import { lossyText } from "../text/encoding.ts";
 import type { Report } from "./model.ts";
 

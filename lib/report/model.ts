@@ -1,10 +1,10 @@
 // The data inside a report. The page's script is built against these types.
 
+import type { IntentStatus } from "../checks/intents/status.ts";
+import type { ReviewState } from "../checks/validations/rules/review_rules.ts";
+import type { Standing } from "../checks/verdicts/rules/trailer_rules.ts";
 import type { CheckName, Level } from "../findings/codes.ts";
-import type { IntentStatus } from "../intents/status.ts";
-import type { ReviewState } from "../validations/gate.ts";
-import type { Status } from "../validations/outline.ts";
-import type { Standing } from "../verdicts/judge.ts";
+import type { Status } from "../source/outline.ts";
 
 /** Rendered Markdown as a tree, so that the page never parses markup. */
 export type Prose = string | { readonly tag: string; readonly href?: string; readonly children: Prose[] };

@@ -1,16 +1,16 @@
 // An audit as the data of a report.
 
-import type { Audit } from "../project/audit.ts";
+import type { IntentsOutcome } from "../checks/intents/check.ts";
+import { intentsServed, type Plan } from "../checks/intents/plan.ts";
+import { idOfFile } from "../checks/intents/records/parse.ts";
+import { intentStatuses, isOpenBlocker } from "../checks/intents/status.ts";
+import type { JudgedCommit } from "../checks/verdicts/outcome.ts";
 import { CHECKS } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
+import { summaryOf, whereOf } from "../output/summary.ts";
+import type { Audit } from "../project/audit.ts";
 import { VERSION } from "../runtime/version.ts";
 import { clipped } from "../text/wording.ts";
-import type { IntentsOutcome } from "../intents/check.ts";
-import { idOfFile } from "../intents/parse.ts";
-import { intentsServed, type Plan } from "../intents/plan.ts";
-import { intentStatuses, isOpenBlocker } from "../intents/status.ts";
-import type { JudgedCommit } from "../verdicts/outcome.ts";
-import { summaryOf, whereOf } from "../output/summary.ts";
 import type { CommitRow, PlanRow, Report, Subject } from "./model.ts";
 import { specRows } from "./spec_rows.ts";
 

@@ -1,8 +1,8 @@
 // The one answer in what a reviewer said. Any doubt about which it is makes it no answer.
 
+import type { Fault } from "../text/encoding.ts";
 import { parseJson } from "../text/json.ts";
 import { MATERIAL_NOTICE } from "../text/material.ts";
-import type { Fault } from "../text/encoding.ts";
 import { isMap } from "../text/yaml.ts";
 
 /** Where the object that opens at `start` closes; the text's end if it never does. */

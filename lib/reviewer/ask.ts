@@ -1,11 +1,11 @@
 // A question to the reviewer, and its checked answer.
 
 import type * as z from "zod/mini";
+import { Refusal } from "../runtime/refusal.ts";
+import { encodeText } from "../text/encoding.ts";
 import { jsonSchemaOf } from "../text/json_schema.ts";
 import { material } from "../text/material.ts";
-import { Refusal } from "../runtime/refusal.ts";
 import { parseShape } from "../text/shape.ts";
-import { encodeText } from "../text/encoding.ts";
 import { answerIn } from "./answer.ts";
 import { converse, type Reviewer } from "./converse.ts";
 import { unwrapped } from "./envelope.ts";

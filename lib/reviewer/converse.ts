@@ -1,10 +1,10 @@
 // One run of the reviewer: the brief in, its output out, within the limits.
 
+import { feed } from "../git/run.ts";
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { concatBytes, decodeText, lossyText } from "../text/encoding.ts";
 import { clipped, counted } from "../text/wording.ts";
-import { feed } from "../git/run.ts";
 import { killGroup, spawnGroup, UNREAD } from "./process_group.ts";
 
 export interface Reviewer {

@@ -1,8 +1,8 @@
 // What an agent said, out of the JSON or JSON Lines that its command line wraps it in.
 
 import * as z from "zod/mini";
-import { parseJson } from "../text/json.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import { parseJson } from "../text/json.ts";
 import { clipped } from "../text/wording.ts";
 
 const text = z.catch(z.optional(z.string()), undefined);

@@ -1,10 +1,10 @@
 // Writes that are whole or not there at all, that stay inside the root, and that take turns.
 
 import { dirname, join } from "node:path";
+import { exists } from "../git/repository.ts";
+import { encodeText } from "../text/encoding.ts";
 import { insidePath } from "../text/paths.ts";
 import { causeOf, Refusal } from "./refusal.ts";
-import { encodeText } from "../text/encoding.ts";
-import { exists } from "../git/repository.ts";
 
 /** Runs file operations, and turns the system's complaint into a refusal. */
 export function writing<T>(path: string, action: () => T): T {

@@ -1,14 +1,14 @@
 // The snapshots of the index and of a commit: a listing from git, and blobs by id. Nothing is checked out.
 
-import { LIMITS, tooLarge } from "../runtime/limits.ts";
-import { once } from "../runtime/memoized.ts";
-import { insidePath, isUnder, nameOf, parentOf } from "../text/paths.ts";
-import { Refusal } from "../runtime/refusal.ts";
-import { lossyText } from "../text/encoding.ts";
-import { fieldsOf, git, unmerged } from "../git/run.ts";
+import * as snapshot from "./tree.ts";
 import { grep } from "../git/grep.ts";
 import type { Repository } from "../git/repository.ts";
-import * as snapshot from "./tree.ts";
+import { fieldsOf, git, unmerged } from "../git/run.ts";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { once } from "../runtime/memoized.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { lossyText } from "../text/encoding.ts";
+import { insidePath, isUnder, nameOf, parentOf } from "../text/paths.ts";
 import type { Entry, Snapshot, Unreadable } from "./tree.ts";
 
 const SYMLINK = "120000";

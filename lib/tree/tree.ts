@@ -2,8 +2,8 @@
 
 import { posix } from "node:path";
 import { setImmediate } from "node:timers";
-import { insidePath, parentOf } from "../text/paths.ts";
 import { decodeText, type Fault } from "../text/encoding.ts";
+import { insidePath, parentOf } from "../text/paths.ts";
 
 export type EntryKind = "file" | "directory" | "symlink" | "special";
 

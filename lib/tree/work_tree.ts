@@ -1,12 +1,12 @@
 // The snapshot of what is on disk.
 
+import * as snapshot from "./tree.ts";
+import { grep } from "../git/grep.ts";
+import { fieldsOf, git } from "../git/run.ts";
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { memoized, once } from "../runtime/memoized.ts";
-import { insidePath, isUnder, parentOf } from "../text/paths.ts";
 import { causeOf } from "../runtime/refusal.ts";
-import { fieldsOf, git } from "../git/run.ts";
-import { grep } from "../git/grep.ts";
-import * as snapshot from "./tree.ts";
+import { insidePath, isUnder, parentOf } from "../text/paths.ts";
 import type { EntryKind, Snapshot, Unreadable } from "./tree.ts";
 
 const kindOf = (info: Deno.DirEntry | Deno.FileInfo): EntryKind =>

@@ -2,8 +2,8 @@
 
 import { resolve } from "node:path";
 import { type Config, CONFIG_FILE, defaultConfig, parseConfig } from "../config/config.ts";
-import { Refusal } from "../runtime/refusal.ts";
 import { findRepository, realDirectory, type Repository } from "../git/repository.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { readText, type Snapshot } from "./tree.ts";
 import { workTree } from "./work_tree.ts";
 

@@ -1,12 +1,12 @@
 // Generated work for the validations check: rules in TypeScript and Rust, each with an accepted review.
 
+import { takeInventory } from "../../lib/checks/validations/inventory.ts";
+import { capture } from "../../lib/checks/validations/records/capture.ts";
+import { digestOf, FORMAT, inputSchema } from "../../lib/checks/validations/records/formats.ts";
 import { defaultConfig } from "../../lib/config/config.ts";
-import { prettyJson } from "../../lib/text/json.ts";
 import { NO_CACHE } from "../../lib/project/cache.ts";
+import { prettyJson } from "../../lib/text/json.ts";
 import { workTree } from "../../lib/tree/work_tree.ts";
-import { capture } from "../../lib/validations/capture.ts";
-import { digestOf, FORMAT, inputSchema } from "../../lib/validations/formats.ts";
-import { takeInventory } from "../../lib/validations/inventory.ts";
 import type { Site } from "./site.ts";
 
 const ANCHORS_PER_MODULE = 10;

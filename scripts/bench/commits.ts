@@ -1,10 +1,10 @@
 // Generated work for the verdicts check: a staged change with its message, and a long history.
 
 import { createHash } from "node:crypto";
+import { renderTrailer } from "../../lib/checks/verdicts/message/grammar.ts";
+import { exactDigest, patchDigest, signedPart } from "../../lib/checks/verdicts/token/token.ts";
+import type { FileChange } from "../../lib/git/change.ts";
 import { encodeText } from "../../lib/text/encoding.ts";
-import type { FileChange } from "../../lib/verdicts/change.ts";
-import { renderTrailer } from "../../lib/verdicts/grammar.ts";
-import { exactDigest, patchDigest, signedPart } from "../../lib/verdicts/token.ts";
 import { type Site, writeFiller } from "./site.ts";
 
 export const CONFIG = `verdicts:

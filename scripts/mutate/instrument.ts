@@ -1,7 +1,7 @@
 // Rewrites source so that any one of its conditions can be switched off from the environment.
 
 import type { Node } from "web-tree-sitter";
-import { withTree } from "../../lib/validations/syntax/parser.ts";
+import { withTree } from "../../lib/source/syntax/parser.ts";
 
 export interface Mutant {
   readonly id: string;

@@ -9,9 +9,7 @@ import { must, ROOT } from "../programs.ts";
 import { instrumented, type Mutant, PRELOAD } from "./instrument.ts";
 
 const COPY = join(ROOT, "build/mutate");
-const SOURCE = Deno.args.length
-  ? Deno.args
-  : ["lib/check.ts", "lib/audit/", "lib/verdicts/", "lib/validations/", "lib/intents/"];
+const SOURCE = Deno.args.length ? Deno.args : ["lib/project/", "lib/checks/", "lib/source/", "lib/specs/"];
 /** These are about the surroundings of the rules, and are slow. */
 const LEFT_OUT = /(?:packaging|hook_managers|limits|report|damaged_input|saved_forms|shared_samples)_test/;
 

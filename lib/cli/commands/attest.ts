@@ -1,20 +1,20 @@
 // `countersign attest` and `countersign trailers`.
 
 import { resolve } from "node:path";
+import { gateNamed } from "../../checks/verdicts/demands.ts";
+import { type Edit, editedMessage } from "../../checks/verdicts/message/edit_message.ts";
+import { countOf, MOST, renderTrailer } from "../../checks/verdicts/message/grammar.ts";
+import { commentSetting, messageBytes } from "../../checks/verdicts/message/message_file.ts";
+import { attest, committedChange, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
+import { pendingVerdicts } from "../../checks/verdicts/records/pending_verdicts.ts";
 import type { Gate } from "../../config/config.ts";
+import { within } from "../../git/change.ts";
+import type { Repository } from "../../git/repository.ts";
+import { type Pending, requireAmended, stagedChange } from "../../git/staged.ts";
+import { writeAtomically } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { bytesOf } from "../../text/encoding.ts";
-import type { Repository } from "../../git/repository.ts";
 import { configOf, requireRepository, withWorkspace } from "../../tree/workspace.ts";
-import { writeAtomically } from "../../runtime/files.ts";
-import { attest, committedChange, requireReviewerName } from "../../verdicts/attest.ts";
-import { within } from "../../verdicts/change.ts";
-import { type Edit, editedMessage } from "../../verdicts/edit_message.ts";
-import { countOf, MOST, renderTrailer } from "../../verdicts/grammar.ts";
-import { commentSetting, messageBytes } from "../../verdicts/message_file.ts";
-import { pendingVerdicts } from "../../verdicts/pending_verdicts.ts";
-import { gateNamed } from "../../verdicts/rules.ts";
-import { type Pending, requireAmended, stagedChange } from "../../verdicts/staged.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, readArgument } from "../io.ts";
 

@@ -1,12 +1,12 @@
 // `countersign check`.
 
 import { isAbsolute, relative } from "node:path";
-import type { CheckOptions } from "../../project/scope/options.ts";
-import { audit, type CheckResult } from "../../project/audit.ts";
 import { BASELINE_FILE } from "../../config/config.ts";
+import { renderText } from "../../output/text.ts";
+import { audit, type CheckResult } from "../../project/audit.ts";
+import type { CheckOptions } from "../../project/scope/options.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted } from "../../text/wording.ts";
-import { renderText } from "../../output/text.ts";
 import { withWorkspace, type Workspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import { hasColour, type Io, writeOutput } from "../io.ts";

@@ -1,9 +1,9 @@
 // `countersign explain`.
 
 import { CHECKS, CODES, isCode } from "../../findings/codes.ts";
-import { didYouMean } from "../../text/nearest.ts";
-import { Refusal } from "../../runtime/refusal.ts";
 import { table } from "../../output/table.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { didYouMean } from "../../text/nearest.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 

@@ -1,18 +1,18 @@
 // `countersign init`. It only ever adds: no file or hook is overwritten.
 
 import { join } from "node:path";
-import { audit } from "../../project/audit.ts";
+import { existingChecklist } from "../../checks/validations/check.ts";
+import { findGate, gateNamed, withGates } from "../../checks/verdicts/demands.ts";
 import { CONFIG_FILE, DEFAULT_CHECKLIST, type Gate, parseConfig } from "../../config/config.ts";
+import { oneLine } from "../../output/inert.ts";
+import { audit } from "../../project/audit.ts";
+import { gatesInHooks, hooksDirectory, installHooks } from "../../project/setup/hooks.ts";
+import { CHECKLIST, configText, verdictsSection } from "../../project/setup/templates.ts";
+import { pathToWrite, writeAtomically, writeIfAbsent } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted } from "../../text/wording.ts";
 import { isMap, parseYaml } from "../../text/yaml.ts";
-import { oneLine } from "../../output/inert.ts";
 import { configOf, policyText, requireRepository, withWorkspace, type Workspace } from "../../tree/workspace.ts";
-import { pathToWrite, writeAtomically, writeIfAbsent } from "../../runtime/files.ts";
-import { gatesInHooks, hooksDirectory, installHooks } from "../../project/setup/hooks.ts";
-import { CHECKLIST, configText, verdictsSection } from "../../project/setup/templates.ts";
-import { existingChecklist } from "../../validations/check.ts";
-import { findGate, gateNamed, withGates } from "../../verdicts/rules.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 

@@ -1,16 +1,16 @@
 // `countersign intent status`, `new`, `gap` and `critique`.
 
-import { Refusal } from "../../runtime/refusal.ts";
-import { clipped } from "../../text/wording.ts";
-import { judgePlan, planDirOf } from "../../intents/check.ts";
-import { fileOf, type LoadedPlan, loadPlan } from "../../intents/load.ts";
-import type { Kind } from "../../intents/records.ts";
-import { critiqueScaffold, gapScaffold, planScaffolds, requireIntent } from "../../intents/scaffolds.ts";
-import { type IntentStatus, intentStatuses } from "../../intents/status.ts";
+import { judgePlan, planDirOf } from "../../checks/intents/check.ts";
+import { fileOf, type LoadedPlan, loadPlan } from "../../checks/intents/records/load.ts";
+import type { Kind } from "../../checks/intents/records/records.ts";
+import { critiqueScaffold, gapScaffold, planScaffolds, requireIntent } from "../../checks/intents/records/scaffolds.ts";
+import { type IntentStatus, intentStatuses } from "../../checks/intents/status.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
-import { configOf, requireHead, withWorkspace, type Workspace } from "../../tree/workspace.ts";
 import { pathToWrite, writeIfAbsent } from "../../runtime/files.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { clipped } from "../../text/wording.ts";
+import { configOf, requireHead, withWorkspace, type Workspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 

@@ -1,10 +1,10 @@
 // `countersign report`.
 
+import { oneLine } from "../../output/inert.ts";
+import { summaryOf } from "../../output/summary.ts";
 import { audit } from "../../project/audit.ts";
 import { renderPage } from "../../report/document.ts";
 import { reportOf } from "../../report/report.ts";
-import { oneLine } from "../../output/inert.ts";
-import { summaryOf } from "../../output/summary.ts";
 import { readText } from "../../tree/tree.ts";
 import { withWorkspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";

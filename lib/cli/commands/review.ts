@@ -1,17 +1,23 @@
 // `countersign review start`, `read` and `record`.
 
 import { isAbsolute, relative, resolve } from "node:path";
+import { existingChecklist } from "../../checks/validations/check.ts";
+import { validationBrief } from "../../checks/validations/records/brief.ts";
+import {
+  type Desk,
+  type OpenReview,
+  readForReview,
+  recordReview,
+  startReview,
+} from "../../checks/validations/records/lifecycle.ts";
+import { parseOutput } from "../../checks/validations/records/record.ts";
+import { exists, realDirectory } from "../../git/repository.ts";
+import { inert } from "../../output/inert.ts";
+import { openCache } from "../../project/cache.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { decodeText } from "../../text/encoding.ts";
 import { counted } from "../../text/wording.ts";
-import { inert } from "../../output/inert.ts";
-import { openCache } from "../../project/cache.ts";
-import { exists, realDirectory } from "../../git/repository.ts";
 import { configOf, withWorkspace } from "../../tree/workspace.ts";
-import { validationBrief } from "../../validations/brief.ts";
-import { existingChecklist } from "../../validations/check.ts";
-import { type Desk, type OpenReview, readForReview, recordReview, startReview } from "../../validations/lifecycle.ts";
-import { parseOutput } from "../../validations/record.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, readArgument } from "../io.ts";
 

@@ -1,16 +1,16 @@
 // `countersign review status` and `review prune`.
 
-import { Refusal } from "../../runtime/refusal.ts";
-import { counted } from "../../text/wording.ts";
+import { checkValidations, type ValidationsOutcome } from "../../checks/validations/check.ts";
+import { type Evidence, placeOf } from "../../checks/validations/inventory.ts";
+import { RECORD_FILES } from "../../checks/validations/records/formats.ts";
+import { type SideCounts, type Tally, tallyOf } from "../../checks/validations/tally.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
 import { openCache } from "../../project/cache.ts";
-import { configOf, withWorkspace, type Workspace } from "../../tree/workspace.ts";
 import { pathToWrite, remove } from "../../runtime/files.ts";
-import { checkValidations, type ValidationsOutcome } from "../../validations/check.ts";
-import { RECORD_FILES } from "../../validations/formats.ts";
-import { type Evidence, placeOf } from "../../validations/inventory.ts";
-import { type SideCounts, type Tally, tallyOf } from "../../validations/tally.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { counted } from "../../text/wording.ts";
+import { configOf, withWorkspace, type Workspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 

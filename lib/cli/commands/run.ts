@@ -3,14 +3,14 @@
 import { basename, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { type Config, CONFIG_FILE } from "../../config/config.ts";
-import { parseJson } from "../../text/json.ts";
+import { inert } from "../../output/inert.ts";
+import type { Run } from "../../project/runs/run.ts";
+import { requireProgram } from "../../reviewer/process_group.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { parseJson } from "../../text/json.ts";
 import { wordsOf } from "../../text/words.ts";
-import { inert } from "../../output/inert.ts";
 import { configOf, withWorkspace } from "../../tree/workspace.ts";
-import { requireProgram } from "../../reviewer/process_group.ts";
-import type { Run } from "../../project/runs/run.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 import { progressOn } from "../progress.ts";

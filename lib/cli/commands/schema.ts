@@ -1,15 +1,15 @@
 // `countersign schema`.
 
 import type * as z from "zod/mini";
-import { baselineSchema } from "../../project/baseline.ts";
+import { SCHEMAS } from "../../checks/intents/records/records.ts";
+import { inputSchema, outputSchema, summarySchema } from "../../checks/validations/records/formats.ts";
+import { remarksSchema } from "../../checks/verdicts/records/remarks.ts";
 import { configSchema } from "../../config/config.ts";
+import { baselineSchema } from "../../project/baseline.ts";
+import { Refusal } from "../../runtime/refusal.ts";
 import { prettyJson } from "../../text/json.ts";
 import { jsonSchemaOf } from "../../text/json_schema.ts";
 import { didYouMean } from "../../text/nearest.ts";
-import { Refusal } from "../../runtime/refusal.ts";
-import { SCHEMAS } from "../../intents/records.ts";
-import { inputSchema, outputSchema, summarySchema } from "../../validations/formats.ts";
-import { remarksSchema } from "../../verdicts/remarks.ts";
 import type { Arguments } from "../arguments.ts";
 import { SCHEMA_KINDS } from "../command_table.ts";
 import type { Io } from "../io.ts";

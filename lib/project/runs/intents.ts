@@ -1,22 +1,22 @@
 // `run intents`: each missing gap, then the missing critique.
 
-import { suggester } from "../../text/nearest.ts";
-import { Refusal } from "../../runtime/refusal.ts";
-import { counted } from "../../text/wording.ts";
-import { ANSWERS, isBlank, planBrief, recordText, type ReviewKind } from "../../intents/brief.ts";
-import { planDirOf } from "../../intents/check.ts";
-import { critiqueFindings } from "../../intents/critique_rules.ts";
-import { gapFindings } from "../../intents/gap_rules.ts";
-import { fileOf, loadPlan } from "../../intents/load.ts";
-import { parseRecord } from "../../intents/parse.ts";
-import { isNamed, isRetired, liveIntents, type Plan } from "../../intents/plan.ts";
-import type { Critique } from "../../intents/records.ts";
-import { requireIntent } from "../../intents/scaffolds.ts";
-import { isOpenBlocker } from "../../intents/status.ts";
+import { planDirOf } from "../../checks/intents/check.ts";
+import { isNamed, isRetired, liveIntents, type Plan } from "../../checks/intents/plan.ts";
+import { ANSWERS, isBlank, planBrief, recordText, type ReviewKind } from "../../checks/intents/records/brief.ts";
+import { fileOf, loadPlan } from "../../checks/intents/records/load.ts";
+import { parseRecord } from "../../checks/intents/records/parse.ts";
+import type { Critique } from "../../checks/intents/records/records.ts";
+import { requireIntent } from "../../checks/intents/records/scaffolds.ts";
+import { critiqueFindings } from "../../checks/intents/rules/critique_rules.ts";
+import { gapFindings } from "../../checks/intents/rules/gap_rules.ts";
+import { isOpenBlocker } from "../../checks/intents/status.ts";
 import { findRepository } from "../../git/repository.ts";
-import { requireHead } from "../../tree/workspace.ts";
-import { pathToWrite, writeAtomically } from "../../runtime/files.ts";
 import { ask, type Question } from "../../reviewer/ask.ts";
+import { pathToWrite, writeAtomically } from "../../runtime/files.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { suggester } from "../../text/nearest.ts";
+import { counted } from "../../text/wording.ts";
+import { requireHead } from "../../tree/workspace.ts";
 import { BLOCKED, type Ending, FAILED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
 /** What keeps a record from holding together, or null. */

@@ -1,10 +1,10 @@
 // What the three kinds of run share.
 
 import type { Config } from "../../config/config.ts";
-import { Refusal } from "../../runtime/refusal.ts";
-import type { Workspace } from "../../tree/workspace.ts";
 import { briefOf, type Question } from "../../reviewer/ask.ts";
 import type { Reviewer } from "../../reviewer/converse.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import type { Workspace } from "../../tree/workspace.ts";
 
 export interface Progress {
   begin(label: string): void;

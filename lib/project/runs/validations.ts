@@ -1,14 +1,20 @@
 // `run validations`: every anchor that needs a review, through start and record.
 
-import { didYouMean } from "../../text/nearest.ts";
+import { checkValidations, existingChecklist } from "../../checks/validations/check.ts";
+import { validationBrief } from "../../checks/validations/records/brief.ts";
+import { outputSchema } from "../../checks/validations/records/formats.ts";
+import {
+  type Briefing,
+  previewReview,
+  recordReview,
+  startReview,
+  undoReview,
+} from "../../checks/validations/records/lifecycle.ts";
+import { ask } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { didYouMean } from "../../text/nearest.ts";
 import { counted } from "../../text/wording.ts";
 import { openCache } from "../cache.ts";
-import { validationBrief } from "../../validations/brief.ts";
-import { checkValidations, existingChecklist } from "../../validations/check.ts";
-import { outputSchema } from "../../validations/formats.ts";
-import { type Briefing, previewReview, recordReview, startReview, undoReview } from "../../validations/lifecycle.ts";
-import { ask } from "../../reviewer/ask.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
 export async function runValidations(run: Run, named: readonly string[], jobs: number): Promise<number> {

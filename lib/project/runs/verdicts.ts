@@ -1,21 +1,21 @@
 // `run verdicts`: each gate that the staged change touches, in order, up to the first that blocks.
 
+import { withGates } from "../../checks/verdicts/demands.ts";
+import { renderCounts, renderTrailer, type Verdict } from "../../checks/verdicts/message/grammar.ts";
+import { attest, latestFitting, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
+import { verdictBrief } from "../../checks/verdicts/records/brief.ts";
+import { readDiary } from "../../checks/verdicts/records/diary.ts";
+import { countsOf, type Remark, remarksSchema } from "../../checks/verdicts/records/remarks.ts";
+import { parseToken } from "../../checks/verdicts/token/token.ts";
 import { CONFIG_FILE, type Gate } from "../../config/config.ts";
-import { Refusal } from "../../runtime/refusal.ts";
+import { touches, within } from "../../git/change.ts";
 import { findRepository, type Repository } from "../../git/repository.ts";
+import { type Pending, requireAmended, stagedChange } from "../../git/staged.ts";
+import { ask } from "../../reviewer/ask.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { sign } from "../../signing/sign.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
-import { attest, latestFitting, requireReviewerName } from "../../verdicts/attest.ts";
-import { verdictBrief } from "../../verdicts/brief.ts";
-import { touches, within } from "../../verdicts/change.ts";
-import { readDiary } from "../../verdicts/diary.ts";
-import { renderCounts, renderTrailer, type Verdict } from "../../verdicts/grammar.ts";
-import { countsOf, type Remark, remarksSchema } from "../../verdicts/remarks.ts";
-import { withGates } from "../../verdicts/rules.ts";
-import { sign } from "../../verdicts/sign.ts";
-import { type Pending, requireAmended, stagedChange } from "../../verdicts/staged.ts";
-import { parseToken } from "../../verdicts/token.ts";
-import { ask } from "../../reviewer/ask.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run } from "./run.ts";
 
 export interface VerdictsRun {

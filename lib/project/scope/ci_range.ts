@@ -1,13 +1,13 @@
 // `--range auto`: the commits that a GitHub Actions or GitLab CI run is about.
 
 import * as z from "zod/mini";
-import { parseJson } from "../../text/json.ts";
-import { causeOf, Refusal } from "../../runtime/refusal.ts";
-import { parseShape } from "../../text/shape.ts";
-import { shortId } from "../../text/wording.ts";
-import { tryGit } from "../../git/run.ts";
 import { FETCH_THE_REST } from "../../git/range.ts";
 import type { Repository } from "../../git/repository.ts";
+import { tryGit } from "../../git/run.ts";
+import { causeOf, Refusal } from "../../runtime/refusal.ts";
+import { parseJson } from "../../text/json.ts";
+import { parseShape } from "../../text/shape.ts";
+import { shortId } from "../../text/wording.ts";
 
 type Environment = Readonly<Record<string, string | undefined>>;
 

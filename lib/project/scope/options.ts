@@ -1,8 +1,8 @@
 // What a check can be asked, and which of the three checks that leaves.
 
+import type { MessageFile } from "../../checks/verdicts/judge_message.ts";
 import { type CheckName, CHECKS } from "../../findings/codes.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import type { MessageFile } from "../../verdicts/check_message.ts";
 
 /** The command line's flags, by the same names. */
 export interface CheckOptions {

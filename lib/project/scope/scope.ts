@@ -3,8 +3,8 @@
 import { CONFIG_FILE } from "../../config/config.ts";
 import { type Policy, policyOf } from "../../config/policy.ts";
 import { defaultRange, type Range, resolveRange } from "../../git/range.ts";
-import type { Snapshot } from "../../tree/tree.ts";
 import { commitTree, indexTree } from "../../tree/stored_tree.ts";
+import type { Snapshot } from "../../tree/tree.ts";
 import { findConfig, requireRepository, type Workspace } from "../../tree/workspace.ts";
 import type { CheckOptions } from "./options.ts";
 

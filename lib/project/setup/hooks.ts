@@ -2,16 +2,16 @@
 
 import { join, relative } from "node:path";
 import type { Gate } from "../../config/config.ts";
-import { BUILD } from "../../runtime/embedded.ts";
 import { isGateName } from "../../config/gate_name.ts";
-import { insidePath } from "../../text/paths.ts";
 import { pathspecFault } from "../../git/pathspec.ts";
-import { wordsOf } from "../../text/words.ts";
-import { fieldsOf, git } from "../../git/run.ts";
 import type { Repository } from "../../git/repository.ts";
+import { fieldsOf, git } from "../../git/run.ts";
+import { BUILD } from "../../runtime/embedded.ts";
+import { writeIfAbsent } from "../../runtime/files.ts";
+import { insidePath } from "../../text/paths.ts";
+import { wordsOf } from "../../text/words.ts";
 import { readText } from "../../tree/tree.ts";
 import { workTree } from "../../tree/work_tree.ts";
-import { writeIfAbsent } from "../../runtime/files.ts";
 
 const HOOKS = {
   "pre-commit": ["countersign check --staged"],

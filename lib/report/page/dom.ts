@@ -2,9 +2,9 @@
 /// <reference lib="dom.iterable" />
 /// <reference lib="dom.asynciterable" />
 
-// Builds elements. Strings only ever become text nodes.
-
 import type { Prose } from "../model.ts";
+
+// Builds elements. Strings only ever become text nodes.
 
 export type Child = Node | string | number | null | undefined | false | readonly Child[];
 type Attributes = Readonly<Record<string, string | number | boolean | null | undefined>>;

@@ -1,6 +1,6 @@
 // The specification: a tree of anchors, or a flat list of those that match.
 
-import { type Tally, tallyOf } from "../../validations/tally.ts";
+import { type Tally, tallyOf } from "../../checks/validations/tally.ts";
 import type { AnchorRow, Report } from "../model.ts";
 import { badges } from "./badge.ts";
 import { address, type Child, fill, h, plainText } from "./dom.ts";

@@ -1,0 +1,71 @@
+// Whether the plan carries every criterion of its intent.
+
+import { type Finding, finding } from "../../../findings/finding.ts";
+import { insidePath, parentOf } from "../../../text/paths.ts";
+import { listed } from "../../../text/wording.ts";
+import { liveIntents, observedSatisfied, readable } from "../plan.ts";
+import type { LoadedPlan } from "../records/load.ts";
+import type { Issue } from "../records/records.ts";
+import type { Service } from "./serves_rules.ts";
+
+/** The issues whose scope equals or lies inside another's, or holds another's. Each path is climbed once. */
+function overlapping(issues: readonly Issue[]): string[] {
+  if (issues.length < 2) return [];
+  const scopes = issues.flatMap(({ id, scope }) =>
+    scope.filter(Boolean).map((path) => ({ id, path: insidePath(path.replace(/\/\*\*?$/, "")) ?? path }))
+  );
+  const owners = new Map<string, string>();
+  for (const { id, path } of scopes) if (!owners.has(path)) owners.set(path, id);
+  const found = new Set<string>();
+  for (const { id, path } of scopes) {
+    for (let above: string | null = path; above !== null; above = above === "" ? null : parentOf(above)) {
+      const owner = owners.get(above) ?? id;
+      if (owner !== id) found.add(owner).add(id);
+    }
+  }
+  return [...found].sort();
+}
+
+export function* coverageFindings({ plan, inDoubt }: LoadedPlan, { covering }: Service): Generator<Finding> {
+  const staffed = new Set(readable(plan.issues).filter((issue) => !issue.cancelled).map(({ milestone }) => milestone));
+  for (const intent of liveIntents(plan)) {
+    const gap = plan.gaps.get(intent.id);
+    const satisfied = new Set(gap ? observedSatisfied(gap) : []);
+    // What an unreadable issue or gap would have said is not held against the plan.
+    const certain = !inDoubt(intent.id) && !intent.milestones.some(inDoubt);
+    const planned = intent.milestones.some((id) => staffed.has(id));
+    if (!planned) {
+      const message = `no live issue stands under a milestone of ${intent.id}`;
+      if (certain) yield finding("intent_not_planned", intent.id, message, intent.at("milestones"));
+      continue;
+    }
+    const contributing = new Set<string>();
+    for (const [index, { id }] of intent.satisfaction.entries()) {
+      const subject = `${intent.id}#${id}`;
+      const issues = covering.get(subject) ?? [];
+      const at = () => intent.at("satisfaction", index);
+      for (const { milestone } of issues) contributing.add(milestone);
+      if (certain && issues.length === 0 && gap !== null && !satisfied.has(id)) {
+        yield finding("criterion_uncovered", subject, `no live issue serves ${subject}`, at());
+      }
+      if (certain && issues.length > 0 && issues.every((issue) => issue.evidence_required.length === 0)) {
+        const message = `none of the issues that serve ${subject} (${
+          listed(issues.map(({ id }) => id))
+        }) requires evidence`;
+        yield finding("criterion_weakly_covered", subject, message, at());
+      }
+      const overlap = overlapping(issues);
+      if (overlap.length > 0) {
+        yield finding("duplicate_work", subject, `${listed(overlap)} serve ${subject} over the same scope`, at());
+      }
+    }
+    for (const [index, id] of intent.milestones.entries()) {
+      if (!certain || contributing.has(id)) continue;
+      const reason = plan.milestones.has(id)
+        ? "no live issue under it serves"
+        : "it does not exist, and so serves nothing of";
+      const message = `${intent.id} names the milestone ${id}, but ${reason} that intent`;
+      yield finding("milestone_contributes_nothing", id, message, intent.at("milestones", index));
+    }
+  }
+}

@@ -1,0 +1,42 @@
+// Work waits for the critique, and for its blockers.
+
+import { type Finding, finding } from "../../../findings/finding.ts";
+import { byText, listed } from "../../../text/wording.ts";
+import { isNamed, liveIntents, type Plan, servingIssues, stampOf } from "../plan.ts";
+
+export function* executionFindings(plan: Plan): Generator<Finding> {
+  const serving = servingIssues(plan);
+  for (const intent of liveIntents(plan)) {
+    const issues = serving.get(intent.id) ?? [];
+    const started = issues.filter(stampOf).sort((a, b) => byText(a.id, b.id));
+    const [first] = started;
+    const work = `work on ${intent.id} has started (${listed(started.map(({ id }) => id))})`;
+    const critique = plan.critiques.get(intent.id);
+    if (critique === null) continue;
+    if (!critique || !isNamed(critique.reviewed_by)) {
+      const lack = critique ? "its critique names no reviewer" : "its plan has no critique";
+      const help = critique
+        ? `have the plan reviewed, and name the reviewer under reviewed_by in ${critique.file}`
+        : `run \`countersign run intents ${intent.id}\`, or fill in the scaffold from \`countersign intent critique ${intent.id}\``;
+      if (first) {
+        yield finding(
+          "executing_without_critique",
+          intent.id,
+          `${work}, and ${lack}`,
+          first.at(stampOf(first) ?? "id"),
+          { help },
+        );
+      } else if (issues.length > 0) {
+        yield finding("plan_not_critiqued", intent.id, `issues serve ${intent.id}, and ${lack}`, intent.at("id"), {
+          help,
+        });
+      }
+    }
+    if (!critique || !first) continue;
+    for (const [index, { id, blocking, resolution }] of critique.findings.entries()) {
+      if (!blocking || resolution.state !== "open") continue;
+      const message = `${work} while the blocking finding '${id}' is open`;
+      yield finding("executing_with_open_blocker", intent.id, message, critique.at("findings", index), { detail: id });
+    }
+  }
+}

@@ -1,0 +1,81 @@
+// Gaps and critiques held against git.
+
+import { type Finding, finding } from "../../../findings/finding.ts";
+import { listed, shortId } from "../../../text/wording.ts";
+import { inBatches, type Snapshot } from "../../../tree/tree.ts";
+import { type History, type Questions, questions } from "../history.ts";
+import { isNamed, liveIntents, observedSatisfied, type Plan } from "../plan.ts";
+import type { Critique, Gap, Intent } from "../records/records.ts";
+
+const unknownCommit = (record: Gap | Critique, key: string, id: string): Finding =>
+  finding(
+    "record_unknown_commit",
+    record.file,
+    `${key} is '${id}', which is not the id of a commit here`,
+    record.at(key),
+  );
+
+async function gapFindings(gap: Gap, ask: Questions): Promise<Finding[]> {
+  if (gap.observed_at === "") return [];
+  const commit = await ask.commitOf(gap.observed_at);
+  if (commit === null) return [unknownCommit(gap, "observed_at", gap.observed_at)];
+  const findings: Finding[] = [];
+  const paths = new Map<string, string>();
+  await Promise.all(gap.observations.map(async ({ id, source }, index) => {
+    const path = /^(?:file|test):./i.test(source) ? await ask.pathAt(commit, source) : undefined;
+    if (typeof path === "string") paths.set(id, path);
+    if (path !== null || !/^file:/i.test(source)) return;
+    const message = `${source} did not exist at ${gap.observed_at}`;
+    findings.push(
+      finding("observation_source_missing", `${gap.intent}:${id}`, message, gap.at("observations", index, "source")),
+    );
+  }));
+  const satisfied = new Set(observedSatisfied(gap));
+  for (const [index, { criterion, observations }] of gap.conditions.entries()) {
+    if (!satisfied.has(criterion)) continue;
+    const changed = [];
+    for (const path of new Set(observations.flatMap((id) => paths.get(id) ?? []))) {
+      if (await ask.changedSince(commit, path)) changed.push(path || ".");
+    }
+    if (changed.length === 0) continue;
+    const subject = `${gap.intent}#${criterion}`;
+    const message = `${subject} was observed satisfied at ${gap.observed_at}; changed since: ${listed(changed)}`;
+    findings.push(finding("gap_stale", subject, message, gap.at("conditions", index)));
+  }
+  return findings;
+}
+
+async function critiqueFindings(intent: Intent, critique: Critique, ask: Questions): Promise<Finding[]> {
+  const { reviewed_at } = critique;
+  const findings = reviewed_at && !await ask.commitOf(reviewed_at)
+    ? [unknownCommit(critique, "reviewed_at", reviewed_at)]
+    : [];
+  const then = isNamed(critique.reviewed_by) ? await ask.critiqued(intent, critique) : null;
+  if (!then) return findings;
+  const words = (text: string): string => text.split(/\s+/).join(" ");
+  const seen = new Map(then.satisfaction.map(({ id, criterion }) => [id, words(criterion)]));
+  const unseen = intent.satisfaction.filter(({ id, criterion }) => seen.get(id) !== words(criterion));
+  if (!unseen[0]) return findings;
+  const message = `added or reworded since the critique was written in ${shortId(then.commit)}: ${
+    listed(unseen.map(({ id }) => id))
+  }`;
+  const place = intent.at("satisfaction", intent.satisfaction.indexOf(unseen[0]));
+  return [...findings, finding("critique_stale", intent.id, message, place)];
+}
+
+export async function historyFindings(
+  plan: Plan,
+  dir: string,
+  snapshot: Snapshot,
+  history: History,
+): Promise<Finding[]> {
+  const ask = questions(history, snapshot, dir);
+  const results = await inBatches(liveIntents(plan), async (intent) => {
+    const [gap, critique] = [plan.gaps.get(intent.id), plan.critiques.get(intent.id)];
+    return (await Promise.all([
+      gap ? gapFindings(gap, ask) : [],
+      critique ? critiqueFindings(intent, critique, ask) : [],
+    ])).flat();
+  }, 128);
+  return results.flat();
+}

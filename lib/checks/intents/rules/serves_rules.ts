@@ -1,0 +1,67 @@
+// Why each issue exists: what it serves, and whether it may.
+
+import { type Finding, finding } from "../../../findings/finding.ts";
+import { grouped } from "../../../runtime/grouped.ts";
+import { memoized } from "../../../runtime/memoized.ts";
+import type { Suggest } from "../../../text/nearest.ts";
+import { byText, listed } from "../../../text/wording.ts";
+import { isRetired, liveIntents, type Plan, readable } from "../plan.ts";
+import type { Intent, Issue } from "../records/records.ts";
+import { criteriaOf } from "./gap_rules.ts";
+
+const SERVES = /^([a-z0-9][a-z0-9-]*)#([a-z0-9][a-z0-9-]*)$/;
+
+export interface Service {
+  readonly findings: Finding[];
+  /** The live issues that cover each `intent#criterion`. */
+  readonly covering: ReadonlyMap<string, readonly Issue[]>;
+}
+
+export function judgeService(plan: Plan, suggest: Suggest): Service {
+  const findings: Finding[] = [];
+  const covering = new Map<string, Issue[]>();
+  const realising = grouped(liveIntents(plan), ({ milestones }) => milestones);
+  const declared = memoized((intent: Intent) => ({
+    criteria: criteriaOf(intent),
+    milestones: new Set(intent.milestones),
+  }));
+  for (const issue of readable(plan.issues)) {
+    const purposes = realising.get(issue.milestone);
+    if (purposes && !issue.cancelled && issue.serves.length === 0) {
+      const intents = listed(purposes.map(({ id }) => id).sort(byText));
+      const message = `${issue.id} stands under ${issue.milestone}, a milestone of ${intents}, and serves nothing`;
+      findings.push(finding("issue_without_purpose", issue.id, message, issue.at("milestone")));
+    }
+    const seen = new Set<string>();
+    for (const [index, entry] of issue.serves.entries()) {
+      const report = (code: Finding["code"], reason: string): number =>
+        findings.push(
+          finding(code, issue.id, `${issue.id} serves '${entry}'${reason}`, issue.at("serves", index), {
+            detail: entry,
+          }),
+        );
+      const [, intentId, criterion = ""] = SERVES.exec(entry) ?? [];
+      const intent = plan.intents.get(intentId ?? "");
+      if (intentId === undefined) report("malformed_serves", ", which is not intent#criterion in lower-case slugs");
+      else if (seen.has(entry)) report("duplicate_serves", " twice");
+      else if (intent === undefined) {
+        report("serves_unknown_intent", `, but no intent is called '${intentId}'${suggest(intentId, plan.intents)}`);
+      } else if (intent && !declared(intent).criteria.has(criterion)) {
+        report(
+          "serves_unknown_criterion",
+          `, but ${intentId} has no such criterion${suggest(criterion, declared(intent).criteria)}`,
+        );
+      } else if (intent && !isRetired(intent)) {
+        if (!declared(intent).milestones.has(issue.milestone)) {
+          report(
+            "serves_outside_milestone",
+            ` from the milestone '${issue.milestone}', which ${intentId} does not name`,
+          );
+        } else if (!issue.cancelled && !covering.get(entry)?.push(issue)) covering.set(entry, [issue]);
+      }
+      seen.add(entry);
+    }
+  }
+  for (const issues of covering.values()) issues.sort((a, b) => byText(a.id, b.id));
+  return { findings, covering };
+}

@@ -1,0 +1,148 @@
+// Reads one `validations/<anchor>/` directory.
+
+import type * as z from "zod/mini";
+import * as formats from "./formats.ts";
+import { decodeText, type Fault } from "../../../text/encoding.ts";
+import { parseJson } from "../../../text/json.ts";
+import { insidePath } from "../../../text/paths.ts";
+import { linesOf, type Place } from "../../../text/place.ts";
+import { parseShape } from "../../../text/shape.ts";
+import { clipped } from "../../../text/wording.ts";
+import { isMap } from "../../../text/yaml.ts";
+import type { Snapshot, Unreadable } from "../../../tree/tree.ts";
+import type { Input, Output, SageInput, Summary } from "./formats.ts";
+
+export type Validation =
+  & {
+    readonly startedAt: number;
+    /** Both null until the review is recorded. */
+    readonly recordedAt: number | null;
+    readonly output: Output | null;
+  }
+  & (
+    | { readonly origin: "sage"; readonly input: SageInput }
+    | { readonly origin: "countersign"; readonly input: Input; readonly summary: Summary }
+  );
+
+export interface Broken {
+  readonly code: "validation_invalid" | "validation_unsupported";
+  readonly reason: string;
+  readonly place: Place;
+}
+
+type Parsed<T> = { readonly value: T } | (Fault & { readonly place?: Place });
+
+function parseBytes(bytes: Uint8Array | Unreadable): Parsed<unknown> {
+  const text = "fault" in bytes ? bytes : decodeText(bytes);
+  if (typeof text !== "string") return text;
+  const json = parseJson(text);
+  return "fault" in json ? { ...json, place: linesOf(text).placeAt(json.offset ?? 0) } : json;
+}
+
+const shaped = <T>(schema: z.ZodMiniType<T>, json: Parsed<unknown>): Parsed<T> =>
+  "fault" in json ? json : parseShape(schema, json.value);
+
+/**
+ * Reads a reviewer's output.json.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * assert.ok("fault" in parseOutput(new TextEncoder().encode('{"reviewer": " ", "report": "", "requested_edits": []}')));
+ * ```
+ */
+export const parseOutput = (bytes: Uint8Array): { readonly value: Output } | Fault =>
+  shaped(formats.outputSchema, parseBytes(bytes));
+
+function unknownVersion(summary: unknown): string | null {
+  if (!isMap(summary)) return null;
+  const known = "format" in summary
+    ? { format: formats.FORMAT }
+    : { schema_version: formats.SAGE_VERSION, policy_version: formats.SAGE_VERSION };
+  const [key] = Object.entries(known).find(([key, value]) => key in summary && summary[key] !== value) ?? [];
+  return key ? `${key} is ${clipped(JSON.stringify(summary[key]))}` : null;
+}
+
+/** What a record's input must have for freshness to mean anything. */
+function inputFault(
+  { fragments, implementations, tests }: Input | SageInput,
+  anchor: string,
+  ours: boolean,
+): string | null {
+  const outside = fragments.find(({ path }) => !insidePath(path));
+  if (outside) return `the fragment path '${clipped(outside.path)}' leads outside the root`;
+  if (!fragments.some(({ selector }) => selector.kind === "claim" && selector.anchor_id === anchor)) {
+    return "no fragment holds the claim";
+  }
+  const overlong = ({ selector, contents }: typeof fragments[number]): boolean =>
+    selector.kind === "line_range" && selector.end - selector.start >= contents.length;
+  if (fragments.some(overlong)) return "a line range is out of bounds: it names more lines than were saved";
+  const count = (kind: string): number => fragments.filter(({ selector }) => selector.kind === kind).length;
+  const paired = count("marked_site") === implementations.length && count("marked_test") === tests.length;
+  return ours && !paired ? "its sites and tests do not match its fragments" : null;
+}
+
+type Contents = Uint8Array | Unreadable;
+
+export function recordFiles(snapshot: Snapshot, directory: string): Promise<[Contents, Contents, Contents]> {
+  const read = (name: string): Promise<Contents> => snapshot.read(`${directory}/${name}`);
+  return Promise.all([read("summary.json"), read("input.json"), read("output.json")]);
+}
+
+export const readValidation = async (
+  snapshot: Snapshot,
+  directory: string,
+  anchor: string,
+): Promise<Validation | Broken> => parseValidation(await recordFiles(snapshot, directory), directory, anchor);
+
+/** `inputDigest` is that of input.json's bytes, if it is at hand. */
+export function parseValidation(
+  [summaryBytes, inputBytes, outputBytes]: readonly [Contents, Contents, Contents],
+  directory: string,
+  anchor: string,
+  inputDigest?: string,
+): Validation | Broken {
+  const invalid = (name: string, { fault, place }: { fault: string; place?: Place }): Broken => ({
+    code: "validation_invalid",
+    reason: `${name}: ${fault}`,
+    place: { file: `${directory}/${name}`, ...place },
+  });
+
+  const summaryJson = parseBytes(summaryBytes);
+  if ("fault" in summaryJson) return invalid("summary.json", summaryJson);
+  const version = unknownVersion(summaryJson.value);
+  if (version) return { code: "validation_unsupported", reason: version, place: { file: `${directory}/summary.json` } };
+  const summary = isMap(summaryJson.value) && "format" in summaryJson.value
+    ? shaped(formats.summarySchema, summaryJson)
+    : shaped(formats.sageSummarySchema, summaryJson);
+  if ("fault" in summary) return invalid("summary.json", summary);
+  const { anchor: named, started_at_unix_seconds: startedAt, recorded_at_unix_seconds: recordedAt } = summary.value;
+  if (named !== anchor) {
+    return invalid("summary.json", { fault: `its anchor is '${clipped(named)}', not the directory's name` });
+  }
+
+  const output = recordedAt === null ? { value: null } : shaped(formats.outputSchema, parseBytes(outputBytes));
+  if ("fault" in output) return invalid("output.json", output);
+  const common = { startedAt, recordedAt, output: output.value };
+  if (!("format" in summary.value)) {
+    const input = shaped(formats.sageInputSchema, parseBytes(inputBytes));
+    if ("fault" in input) return invalid("input.json", input);
+    const fault = inputFault(input.value, anchor, false);
+    return fault ? invalid("input.json", { fault }) : { ...common, origin: "sage", input: input.value };
+  }
+
+  const input = shaped(formats.inputSchema, parseBytes(inputBytes));
+  if ("fault" in input) return invalid("input.json", input);
+  const { input_sha256, output_sha256 } = summary.value;
+  const altered = {
+    fault: "it is not the one that summary.json has the digest of: it was edited, or is from another attempt",
+  };
+  // A file that is still as we wrote it is its own canonical form.
+  if (inputDigest !== input_sha256 && formats.digestOf(input.value) !== input_sha256) {
+    return invalid("input.json", altered);
+  }
+  if (output.value && formats.digestOf(output.value) !== output_sha256) return invalid("output.json", altered);
+  const fault = inputFault(input.value, anchor, true);
+  return fault
+    ? invalid("input.json", { fault })
+    : { ...common, origin: "countersign", input: input.value, summary: summary.value };
+}

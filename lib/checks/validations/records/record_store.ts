@@ -1,0 +1,76 @@
+// Where one anchor's record is written, kept while it is replaced, and locked.
+
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { exists } from "../../../git/repository.ts";
+import { pathToWrite, remove, withLock, writeAtomically } from "../../../runtime/files.ts";
+import { Refusal } from "../../../runtime/refusal.ts";
+import { sha256 } from "../../../text/digest.ts";
+import { workTree } from "../../../tree/work_tree.ts";
+import type { Workspace } from "../../../tree/workspace.ts";
+import { RECORD_FILES } from "./formats.ts";
+import { type Broken, readValidation, type Validation } from "./record.ts";
+
+type RecordFile = typeof RECORD_FILES[number];
+export type RecordBytes = ReadonlyMap<RecordFile, Uint8Array>;
+
+export interface RecordStore {
+  read(): Promise<Validation | Broken>;
+  /** The last record that was set aside. */
+  readKept(): Promise<Validation | Broken>;
+  bytes(): Promise<RecordBytes>;
+  write(name: RecordFile, text: string): void;
+  remove(name: RecordFile): void;
+  keep(bytes: RecordBytes): void;
+  /** Puts back exactly these files. The summary goes last, so that no state in between passes. */
+  restore(bytes: RecordBytes): void;
+}
+
+/** Under the git directory; without one, in the user's cache. */
+function stateDirectory({ root, enclosing, repository }: Workspace): string {
+  if (repository) return repository.privatePath("validations");
+  const name = `validations-${sha256(root).slice(0, 16)}`;
+  const cache = Deno.env.get("XDG_CACHE_HOME") || join(Deno.env.get("HOME") || homedir(), ".cache");
+  return enclosing?.privatePath(name) ?? join(cache, "countersign", name);
+}
+
+/** Runs `work` while no other process can write this anchor's record. `id` must be a valid anchor id. */
+export function withRecord<T>(
+  workspace: Workspace,
+  dir: string,
+  id: string,
+  work: (store: RecordStore) => Promise<T>,
+): Promise<T> {
+  const [state, directory] = [stateDirectory(workspace), `${dir}/${id}`];
+  const pathOf = (name: string): string => {
+    const path = pathToWrite(workspace.root, `${directory}/${name}`);
+    if (!exists(dirname(path)) || Deno.lstatSync(dirname(path)).isDirectory) return path;
+    throw new Refusal(`${directory} is not a real directory; move it out of the way`);
+  };
+  const put = (pathFor: (name: string) => string, bytes: RecordBytes): void => {
+    for (const name of RECORD_FILES.toReversed()) {
+      const contents = bytes.get(name);
+      if (contents) writeAtomically(pathFor(name), contents);
+      else remove(pathFor(name));
+    }
+  };
+  const store: RecordStore = {
+    read: () => readValidation(workspace.onDisk(), directory, id),
+    readKept: () => readValidation(workTree(state, false), `previous/${id}`, id),
+    async bytes() {
+      const files = await Promise.all(
+        RECORD_FILES.map(async (name) => [name, await workspace.onDisk().read(`${directory}/${name}`)] as const),
+      );
+      return new Map(files.flatMap(([name, bytes]) => "fault" in bytes ? [] : [[name, bytes]]));
+    },
+    write: (name, text) => writeAtomically(pathOf(name), text),
+    remove: (name) => remove(pathOf(name)),
+    keep: (bytes) => put((name) => join(state, "previous", id, name), bytes),
+    restore(bytes) {
+      put(pathOf, bytes);
+      const path = dirname(pathOf("summary.json"));
+      if (exists(path) && [...Deno.readDirSync(path)].length === 0) remove(path);
+    },
+  };
+  return withLock(join(state, "locks", id.toLowerCase()), () => work(store));
+}

@@ -1,0 +1,59 @@
+// A record without the whole files it quotes, which are most of its size. In that form it is cached, and thousands can
+// be held at once. Only when one of those files differs is the record read again, for the diff.
+
+import type { Cache } from "../../../project/cache.ts";
+import { memoized } from "../../../runtime/memoized.ts";
+import { sha256 } from "../../../text/digest.ts";
+import { insidePath } from "../../../text/paths.ts";
+import type { Snapshot } from "../../../tree/tree.ts";
+import type { Sources } from "../sources.ts";
+import { savedText } from "./formats.ts";
+import { type Broken, parseValidation, recordFiles, type Validation } from "./record.ts";
+
+export interface Skimmed {
+  readonly record: Validation | Broken;
+  /** Each file that was left out, with the digest of its text. */
+  readonly wholeFiles: readonly (readonly [string, string])[];
+}
+
+export function skimmer(snapshot: Snapshot, cache: Cache): (directory: string, anchor: string) => Promise<Skimmed> {
+  // Many records quote the same file.
+  const latest = new Map<string, { text: string; digest: string }>();
+  function digestOf(path: string, text: string): string {
+    const known = latest.get(path);
+    const entry = known?.text === text ? known : { text, digest: sha256(text) };
+    latest.set(path, entry);
+    return entry.digest;
+  }
+
+  function takeWholeFiles(fragments: Validation["input"]["fragments"]): Skimmed["wholeFiles"] {
+    const taken: [string, string][] = [];
+    for (const [index, { path, selector, contents }] of [...fragments.entries()].reverse()) {
+      if (selector.kind !== "whole_file") continue;
+      taken.push([path, digestOf(path, savedText(contents))]);
+      fragments.splice(index, 1);
+    }
+    return taken;
+  }
+
+  return async (directory, anchor) => {
+    const files = await recordFiles(snapshot, directory);
+    const digests = files.map((bytes) => "fault" in bytes ? bytes.fault : sha256(bytes));
+    return cache.through("validation", [directory, ...digests].join("\n"), () => {
+      const record = parseValidation(files, directory, anchor, digests[1]);
+      return { record, wholeFiles: "code" in record ? [] : takeWholeFiles(record.input.fragments) };
+    });
+  };
+}
+
+/** Whether the files that a skimmed record left out still have the same text. */
+export function wholeFilesHold(sources: Sources): (skimmed: Skimmed) => Promise<boolean> {
+  const digestNow = memoized(async (path: string) => {
+    const file = await sources(insidePath(path) ?? path);
+    return "fault" in file ? null : sha256(file.text);
+  });
+  return async ({ wholeFiles }) => {
+    for (const [path, digest] of wholeFiles) if (await digestNow(path) !== digest) return false;
+    return true;
+  };
+}

@@ -1,0 +1,54 @@
+// A commit as something to judge: the questions about its change, answered from git.
+
+import { policyAt } from "../../config/policy.ts";
+import { type Change, touches, within } from "../../git/change.ts";
+import type { ChangeOf, Commit } from "../../git/commits.ts";
+import type { Repository } from "../../git/repository.ts";
+import { memoized } from "../../runtime/memoized.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { findGate } from "./demands.ts";
+import type { Message } from "./message/message.ts";
+import { diaryDifferences } from "./records/diary.ts";
+import type { Candidate } from "./rules/trailer_rules.ts";
+import { blobsOf, fitOf } from "./token/fit.ts";
+
+export function candidates(
+  repository: Repository,
+  changeOf: ChangeOf,
+): (commit: Commit, message: Message) => Candidate {
+  const read = blobsOf(repository);
+  const differences = diaryDifferences(repository);
+  const gatesAt = memoized((commit: string) =>
+    policyAt(repository, commit).then(({ config }) => config.verdicts.gates, (error) => {
+      if (error instanceof Refusal) return [];
+      throw error;
+    })
+  );
+
+  /**
+   * A token was issued under the paths its author's config gave the gate, which may not be the ones in force now.
+   * It still holds if it covers at least the files that these require.
+   */
+  async function otherScopes(commit: Commit, change: Change, gate: string, required: Change | null): Promise<Change[]> {
+    const configs = await Promise.all([commit.id, ...commit.parents.slice(0, 1)].map(gatesAt));
+    return configs.map((gates) => within(change, findGate(gates, gate)?.paths ?? [])).filter((scope) => {
+      const covered = new Set(scope.files);
+      return required === null ||
+        (covered.size > required.files.length && required.files.every((file) => covered.has(file)));
+    });
+  }
+
+  return (commit, message) => ({
+    message,
+    place: { commit: commit.id },
+    time: commit.time,
+    owes: async (paths) => touches(await changeOf(commit), paths),
+    async fit(gate, verdict, paths) {
+      const change = await changeOf(commit);
+      const scope = within(change, paths ?? []);
+      return await fitOf(gate, verdict, [scope], read) ??
+        await fitOf(gate, verdict, await otherScopes(commit, change, gate, paths && scope), read);
+    },
+    differences: async (_gate, verdict, paths) => differences(verdict, [within(await changeOf(commit), paths)]),
+  });
+}

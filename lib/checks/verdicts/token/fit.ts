@@ -1,0 +1,29 @@
+// Whether a token fits a change.
+
+import type { Change } from "../../../git/change.ts";
+import type { Repository } from "../../../git/repository.ts";
+import { Refusal } from "../../../runtime/refusal.ts";
+import type { Verdict } from "../message/grammar.ts";
+import { exactDigest, parseToken, patchDigest, type ReadBlob } from "./token.ts";
+
+export type Fit = "exact" | "rebased";
+
+export const blobsOf = (repository: Repository): ReadBlob => async (id) => {
+  const object = await repository.read(id);
+  if (!object) throw new Refusal(`the blob ${id} is not in this clone; fetch it without --filter`);
+  return object.bytes;
+};
+
+/** `changes` are already cut to the gate's paths. File contents are read only when no exact digest fits. */
+export async function fitOf(
+  gate: string,
+  verdict: Verdict,
+  changes: readonly Change[],
+  read: ReadBlob,
+): Promise<Fit | null> {
+  const token = parseToken(verdict.token);
+  if (!token) return null;
+  if (changes.some((change) => exactDigest(gate, verdict, change) === token.exact)) return "exact";
+  for (const change of changes) if (await patchDigest(gate, verdict, change, read) === token.patch) return "rebased";
+  return null;
+}

@@ -1,0 +1,51 @@
+// A change as git lists it, with no rename detection.
+
+import { fromByteString } from "../text/encoding.ts";
+import { pathspecMatcher } from "./pathspec.ts";
+import { unmerged } from "./run.ts";
+
+export interface FileChange {
+  /** A byte string: file names need not be UTF-8. */
+  readonly path: string;
+  readonly oldMode: string;
+  readonly oldId: string;
+  readonly newMode: string;
+  readonly newId: string;
+}
+
+export interface Change {
+  readonly files: readonly FileChange[];
+  /** A merge's parents; `files` is then what it adds to git's own merge of them. Empty for any other commit. */
+  readonly merged: readonly string[];
+}
+
+/** Reads the whole `--raw -z` entries that start at `at` in a byte string. */
+export function readRaw(text: string, at = 0): { files: FileChange[]; end: number } {
+  const files: FileChange[] = [];
+  while (text[at] === ":") {
+    const pathStart = text.indexOf("\0", at) + 1;
+    const pathEnd = text.indexOf("\0", pathStart);
+    if (pathStart === 0 || pathEnd < 0) break;
+    const [oldMode = "", newMode = "", oldId = "", newId = "", status] = text.slice(at + 1, pathStart - 1).split(" ");
+    const path = text.slice(pathStart, pathEnd);
+    if (status === "U") throw unmerged(fromByteString(path));
+    files.push({ path, oldMode, oldId, newMode, newId });
+    at = pathEnd + 1;
+  }
+  return { files, end: at };
+}
+
+const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
+
+/** The part of a change that lies within a gate's pathspecs. */
+export function within(change: Change, paths: readonly string[]): Change {
+  if (paths.length === 0) return change;
+  const matches = matchers.get(paths) ?? pathspecMatcher(paths);
+  matchers.set(paths, matches);
+  const files = change.files.filter(({ path }) => matches(path));
+  return files.length === change.files.length ? change : { ...change, files };
+}
+
+/** Whether a gate owes a verdict on a change. Without paths it does on every commit but a clean merge. */
+export const touches = (change: Change, paths: readonly string[]): boolean =>
+  (paths.length === 0 && change.merged.length === 0) || within(change, paths).files.length > 0;

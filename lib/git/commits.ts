@@ -1,0 +1,123 @@
+// Every commit of a range, with its message and its change, from one git process.
+
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { once } from "../runtime/memoized.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { byteString, fromByteString } from "../text/encoding.ts";
+import { shortId } from "../text/wording.ts";
+import { type Change, type FileChange, readRaw } from "./change.ts";
+import { FETCH_THE_REST, type Range, revisionsOf } from "./range.ts";
+import type { Repository } from "./repository.ts";
+import { fieldsOf, git, gitPieces, RAW_LOG, tryGit } from "./run.ts";
+import { trueParents } from "./staged.ts";
+
+export interface Commit {
+  readonly id: string;
+  readonly tree: string;
+  readonly parents: readonly string[];
+  /** When it was committed, in seconds. */
+  readonly time: number;
+  readonly author: string;
+  readonly text: string;
+  /** Against its parent; empty for a merge. */
+  readonly files: readonly FileChange[];
+}
+
+const FORMAT = "--format=%H %T %ct %P%x00%an%x00%B";
+
+/** The commit whose entry starts at `at`, as far as the log reaches; null if that is not past its message. */
+function commitAt(log: string, at: number): { commit: Commit; end: number } | null {
+  const afterHeader = log.indexOf("\0", at) + 1;
+  const afterAuthor = afterHeader && log.indexOf("\0", afterHeader) + 1;
+  const afterText = afterAuthor && log.indexOf("\0", afterAuthor) + 1;
+  if (afterText === 0) return null;
+  const [id = "", tree = "", time, ...parents] = log.slice(at, afterHeader - 1).trimEnd().split(" ");
+  if (afterText - afterAuthor > LIMITS.messageBytes) {
+    throw new Refusal(`the message of ${shortId(id)} is ${tooLarge(LIMITS.messageBytes)}; leave it out of the range`);
+  }
+  const author = fromByteString(log.slice(afterHeader, afterAuthor - 1));
+  const text = fromByteString(log.slice(afterAuthor, afterText - 1));
+  const { files, end } = readRaw(log, log[afterText] === "\n" ? afterText + 1 : afterText);
+  return { commit: { id, tree, parents, time: Number(time), author, text, files }, end };
+}
+
+/** Newest first, in batches as git prints them. */
+export async function* readCommits(repository: Repository, revisions: readonly string[]): AsyncGenerator<Commit[]> {
+  let [log, wanted] = ["", 0];
+  /** Until git has ended, only the start of the next commit shows that one has all its files. */
+  const take = (ended: boolean): Commit[] => {
+    const commits: Commit[] = [];
+    let at = 0;
+    for (let next; (next = commitAt(log, at)) && (ended || /[0-9a-f]/.test(log.charAt(next.end))); at = next.end) {
+      commits.push(next.commit);
+    }
+    log = log.slice(at);
+    // A huge commit is not read again for every piece of it.
+    wanted = 2 * log.length;
+    return commits;
+  };
+  for await (const piece of gitPieces(repository.top, [...RAW_LOG, FORMAT, ...revisions, "--"])) {
+    log += byteString(piece);
+    if (log.length > wanted) yield take(false);
+  }
+  yield take(true);
+  if (log !== "") throw new Error("git log ended in the middle of a commit");
+}
+
+/** Why the commits found are not the whole range, or null. */
+export async function incompleteness(
+  repository: Repository,
+  range: Range,
+  commits: readonly Commit[],
+): Promise<string | null> {
+  const roots = commits.filter(({ parents }) => parents.length === 0);
+  for (const { id } of repository.shallow ? roots : []) {
+    if ((await trueParents(repository, id)).length === 0) continue;
+    return `this shallow clone cuts ${range.text} at ${shortId(id)}; ${FETCH_THE_REST}`;
+  }
+  if (roots.length === 0 || range.base === null) return null;
+  if ((await tryGit(repository.top, ["merge-base", range.base, range.tips[0] ?? "HEAD"])).code === 0) return null;
+  return `the ends of ${range.text} share no ancestor; name the branch it started from, or ${FETCH_THE_REST}`;
+}
+
+export type ChangeOf = (commit: Commit) => Change | Promise<Change>;
+
+/** The change of any of these commits. Merges are worked out together, when the first is asked for. */
+export function changesOf(
+  repository: Repository,
+  commits: readonly Commit[],
+): ChangeOf {
+  const ofMerges = once(async () => {
+    const merges = commits.filter(({ parents }) => parents.length > 1);
+    const changes = await (await import("./merges.ts")).mergeChanges(repository, merges);
+    return new Map(merges.map((commit, index) => [commit, changes[index]]));
+  });
+  return (commit) =>
+    commit.parents.length < 2 ? { files: commit.files, merged: [] } : ofMerges().then((changes) => {
+      const change = changes.get(commit);
+      if (!change) throw new Error(`no change for the merge ${commit.id}`);
+      return change;
+    });
+}
+
+/** Whether a commit of the range is `since` or one of its ancestors. */
+export async function historyOf(
+  repository: Repository,
+  range: Range,
+  since: string | undefined,
+): Promise<(commit: Commit) => boolean> {
+  if (since === undefined) return () => false;
+  // A branch or HEAD moves, and would turn every new commit into history.
+  const commit = await repository.commitWithId(since.toLowerCase()) ?? await repository.commitOf(`refs/tags/${since}`);
+  // A shallow clone that holds the whole range cannot hold an ancestor of a commit it lacks.
+  if (commit === null && repository.shallow) return () => false;
+  if (commit === null) {
+    throw new Refusal(
+      `verdicts.since is '${since}', which is no commit id or tag here; fetch it, or name the last commit of history`,
+    );
+  }
+  const later = new Set(
+    fieldsOf(await git(repository.top, ["rev-list", ...revisionsOf(range), `^${commit}`, "--"]), "\n"),
+  );
+  return ({ id }) => !later.has(id);
+}
