@@ -1,18 +1,5 @@
 // The library API.
 
-export type { CheckOptions } from "./project/scope/options.ts";
-export { check, type CheckResult } from "./project/audit.ts";
-export { type CheckName, type Code, CODES, type Level, type Rule } from "./findings/codes.ts";
-export { type Config, type Gate, parseConfig } from "./config/config.ts";
-export type { Finding } from "./findings/finding.ts";
-export { Refusal } from "./runtime/refusal.ts";
-export type { Fault } from "./text/encoding.ts";
-export { parseRecord } from "./checks/intents/records/parse.ts";
-export { type IssueStatus, observedSatisfied, type Plan, statusOf } from "./checks/intents/plan.ts";
-export type { Critique, Gap, Intent, Issue, Milestone } from "./checks/intents/records/records.ts";
-export { review } from "./checks/intents/rules/review.ts";
-export type { Output } from "./checks/validations/records/formats.ts";
-export { parseOutput } from "./checks/validations/records/record.ts";
 export {
   type Counts,
   parseVerdict,
@@ -23,3 +10,18 @@ export {
 } from "./checks/verdicts/message/grammar.ts";
 export { cleanedMessage, type Message, storedMessage } from "./checks/verdicts/message/message.ts";
 export { type Trailer, trailersOf } from "./checks/verdicts/message/trailers.ts";
+export type { Output } from "./checks/validations/records/formats.ts";
+export { parseOutput } from "./checks/validations/records/record.ts";
+export { type IssueStatus, observedSatisfied, type Plan, statusOf } from "./checks/intents/plan.ts";
+export { parseRecord } from "./checks/intents/records/parse.ts";
+export type { Critique, Gap, Intent, Issue, Milestone } from "./checks/intents/records/records.ts";
+export { review } from "./checks/intents/rules/review.ts";
+export { type Config, type Gate, parseConfig } from "./config/config.ts";
+export type { CheckName, Code } from "./findings/codes.ts";
+export type { Finding } from "./findings/finding.ts";
+export type { Level, Rule } from "./findings/rule.ts";
+export { check, type CheckResult } from "./project/audit.ts";
+export { CODES } from "./project/rules.ts";
+export type { CheckOptions } from "./project/scope/options.ts";
+export { Refusal } from "./runtime/refusal.ts";
+export type { Fault } from "./text/encoding.ts";

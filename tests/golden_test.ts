@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { CODES } from "../lib/findings/codes.ts";
+import { CODES } from "../lib/project/rules.ts";
 import { FIXTURES, GOLDEN, openFixture } from "./support/fixture.ts";
 
 async function transcript(project, run, args) {
@@ -30,8 +30,6 @@ for (const name of GOLDEN) {
 }
 
 Deno.test("every code has a fixture", () => {
-  const lacking = Object.entries(CODES).filter(([code, { check }]) =>
-    !GOLDEN.some((name) => name.startsWith(`${check}/${code}--`))
-  );
+  const lacking = Object.entries(CODES).filter(([code]) => !GOLDEN.some((name) => name.includes(`/${code}--`)));
   assert.deepEqual(lacking.map(([code]) => code), []);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { sourceFile } from "../lib/checks/validations/sources.ts";
-import { NO_CACHE } from "../lib/project/cache.ts";
 import { GRAMMARS } from "../lib/source/languages.ts";
+import { NO_CACHE } from "../lib/tree/cache.ts";
 import { LANGUAGES } from "./support/languages.ts";
 import { accept, Project } from "./support/project.ts";
 

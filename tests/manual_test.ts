@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { configSchema } from "../lib/config/config.ts";
-import { CHECKS, CODES } from "../lib/findings/codes.ts";
+import { CODE_GROUPS } from "../lib/findings/codes.ts";
+import { CODES } from "../lib/project/rules.ts";
 import { jsonSchemaOf } from "../lib/text/json_schema.ts";
 import { openFixture } from "./support/fixture.ts";
 import { Project, ROOT } from "./support/project.ts";
@@ -36,11 +37,11 @@ Deno.test("the README shows what the example prints", () => {
 
 Deno.test("the table of codes is the registry's", () => {
   const rowsOf = (check) =>
-    Object.entries(CODES).filter(([, rule]) => rule.check === check)
-      .map(([code, { level, what }]) => `| \`${code}\` | ${level} | ${what.replaceAll("|", "\\|")} |\n`).join("");
+    CODE_GROUPS[check]
+      .map((code) => `| \`${code}\` | ${CODES[code].level} | ${CODES[code].what.replaceAll("|", "\\|")} |\n`).join("");
   const page = "<!-- deno-fmt-ignore-file -->\n<!-- Written by `scripts/deno task golden`. -->\n\n# Finding codes\n\n" +
     "`countersign explain CODE` says why a finding matters, and how to mend it.\n" +
-    CHECKS.map((check) =>
+    Object.keys(CODE_GROUPS).map((check) =>
       `\n## ${check[0].toUpperCase()}${check.slice(1)}\n\n| Code | Level | Finds |\n| --- | --- | --- |\n${
         rowsOf(check)
       }`

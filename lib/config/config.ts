@@ -1,7 +1,7 @@
 // countersign.yaml: its shape, its defaults, and the refusal of anything else.
 
 import * as z from "zod/mini";
-import { CODES } from "../findings/codes.ts";
+import { CODE_NAMES } from "../findings/codes.ts";
 import { pathspecFault } from "../git/pathspec.ts";
 import { LIMITS } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
@@ -88,7 +88,7 @@ function* mappings(root: unknown): Generator<[KeyPath, unknown, string[]]> {
   yield [[], root, Object.keys(configSchema.shape)];
   if (!isMap(root)) return;
   for (const [name, schema] of Object.entries(sections)) yield [[name], root[name], Object.keys(schema.shape)];
-  yield [["levels"], root.levels, Object.keys(CODES)];
+  yield [["levels"], root.levels, [...CODE_NAMES]];
   const gates = isMap(root.verdicts) ? [root.verdicts.gates].flat() : [];
   for (const [index, entry] of gates.entries()) yield [["verdicts", "gates", index], entry, Object.keys(gate.shape)];
 }

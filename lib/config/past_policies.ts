@@ -1,6 +1,6 @@
 // Over all history there is no base: each commit is judged by the rules its first parent had.
 
-import { type Rules, rulesOf } from "../checks/verdicts/demands.ts";
+import { type Demands, demandsOf } from "../checks/verdicts/demands.ts";
 import type { Commit } from "../git/commits.ts";
 import type { Range } from "../git/range.ts";
 import type { Repository } from "../git/repository.ts";
@@ -42,15 +42,15 @@ export async function pastRules(
   judged: readonly Commit[],
   local: Policy,
   extraGates: readonly string[],
-): Promise<Map<Commit, Rules>> {
+): Promise<Map<Commit, Demands>> {
   // A config that was never committed has no history: it is being tried out on all of it.
   const committed = (await policyAt(repository, range.tips[0] ?? "HEAD")).written;
   const unwritten = committed ? { ...local, config: defaultConfig() } : local;
   const versions = memoized((path: string) => versionsOf(repository, commits, path));
   const configs = await versions(CONFIG_FILE);
   const policies = new Map([["", unwritten]]);
-  const rules = new Map<string, Rules>();
-  const result = new Map<Commit, Rules>();
+  const demands = new Map<string, Demands>();
+  const result = new Map<Commit, Demands>();
   for (const commit of judged) {
     const [parent = ""] = commit.parents;
     const version = configs.get(parent) ?? "";
@@ -58,9 +58,9 @@ export async function pastRules(
     policies.set(version, policy);
     const { signers } = policy.config.verdicts;
     const key = version && signers ? `${version} ${(await versions(signers)).get(parent)}` : version;
-    const found = rules.get(key) ??
-      await rulesOf(version ? await readPast(repository, parent) : policy, extraGates, version !== "");
-    rules.set(key, found);
+    const found = demands.get(key) ??
+      await demandsOf(version ? await readPast(repository, parent) : policy, extraGates, version !== "");
+    demands.set(key, found);
     result.set(commit, found);
   }
   return result;

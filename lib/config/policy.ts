@@ -7,7 +7,7 @@ import { Refusal } from "../runtime/refusal.ts";
 import { decodeText } from "../text/encoding.ts";
 import { shortId } from "../text/wording.ts";
 import { storedFile } from "../tree/stored_tree.ts";
-import type { Snapshot } from "../tree/tree.ts";
+import type { Tree } from "../tree/tree.ts";
 import { policyText } from "../tree/workspace.ts";
 import { BASELINE_FILE, type Config, CONFIG_FILE, defaultConfig, parseConfig } from "./config.ts";
 
@@ -20,10 +20,10 @@ export interface Policy {
   text(path: string): Promise<string | null>;
 }
 
-export const policyOf = (snapshot: Snapshot, config: Config | null): Policy => ({
+export const policyOf = (tree: Tree, config: Config | null): Policy => ({
   config: config ?? defaultConfig(),
   written: config !== null,
-  text: (path) => policyText(snapshot, path),
+  text: (path) => policyText(tree, path),
 });
 
 async function storedText(repository: Repository, commit: string, path: string): Promise<string | null> {

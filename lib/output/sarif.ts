@@ -1,9 +1,9 @@
 // SARIF 2.1.0.
 
-import { CODES } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
 import type { CheckResult } from "../project/audit.ts";
+import { CODES } from "../project/rules.ts";
 import { VERSION } from "../runtime/version.ts";
 import { inertJson } from "./inert.ts";
 import { fileAndLine, fullText, summaryOf } from "./summary.ts";

@@ -1,4 +1,4 @@
-// Runs the three checks over one snapshot and one range, then applies levels and the baseline.
+// Runs the three checks over one tree and one range, then applies levels and the baseline.
 
 import type { IntentsOutcome } from "../checks/intents/check.ts";
 import type { ValidationsOutcome } from "../checks/validations/check.ts";
@@ -10,10 +10,10 @@ import type { Finding } from "../findings/finding.ts";
 import type { Range } from "../git/range.ts";
 import { once } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import type { Snapshot } from "../tree/tree.ts";
+import type { Tree } from "../tree/tree.ts";
 import { requireRepository, withWorkspace, type Workspace } from "../tree/workspace.ts";
 import { type CheckOptions, chosenChecks } from "./scope/options.ts";
-import { localPolicy, rangeOf, snapshotOf } from "./scope/scope.ts";
+import { localPolicy, rangeOf, treeOf } from "./scope/scope.ts";
 import { tuned } from "./tuning.ts";
 
 export interface CheckResult {
@@ -30,7 +30,7 @@ export interface CheckResult {
 
 /** A result with everything that went into it. A check that was left out is null. */
 export interface Audit extends CheckResult {
-  readonly snapshot: Snapshot;
+  readonly tree: Tree;
   readonly range: Range | null;
   readonly revision: string | null;
   readonly verdicts: VerdictsOutcome | null;
@@ -43,8 +43,8 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
   const { message, gates = [], strict = false } = options;
   const chosen = chosenChecks(options);
   const notes: string[] = [];
-  const { snapshot, revision } = await snapshotOf(workspace, options);
-  const local = await localPolicy(workspace, snapshot, options.staged ?? false, notes);
+  const { tree, revision } = await treeOf(workspace, options);
+  const local = await localPolicy(workspace, tree, options.staged ?? false, notes);
   const readsCommits = chosen.includes("verdicts") && !message;
   const gatesUnread = readsCommits && !repository && local.config.verdicts.gates.length > 0;
   if (gatesUnread) notes.push("verdicts were not checked: this is not the top of a git repository");
@@ -65,16 +65,16 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
     return { range, rules, verdicts };
   }
   const cache = once(async () => {
-    const { NO_CACHE, openCache } = await import("./cache.ts");
-    return options.cache === false ? NO_CACHE : openCache(repository);
+    const { openCache } = await import("./cache.ts");
+    return openCache(options.cache === false ? null : repository);
   });
   async function judgeValidations(): Promise<ValidationsOutcome> {
-    return (await import("../checks/validations/check.ts")).checkValidations(snapshot, local.config, await cache());
+    return (await import("../checks/validations/check.ts")).checkValidations(tree, local.config, await cache());
   }
   async function judgeIntents(): Promise<IntentsOutcome> {
     const commit = revision ?? repository?.head;
     const history = repository && !repository.shallow && commit ? { repository, commit } : null;
-    return (await import("../checks/intents/check.ts")).checkIntents(snapshot, local.config, history, await cache());
+    return (await import("../checks/intents/check.ts")).checkIntents(tree, local.config, history, await cache());
   }
 
   // The checks overlap their waits for git. Each runs to its end, so that the refusal reported is always the same one.
@@ -121,7 +121,7 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
     strict,
     range,
     revision,
-    snapshot,
+    tree,
     ...outcomes,
   };
 }

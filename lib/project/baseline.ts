@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { BASELINE_FILE } from "../config/config.ts";
-import { type CheckName, CODES, isCode } from "../findings/codes.ts";
+import { type CheckName, isCode } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
 import { Refusal } from "../runtime/refusal.ts";
@@ -10,6 +10,7 @@ import { decodeText, type Fault } from "../text/encoding.ts";
 import { parseJson, prettyJson } from "../text/json.ts";
 import { parseShape } from "../text/shape.ts";
 import { byText } from "../text/wording.ts";
+import { CODES } from "./rules.ts";
 
 const FORMAT = "countersign.baseline/v1";
 

@@ -6,25 +6,15 @@ import { pathToWrite, writeAtomically } from "../runtime/files.ts";
 import { once } from "../runtime/memoized.ts";
 import { sha256 } from "../text/digest.ts";
 import { lossyText } from "../text/encoding.ts";
+import { type Cache, NO_CACHE } from "../tree/cache.ts";
 import { workTree } from "../tree/work_tree.ts";
-
-export interface Cache {
-  /** What `compute` gives for this content. The value must survive JSON. */
-  through<T>(kind: string, content: string, compute: () => T | Promise<T>): Promise<T>;
-  save(): Promise<void>;
-}
-
-export const NO_CACHE: Cache = {
-  through: (_kind, _content, compute) => Promise.resolve(compute()),
-  save: () => Promise.resolve(),
-};
 
 const FILE = "countersign/cache";
 /** How much of what this run did not use is kept for another. */
 const SPARE_BYTES = 2_000_000;
 
-export function openCache(repository: Repository | null): Cache {
-  if (!repository || BUILD === null) return NO_CACHE;
+export function openCache(repository: Repository | null): StoredCache {
+  if (!repository || BUILD === null) return { ...NO_CACHE, save: () => Promise.resolve() };
   // The inode keeps a cache that came with a copied repository from being believed.
   const sealOf = (body: string): string => sha256(`${BUILD} ${Deno.statSync(repository.gitDir).ino}\n${body}`);
   const stored = once(async () => {
@@ -37,7 +27,7 @@ export function openCache(repository: Repository | null): Cache {
   const used = new Map<string, string>();
   let grown = false;
   return {
-    async through(kind, content, compute) {
+    async through(kind, _path, content, compute) {
       const key = sha256(`${kind}\n${content}`);
       const json = (await stored()).get(key);
       const value = json === undefined ? await compute() : JSON.parse(json);
@@ -57,4 +47,8 @@ export function openCache(repository: Repository | null): Cache {
       }
     },
   };
+}
+
+export interface StoredCache extends Cache {
+  save(): Promise<void>;
 }

@@ -6,7 +6,7 @@ import type { Finding } from "../findings/finding.ts";
 import type { Range } from "../git/range.ts";
 import type { CheckOptions } from "./scope/options.ts";
 
-/** `rules` are the range's, and `local` the snapshot's. Only a range that was asked for rules the other two checks. */
+/** `rules` are the range's, and `local` the tree's. Only a range that was asked for rules the other two checks. */
 export async function tuned(
   found: readonly Finding[],
   rules: Policy,

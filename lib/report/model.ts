@@ -3,7 +3,8 @@
 import type { IntentStatus } from "../checks/intents/status.ts";
 import type { ReviewState } from "../checks/validations/rules/review_rules.ts";
 import type { Standing } from "../checks/verdicts/rules/trailer_rules.ts";
-import type { CheckName, Level } from "../findings/codes.ts";
+import type { CheckName } from "../findings/codes.ts";
+import type { Level } from "../findings/rule.ts";
 import type { Status } from "../source/outline.ts";
 
 /** Rendered Markdown as a tree, so that the page never parses markup. */

@@ -7,6 +7,8 @@ export interface Place {
   readonly commit?: string | null;
   readonly line?: number;
   readonly column?: number;
+  /** Just past its last character. */
+  readonly end?: { readonly line: number; readonly column: number };
   /** The text of that line. */
   readonly source?: string;
 }

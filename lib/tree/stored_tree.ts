@@ -1,15 +1,24 @@
-// The snapshots of the index and of a commit: a listing from git, and blobs by id. Nothing is checked out.
+// The trees of the index and of a commit: a listing from git, and blobs by id. Nothing is checked out.
 
-import * as snapshot from "./tree.ts";
 import { grep } from "../git/grep.ts";
 import type { Repository } from "../git/repository.ts";
 import { fieldsOf, git, unmerged } from "../git/run.ts";
-import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { once } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { lossyText } from "../text/encoding.ts";
 import { insidePath, isUnder, nameOf, parentOf } from "../text/paths.ts";
-import type { Entry, Snapshot, Unreadable } from "./tree.ts";
+import {
+  ABSENT,
+  belowSymlink,
+  type Entry,
+  NOT_A_DIRECTORY,
+  NOT_A_FILE,
+  OUTSIDE,
+  symlinkFault,
+  TOO_LARGE,
+  type Tree,
+  type Unreadable,
+} from "./tree.ts";
 
 const SYMLINK = "120000";
 const SUBMODULE = "160000";
@@ -33,16 +42,16 @@ function directoriesOf(blobs: Blobs): Map<string, Entry[]> {
   return directories;
 }
 
-function storedTree(repository: Repository, root: string, where: string, blobs: Blobs): Snapshot {
+function storedTree(repository: Repository, root: string, where: string, blobs: Blobs): Tree {
   const directories = once(() => directoriesOf(blobs));
   const files = once(() => [...blobs].filter(([, { mode }]) => mode !== SUBMODULE).map(([path]) => path));
 
   function whyAbsent(path: string): Unreadable {
-    if (insidePath(path) === null) return snapshot.OUTSIDE;
+    if (insidePath(path) === null) return OUTSIDE;
     for (let above = path; above !== ""; above = parentOf(above)) {
-      if (blobs.get(above)?.mode === SYMLINK) return snapshot.belowSymlink(above);
+      if (blobs.get(above)?.mode === SYMLINK) return belowSymlink(above);
     }
-    return snapshot.ABSENT;
+    return ABSENT;
   }
 
   return {
@@ -50,16 +59,16 @@ function storedTree(repository: Repository, root: string, where: string, blobs: 
     list(directory) {
       const isFile = blobs.has(directory) && blobs.get(directory)?.mode !== SYMLINK;
       return Promise.resolve(
-        directories().get(directory) ?? (isFile ? snapshot.NOT_A_DIRECTORY : whyAbsent(directory)),
+        directories().get(directory) ?? (isFile ? NOT_A_DIRECTORY : whyAbsent(directory)),
       );
     },
     async read(path) {
       const blob = blobs.get(path);
-      if (!blob || blob.mode === SUBMODULE) return directories().has(path) ? snapshot.NOT_A_FILE : whyAbsent(path);
+      if (!blob || blob.mode === SUBMODULE) return directories().has(path) ? NOT_A_FILE : whyAbsent(path);
       const object = await repository.read(blob.id);
       if (!object) throw new Refusal(`the contents of ${path} are not in this clone; fetch it without --filter`);
-      if (!object.bytes) return { fault: tooLarge(LIMITS.fileBytes) };
-      return blob.mode === SYMLINK ? snapshot.symlinkFault(path, lossyText(object.bytes)) : object.bytes;
+      if (!object.bytes) return TOO_LARGE;
+      return blob.mode === SYMLINK ? symlinkFault(path, lossyText(object.bytes)) : object.bytes;
     },
     async search(pattern, skipped) {
       return await grep(root, pattern, skipped, where) ?? files().filter((path) => !isUnder(path, skipped));
@@ -75,7 +84,7 @@ async function listing(root: string, args: readonly string[]): Promise<[string[]
   });
 }
 
-export async function indexTree(repository: Repository, root: string): Promise<Snapshot> {
+export async function indexTree(repository: Repository, root: string): Promise<Tree> {
   const entries = await listing(root, ["ls-files", "-z", "--stage"]);
   const conflict = entries.find(([[, , stage]]) => stage !== "0");
   if (conflict) throw unmerged(conflict[1]);
@@ -83,7 +92,7 @@ export async function indexTree(repository: Repository, root: string): Promise<S
   return storedTree(repository, root, "--cached", blobs);
 }
 
-export async function commitTree(repository: Repository, root: string, commit: string): Promise<Snapshot> {
+export async function commitTree(repository: Repository, root: string, commit: string): Promise<Tree> {
   const entries = await listing(root, ["ls-tree", "-z", "-r", commit]);
   const blobs = new Map(entries.map(([[mode = "", , id = ""], path]) => [path, { mode, id }]));
   return storedTree(repository, root, commit, blobs);

@@ -1,7 +1,7 @@
 // The files a check judges, whether they lie in the work tree, the index or a commit.
 
 import { posix } from "node:path";
-import { setImmediate } from "node:timers";
+import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { decodeText, type Fault } from "../text/encoding.ts";
 import { insidePath, parentOf } from "../text/paths.ts";
 
@@ -13,15 +13,22 @@ export interface Entry {
 }
 
 export interface Unreadable extends Fault {
-  /** Nothing is there. */
-  readonly absent?: boolean;
-  /** It is a symbolic link to something else in the root. */
-  readonly internalLink?: boolean;
-  readonly directory?: boolean;
+  /** `inner_link` is a symbolic link to something else in the root; `link` is any other, or a path below one. */
+  readonly cause:
+    | "absent"
+    | "directory"
+    | "not_a_directory"
+    | "inner_link"
+    | "link"
+    | "special"
+    | "outside"
+    | "too_large"
+    | "encoding"
+    | "system";
 }
 
 /** Paths are relative to the root. No symbolic link is ever followed. */
-export interface Snapshot {
+export interface Tree {
   /** Every file and symbolic link that belongs to the project. */
   files(): Promise<readonly string[]>;
   list(directory: string): Promise<readonly Entry[] | Unreadable>;
@@ -30,38 +37,28 @@ export interface Snapshot {
   search(pattern: RegExp, skipped: string): Promise<readonly string[]>;
 }
 
-export const ABSENT: Unreadable = { fault: "No such file or directory", absent: true };
-export const OUTSIDE: Unreadable = { fault: "the path leads outside the root" };
-export const NOT_A_FILE: Unreadable = { fault: "a directory, where a file belongs", directory: true };
-export const NOT_A_DIRECTORY: Unreadable = { fault: "not a real directory" };
+export const ABSENT: Unreadable = { fault: "No such file or directory", cause: "absent" };
+export const OUTSIDE: Unreadable = { fault: "the path leads outside the root", cause: "outside" };
+export const NOT_A_FILE: Unreadable = { fault: "a directory, where a file belongs", cause: "directory" };
+export const NOT_A_DIRECTORY: Unreadable = { fault: "not a real directory", cause: "not_a_directory" };
+export const SPECIAL: Unreadable = { fault: "not a regular file", cause: "special" };
+export const TOO_LARGE: Unreadable = { fault: tooLarge(LIMITS.fileBytes), cause: "too_large" };
 
 export function symlinkFault(path: string, target: string): Unreadable {
   const inside = !posix.isAbsolute(target) && insidePath(posix.join(parentOf(path), target)) !== null;
   return inside
-    ? { fault: "a symbolic link, which is never followed", internalLink: true }
-    : { fault: "a symbolic link that leads outside the root" };
+    ? { fault: "a symbolic link, which is never followed", cause: "inner_link" }
+    : { fault: "a symbolic link that leads outside the root", cause: "link" };
 }
 
 export const belowSymlink = (link: string): Unreadable => ({
   fault: `${link} is a symbolic link, which is never followed`,
+  cause: "link",
 });
 
-export async function readText(snapshot: Snapshot, path: string): Promise<string | Unreadable> {
-  const bytes = await snapshot.read(path);
-  return "fault" in bytes ? bytes : decodeText(bytes);
-}
-
-const BUSY_MS = 5;
-
-/** Runs `work` over the items a few at a time: enough to keep git busy, few enough to bound memory. */
-export async function inBatches<T, R>(items: readonly T[], work: (item: T) => Promise<R>, size = 32): Promise<R[]> {
-  const results: R[] = [];
-  for (let [at, since] = [0, Date.now()]; at < items.length; at += size) {
-    results.push(...await Promise.all(items.slice(at, at + size).map(work)));
-    if (Date.now() - since < BUSY_MS) continue;
-    // Work that never waits would leave the other checks' git processes stuck on full pipes.
-    await new Promise((resolve) => setImmediate(resolve));
-    since = Date.now();
-  }
-  return results;
+export async function readText(tree: Tree, path: string): Promise<string | Unreadable> {
+  const bytes = await tree.read(path);
+  if ("fault" in bytes) return bytes;
+  const text = decodeText(bytes);
+  return typeof text === "string" ? text : { ...text, cause: "encoding" };
 }

@@ -1,30 +1,42 @@
-// The snapshot of what is on disk.
+// The tree of what is on disk.
 
-import * as snapshot from "./tree.ts";
 import { grep } from "../git/grep.ts";
 import { fieldsOf, git } from "../git/run.ts";
-import { LIMITS, tooLarge } from "../runtime/limits.ts";
+import { LIMITS } from "../runtime/limits.ts";
 import { memoized, once } from "../runtime/memoized.ts";
 import { causeOf } from "../runtime/refusal.ts";
 import { insidePath, isUnder, parentOf } from "../text/paths.ts";
-import type { EntryKind, Snapshot, Unreadable } from "./tree.ts";
+import {
+  ABSENT,
+  belowSymlink,
+  type Entry,
+  type EntryKind,
+  NOT_A_DIRECTORY,
+  NOT_A_FILE,
+  OUTSIDE,
+  SPECIAL,
+  symlinkFault,
+  TOO_LARGE,
+  type Tree,
+  type Unreadable,
+} from "./tree.ts";
 
 const kindOf = (info: Deno.DirEntry | Deno.FileInfo): EntryKind =>
   info.isSymlink ? "symlink" : info.isDirectory ? "directory" : info.isFile ? "file" : "special";
 
 const faultOf = (error: unknown): Unreadable =>
-  error instanceof Deno.errors.NotFound ? snapshot.ABSENT : { fault: causeOf(error) };
+  error instanceof Deno.errors.NotFound ? ABSENT : { fault: causeOf(error), cause: "system" };
 
 /** A view of the files under `root` as they are now; take a new one after anything has been written. */
-export function workTree(root: string, inRepository: boolean): Snapshot {
+export function workTree(root: string, inRepository: boolean): Tree {
   const directoryFault: (path: string) => Unreadable | null = memoized((path) => {
     if (path === "") return null;
-    if (insidePath(path) === null) return snapshot.OUTSIDE;
+    if (insidePath(path) === null) return OUTSIDE;
     const above = directoryFault(parentOf(path));
     if (above) return above;
     try {
       const info = Deno.lstatSync(`${root}/${path}`);
-      return info.isSymlink ? snapshot.belowSymlink(path) : info.isDirectory ? null : snapshot.NOT_A_DIRECTORY;
+      return info.isSymlink ? belowSymlink(path) : info.isDirectory ? null : NOT_A_DIRECTORY;
     } catch (error) {
       return faultOf(error);
     }
@@ -32,23 +44,23 @@ export function workTree(root: string, inRepository: boolean): Snapshot {
 
   function read(path: string): Uint8Array | Unreadable {
     const above = /^\/|\\|\0|(?:^|\/)\.(?:\.|git)$/i.test(path) && insidePath(path) === null
-      ? snapshot.OUTSIDE
+      ? OUTSIDE
       : directoryFault(parentOf(path));
-    if (above) return above === snapshot.NOT_A_DIRECTORY ? snapshot.ABSENT : above;
+    if (above) return above === NOT_A_DIRECTORY ? ABSENT : above;
     const full = `${root}/${path}`;
     try {
       const info = Deno.lstatSync(full);
-      if (info.isSymlink) return snapshot.symlinkFault(path, Deno.readLinkSync(full));
-      if (info.isDirectory) return snapshot.NOT_A_FILE;
+      if (info.isSymlink) return symlinkFault(path, Deno.readLinkSync(full));
+      if (info.isDirectory) return NOT_A_FILE;
       // Opening a FIFO would wait for a writer.
-      if (!info.isFile) return { fault: "not a regular file" };
-      return info.size > LIMITS.fileBytes ? { fault: tooLarge(LIMITS.fileBytes) } : Deno.readFileSync(full);
+      if (!info.isFile) return SPECIAL;
+      return info.size > LIMITS.fileBytes ? TOO_LARGE : Deno.readFileSync(full);
     } catch (error) {
       return faultOf(error);
     }
   }
 
-  function list(directory: string): snapshot.Entry[] | Unreadable {
+  function list(directory: string): Entry[] | Unreadable {
     try {
       return directoryFault(directory) ??
         Array.from(Deno.readDirSync(`${root}/${directory}`), (entry) => ({ name: entry.name, kind: kindOf(entry) }));

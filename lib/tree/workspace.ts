@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { type Config, CONFIG_FILE, defaultConfig, parseConfig } from "../config/config.ts";
 import { findRepository, realDirectory, type Repository } from "../git/repository.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import { readText, type Snapshot } from "./tree.ts";
+import { readText, type Tree } from "./tree.ts";
 import { workTree } from "./work_tree.ts";
 
 export interface Workspace {
@@ -14,7 +14,7 @@ export interface Workspace {
   /** The same, but only when the root is its top: history says nothing about a mere subfolder. */
   readonly repository: Repository | null;
   /** A fresh view of the work tree. */
-  onDisk(): Snapshot;
+  onDisk(): Tree;
 }
 
 /** Opens `dir`, or without it the repository around `cwd`, for the time `work` runs. */
@@ -39,24 +39,24 @@ export function requireRepository({ root, repository }: Workspace, purpose: stri
 }
 
 /** The text of a file that policy depends on; null when it is absent, and a refusal when it cannot be read. */
-export async function policyText(snapshot: Snapshot, path: string): Promise<string | null> {
-  const text = await readText(snapshot, path);
+export async function policyText(tree: Tree, path: string): Promise<string | null> {
+  const text = await readText(tree, path);
   if (typeof text === "string") return text;
-  if (text.absent) return null;
+  if (text.cause === "absent") return null;
   throw new Refusal(`cannot read ${path}: ${text.fault}`);
 }
 
-/** The snapshot's config, or null when it has none. */
-export async function findConfig(snapshot: Snapshot): Promise<Config | null> {
-  const text = await policyText(snapshot, CONFIG_FILE);
+/** The tree's config, or null when it has none. */
+export async function findConfig(tree: Tree): Promise<Config | null> {
+  const text = await policyText(tree, CONFIG_FILE);
   if (text !== null) return parseConfig(text);
-  const entries = await snapshot.list("");
+  const entries = await tree.list("");
   const stray = "fault" in entries ? null : entries.find(({ name }) => /^\.?countersign\.ya?ml$/i.test(name));
   if (stray) throw new Refusal(`${stray.name} is not read; rename it to ${CONFIG_FILE}`);
   return null;
 }
 
-export const configOf = async (snapshot: Snapshot): Promise<Config> => await findConfig(snapshot) ?? defaultConfig();
+export const configOf = async (tree: Tree): Promise<Config> => await findConfig(tree) ?? defaultConfig();
 
 export function requireHead({ enclosing }: Workspace, record: string): string {
   if (enclosing?.head) return enclosing.head;

@@ -4,8 +4,8 @@ import { takeInventory } from "../../lib/checks/validations/inventory.ts";
 import { capture } from "../../lib/checks/validations/records/capture.ts";
 import { digestOf, FORMAT, inputSchema } from "../../lib/checks/validations/records/formats.ts";
 import { defaultConfig } from "../../lib/config/config.ts";
-import { NO_CACHE } from "../../lib/project/cache.ts";
 import { prettyJson } from "../../lib/text/json.ts";
+import { NO_CACHE } from "../../lib/tree/cache.ts";
 import { workTree } from "../../lib/tree/work_tree.ts";
 import type { Site } from "./site.ts";
 

@@ -1,7 +1,7 @@
 // Turns a fixture directory into a project. fixtures/README.md describes the layout.
 
 import { join } from "node:path";
-import { CHECKS } from "../../lib/findings/codes.ts";
+import { CODE_GROUPS } from "../../lib/findings/codes.ts";
 import { wordsOf } from "../../lib/text/words.ts";
 import { GIT_ENV } from "../../scripts/bench/site.ts";
 import { Project, ROOT } from "./project.ts";
@@ -10,7 +10,7 @@ export const FIXTURES = join(ROOT, "fixtures");
 
 const namesIn = (dir) => [...Deno.readDirSync(dir)].map(({ name }) => name).sort();
 
-export const GOLDEN = [...CHECKS, "refusals"].flatMap((group) =>
+export const GOLDEN = [...Object.keys(CODE_GROUPS), "refusals"].flatMap((group) =>
   namesIn(join(FIXTURES, group)).map((name) => `${group}/${name}`)
 );
 
@@ -26,6 +26,8 @@ export function openFixture(name, project = new Project(), { withCommits = true 
       copy(`commits/${file.replace(".txt", "")}`);
       const date = new Date(Date.parse(GIT_ENV.GIT_AUTHOR_DATE) + parseInt(file) * 86_400_000).toISOString();
       project.env = { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+      const removed = `commits/${file.replace(".txt", ".removed")}`;
+      if (fixture.has(removed)) project.must("rm", "-r", "--", ...fixture.read(removed).trim().split("\n"));
       project.commit(fixture.read(`commits/${file}`));
     }
   }

@@ -2,10 +2,10 @@
 
 import { type Config, DEFAULT_PLAN_DIR } from "../../config/config.ts";
 import { byPlace, type Finding } from "../../findings/finding.ts";
-import type { Cache } from "../../project/cache.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { suggester } from "../../text/nearest.ts";
-import type { Snapshot } from "../../tree/tree.ts";
+import type { Cache } from "../../tree/cache.ts";
+import type { Tree } from "../../tree/tree.ts";
 import type { History } from "./history.ts";
 import { type Plan, readable, servingIssues, stampOf } from "./plan.ts";
 import { type LoadedPlan, loadPlan } from "./records/load.ts";
@@ -52,16 +52,16 @@ export function judgePlan(loaded: LoadedPlan): Finding[] {
 
 /** `history` is null outside a full clone. */
 export async function checkIntents(
-  snapshot: Snapshot,
+  tree: Tree,
   config: Config,
   history: History | null,
   cache: Cache,
 ): Promise<IntentsOutcome> {
   const dir = planDirOf(config);
-  const loaded = await loadPlan(snapshot, dir, cache);
+  const loaded = await loadPlan(tree, dir, cache);
   const { plan } = loaded;
   const active = loaded.findings.length > 0 || Object.values(plan).some((records) => records.size > 0);
-  if (!active && config.intents.dir !== undefined && "fault" in await snapshot.list(dir)) {
+  if (!active && config.intents.dir !== undefined && "fault" in await tree.list(dir)) {
     throw new Refusal(
       `intents.dir names ${dir}, which is not a directory here; correct it, or run \`countersign intent new ID\``,
     );
@@ -79,7 +79,7 @@ export async function checkIntents(
   }
   return {
     plan,
-    findings: [...findings, ...await historyFindings(plan, dir, snapshot, history)].sort(byPlace),
+    findings: [...findings, ...await historyFindings(plan, dir, tree, history)].sort(byPlace),
     notes: [],
     active,
   };

@@ -5,13 +5,13 @@ import { fieldsOf, git, RAW_LOG } from "../../git/run.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
 import { byteString, decodeText } from "../../text/encoding.ts";
 import { insidePath } from "../../text/paths.ts";
-import type { Snapshot } from "../../tree/tree.ts";
+import type { Tree } from "../../tree/tree.ts";
 import { parseRecord } from "./records/parse.ts";
 import type { Critique, Intent } from "./records/records.ts";
 
 export interface History {
   readonly repository: Repository;
-  /** The commit that the snapshot is, or stands on. */
+  /** The commit that the tree is, or stands on. */
   readonly commit: string;
 }
 
@@ -28,11 +28,11 @@ function pathsOf(source: string): string[] {
     .flatMap((path) => path === "" ? [] : insidePath(path) ?? []);
 }
 
-export function questions({ repository, commit: now }: History, snapshot: Snapshot, dir: string) {
+export function questions({ repository, commit: now }: History, tree: Tree, dir: string) {
   const differs = async (name: string, path: string): Promise<boolean> => {
-    const [then, current] = await Promise.all([repository.read(name), snapshot.read(path)]);
+    const [then, current] = await Promise.all([repository.read(name), tree.read(path)]);
     if (then?.type === "tree") return then.id !== (await repository.identify(`${now}:${path}`))?.id;
-    if ("fault" in current) return current.absent === true || current.directory === true;
+    if ("fault" in current) return current.cause === "absent" || current.cause === "directory";
     return !then?.bytes || comparable(then.bytes) !== comparable(current);
   };
   const lastWritten = once(async () => {

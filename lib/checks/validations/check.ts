@@ -1,16 +1,16 @@
 // The validations check.
 
 import { type Config, DEFAULT_CHECKLIST } from "../../config/config.ts";
-import { byPlace, type Finding, finding } from "../../findings/finding.ts";
-import type { Cache } from "../../project/cache.ts";
-import { didYouMean } from "../../text/nearest.ts";
+import { byPlace, type Finding } from "../../findings/finding.ts";
+import { inBatches } from "../../runtime/batches.ts";
 import { byText } from "../../text/wording.ts";
-import { type Entry, inBatches, type Snapshot } from "../../tree/tree.ts";
-import { type Anchor, type Inventory, takeInventory } from "./inventory.ts";
+import type { Cache } from "../../tree/cache.ts";
+import type { Entry, Tree } from "../../tree/tree.ts";
+import { type Anchor, takeInventory } from "./inventory.ts";
 import { RECORD_FILES } from "./records/formats.ts";
 import { type Broken, readValidation } from "./records/record.ts";
 import { skimmer, wholeFilesHold } from "./records/skim.ts";
-import { brokenFinding, helpWith, NO_REVIEW, type Review, reviewFinding, reviewOf } from "./rules/review_rules.ts";
+import { brokenFinding, NO_REVIEW, orphanFinding, type Review, reviewFinding, reviewOf } from "./rules/review_rules.ts";
 import { SAGE_SPECS } from "./scan.ts";
 
 export interface ReviewedAnchor {
@@ -31,29 +31,29 @@ export interface ValidationsOutcome {
 const SAGE_CHECKLIST = ".agents/skills/sage-review-checklist/SKILL.md";
 const LITTER = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\.gitkeep|\.gitattributes|README\.md)$/i;
 
-async function checklistOf(snapshot: Snapshot, settings: Config["validations"]): Promise<string> {
+async function checklistOf(tree: Tree, settings: Config["validations"]): Promise<string> {
   if (settings.checklist) return settings.checklist;
-  const found = await Promise.all([snapshot.read(SAGE_CHECKLIST), snapshot.list(SAGE_SPECS)]);
+  const found = await Promise.all([tree.read(SAGE_CHECKLIST), tree.list(SAGE_SPECS)]);
   return found.some((result) => !("fault" in result)) ? SAGE_CHECKLIST : DEFAULT_CHECKLIST;
 }
 
 /** The checklist to point a reviewer to, if there is one to read. */
-export async function existingChecklist(snapshot: Snapshot, settings: Config["validations"]): Promise<string | null> {
-  const path = await checklistOf(snapshot, settings);
-  return "fault" in await snapshot.read(path) ? null : path;
+export async function existingChecklist(tree: Tree, settings: Config["validations"]): Promise<string | null> {
+  const path = await checklistOf(tree, settings);
+  return "fault" in await tree.read(path) ? null : path;
 }
 
 /** Many projects have a `validations` folder of their own code. It is ours only if it holds a record. */
-async function holdsRecord(snapshot: Snapshot, dir: string, entries: readonly Entry[]): Promise<boolean> {
+async function holdsRecord(tree: Tree, dir: string, entries: readonly Entry[]): Promise<boolean> {
   for (const { name } of entries.filter(({ kind }) => kind === "directory")) {
-    const files = await snapshot.list(`${dir}/${name}`);
+    const files = await tree.list(`${dir}/${name}`);
     if (!("fault" in files) && files.some((file) => RECORD_FILES.some((known) => known === file.name))) return true;
   }
   return false;
 }
 
-function skimRecords(snapshot: Snapshot, dir: string, entries: readonly Entry[], cache: Cache) {
-  const skim = skimmer(snapshot, cache);
+function skimRecords(tree: Tree, dir: string, entries: readonly Entry[], cache: Cache) {
+  const skim = skimmer(tree, cache);
   return inBatches(entries, async ({ name, kind }) => {
     const directory = `${dir}/${name}`;
     const stray: Broken = { code: "validation_invalid", reason: "not a real directory", place: { file: directory } };
@@ -65,41 +65,29 @@ function skimRecords(snapshot: Snapshot, dir: string, entries: readonly Entry[],
   }, 8);
 }
 
-function orphanFinding(
-  name: string,
-  directory: string,
-  inventory: Inventory,
-  checklist: string,
-  suggest: boolean,
-): Finding {
-  const message = `no anchor is called ${name} any more${suggest ? didYouMean(name, inventory.anchors.keys()) : ""}`;
-  const help = helpWith(checklist, "restore the anchor, or delete the record with `countersign review prune --yes`");
-  return finding("validation_orphaned", name, message, { file: `${directory}/summary.json` }, help);
-}
-
 export async function checkValidations(
-  snapshot: Snapshot,
+  tree: Tree,
   { validations: settings }: Config,
   cache: Cache,
 ): Promise<ValidationsOutcome> {
   const { dir } = settings;
-  const listing = await snapshot.list(dir);
+  const listing = await tree.list(dir);
   const entries = ("fault" in listing ? [] : listing)
     .filter(({ name, kind }) => kind === "directory" || !LITTER.test(name));
   // Git searches for markers while the records are read.
   const [inventory, records] = await Promise.all([
-    takeInventory(snapshot, settings, cache),
-    skimRecords(snapshot, dir, entries, cache),
+    takeInventory(tree, settings, cache),
+    skimRecords(tree, dir, entries, cache),
   ]);
-  if (!inventory.marked && settings.specs.length === 0 && !await holdsRecord(snapshot, dir, entries)) {
+  if (!inventory.marked && settings.specs.length === 0 && !await holdsRecord(tree, dir, entries)) {
     return { anchors: [], orphans: [], findings: [], notes: [], active: false };
   }
 
-  const checklist = await checklistOf(snapshot, settings);
+  const checklist = await checklistOf(tree, settings);
   const findings = [...inventory.findings];
   const reviews = new Map<string, Review>();
   const orphans: string[] = [];
-  const unlisted = "fault" in listing && !listing.absent ? listing.fault : null;
+  const unlisted = "fault" in listing && listing.cause !== "absent" ? listing.fault : null;
   if (unlisted) {
     const reason = unlisted.includes("symbolic link") ? `not a real directory: ${unlisted}` : unlisted;
     findings.push(brokenFinding(dir, { code: "validation_invalid", reason, place: { file: dir } }, checklist));
@@ -107,7 +95,7 @@ export async function checkValidations(
   const holds = wholeFilesHold(inventory.sources);
   await inBatches(records, async ({ name, kind, skimmed }) => {
     const directory = `${dir}/${name}`;
-    const record = await holds(skimmed) ? skimmed.record : await readValidation(snapshot, directory, name);
+    const record = await holds(skimmed) ? skimmed.record : await readValidation(tree, directory, name);
     const anchor = inventory.anchors.get(name);
     if (anchor) reviews.set(name, await reviewOf(record, anchor, inventory));
     else if (kind === "directory" && inventory.complete) orphans.push(name);

@@ -1,16 +1,64 @@
 // Every anchor with its claim, its sites and its tests, and what is wrong with the markers.
 
 import type { Config } from "../../config/config.ts";
-import { type Finding, finding } from "../../findings/finding.ts";
-import type { Cache } from "../../project/cache.ts";
+import { type Finding, findingOf } from "../../findings/finding.ts";
+import { rulesOf } from "../../findings/rule.ts";
 import { isAnchorId, notAnId } from "../../source/anchor_id.ts";
 import type { Flaw, Mark } from "../../source/outline.ts";
 import { suggester } from "../../text/nearest.ts";
 import type { Place } from "../../text/place.ts";
 import { clipped } from "../../text/wording.ts";
-import type { Snapshot } from "../../tree/tree.ts";
+import type { Cache } from "../../tree/cache.ts";
+import type { Tree } from "../../tree/tree.ts";
 import { type Scan, scan } from "./scan.ts";
 import { isProse, type SourceFile, type Sources, sourcesOf } from "./sources.ts";
+
+export const MARKER_RULES = rulesOf("validations", {
+  anchor_duplicate: {
+    level: "error",
+    what: "Two anchors have the same id, or ids that differ only in case.",
+    why: "They would share one record; on macOS and Windows case does not tell directories apart.",
+    mend: "rename one of them",
+  },
+  anchor_malformed: {
+    level: "error",
+    what: "A marker is not well formed, or an anchor has no claim.",
+    why: "The rule or the evidence it was meant to declare would go unchecked.",
+    mend: "write {anchor}`name`, with ASCII identifiers joined by dots, at the start of a paragraph or comment",
+  },
+  anchor_end_unmatched: {
+    level: "error",
+    what: "`<!-- end anchor -->` ends no anchor.",
+    why: "The claim stopped earlier than its author thinks, at a heading or another end.",
+    mend: "remove the line, or whatever ends the claim before it",
+  },
+  anchor_unknown: {
+    level: "error",
+    what: "A marker or reference names no anchor.",
+    why: "The code or text it marks is tied to no rule.",
+    mend: "correct the id; `countersign review status` lists the anchors",
+  },
+  anchor_unimplemented: {
+    level: "error",
+    what: "No implementation site names the anchor.",
+    why: "A reviewer has no code to hold against the claim.",
+    mend: "put a comment {anchor}`ID` above the code, or leave a placeholder {anchor}`ID` todo: why",
+  },
+  anchor_untested: {
+    level: "error",
+    what: "No test that counts names the anchor.",
+    why: "Nothing would notice the rule being broken. Skipped tests do not count.",
+    mend: "put a comment {test}`ID` above a test, or leave a placeholder {test}`ID` n/a: why",
+  },
+  region_unbalanced: {
+    level: "error",
+    what: "A region has an opener or a closer alone.",
+    why: "It is unclear which lines the review must cover.",
+    mend: "close each {anchor}`ID`<< with a comment that holds only >>",
+  },
+});
+
+const finding = findingOf(MARKER_RULES);
 
 export interface Evidence extends Mark {
   readonly file: SourceFile;
@@ -54,7 +102,7 @@ async function anchorsOf({ files, prefixOf }: Scan, findings: Finding[]): Promis
     for (const flaw of chapter.flaws) findings.push(flawFinding(file, flaw));
     for (const { name, claim, offset } of chapter.anchors) {
       const id = prefix + name;
-      const report = (code: Finding["code"], message: string, help?: string): number =>
+      const report = (code: keyof typeof MARKER_RULES, message: string, help?: string): number =>
         findings.push(finding(code, clipped(id, 250) || file.path, message, file.placeAt(offset), { help }));
       const earlier = byFoldedId.get(id.toLowerCase());
       if (!isAnchorId(id)) {
@@ -99,11 +147,11 @@ function* coverageFindings(anchor: Anchor): Generator<Finding> {
 }
 
 export async function takeInventory(
-  snapshot: Snapshot,
+  tree: Tree,
   settings: Config["validations"],
   cache: Cache,
 ): Promise<Inventory> {
-  const scanned = await scan(snapshot, settings, cache);
+  const scanned = await scan(tree, settings, cache);
   const { files, unreadable } = scanned;
   const findings: Finding[] = [];
   const anchors = await anchorsOf(scanned, findings);
@@ -145,7 +193,7 @@ export async function takeInventory(
       ...findings,
       ...evidenceIsWhole ? [...anchors.values()].flatMap((anchor) => [...coverageFindings(anchor)]) : [],
     ],
-    sources: sourcesOf(snapshot, cache, new Map(files.map((file) => [file.path, file]))),
+    sources: sourcesOf(tree, cache, new Map(files.map((file) => [file.path, file]))),
     marked: marked || lost.length > 0,
     complete: lost.length === 0,
   };

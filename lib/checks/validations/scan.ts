@@ -1,16 +1,29 @@
 // Which files hold markers, and which of them are the specification.
 
 import type { Config } from "../../config/config.ts";
-import { type Finding, finding } from "../../findings/finding.ts";
+import { type Finding, findingOf } from "../../findings/finding.ts";
+import { rulesOf } from "../../findings/rule.ts";
 import { pathspecMatcher } from "../../git/pathspec.ts";
-import type { Cache } from "../../project/cache.ts";
+import { inBatches } from "../../runtime/batches.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { languageOf } from "../../source/languages.ts";
-import { decodeText, lossyText, toByteString, utf16Of } from "../../text/encoding.ts";
+import { decodeText, type Fault, lossyText, toByteString, utf16Of } from "../../text/encoding.ts";
 import { extensionOf, isUnder, parentOf } from "../../text/paths.ts";
 import { byText } from "../../text/wording.ts";
-import { inBatches, type Snapshot, type Unreadable } from "../../tree/tree.ts";
+import type { Cache } from "../../tree/cache.ts";
+import type { Tree } from "../../tree/tree.ts";
 import { isProse, type SourceFile, sourceFile } from "./sources.ts";
+
+export const SCAN_RULES = rulesOf("validations", {
+  source_unreadable: {
+    level: "error",
+    what: "A specification or source file cannot be read.",
+    why: "It may hold anchors, sites or tests that would go unchecked.",
+    mend: "make it a readable UTF-8 file, or list it under `validations.exclude`",
+  },
+});
+
+const finding = findingOf(SCAN_RULES);
 
 export const SAGE_SPECS = "md/design";
 
@@ -43,40 +56,43 @@ export interface Scan {
   prefixOf(path: string): string | null;
 }
 
-async function specRoots(snapshot: Snapshot, { specs }: Config["validations"]): Promise<readonly string[]> {
+async function specRoots(tree: Tree, { specs }: Config["validations"]): Promise<readonly string[]> {
   if (specs.length === 0) {
-    const entries = await snapshot.list(SAGE_SPECS);
-    return "fault" in entries && entries.absent ? [""] : [SAGE_SPECS];
+    const entries = await tree.list(SAGE_SPECS);
+    return "fault" in entries && entries.cause === "absent" ? [""] : [SAGE_SPECS];
   }
-  const files = await snapshot.files();
+  const files = await tree.files();
   const missing = specs.find((root) => !files.some((path) => isUnder(path, root)));
   if (missing === undefined) return specs;
   throw new Refusal(`validations.specs names ${missing}, and the project has no file there; correct the path`);
 }
 
-export async function scan(snapshot: Snapshot, settings: Config["validations"], cache: Cache): Promise<Scan> {
+export async function scan(tree: Tree, settings: Config["validations"], cache: Cache): Promise<Scan> {
   const [roots, candidates] = await Promise.all([
-    specRoots(snapshot, settings),
-    snapshot.search(MARKER_OR_WIDE, settings.dir),
+    specRoots(tree, settings),
+    tree.search(MARKER_OR_WIDE, settings.dir),
   ]);
   const rootOf = (path: string): string | undefined => roots.find((root) => isUnder(path, root));
   const isSpec = (path: string): boolean => Boolean(rootOf(path)) && (isProse(path) || roots.includes(path));
   const isExcluded = settings.exclude.length === 0 ? () => false : pathspecMatcher(settings.exclude);
   // A symbolic link matches no search, and must not pass for a specification with no rules.
-  const named = roots.includes("") ? [] : (await snapshot.files()).filter(isSpec);
+  const named = roots.includes("") ? [] : (await tree.files()).filter(isSpec);
   const paths = [...new Set([...candidates, ...named])]
     .filter((path) => !QUOTING.has(extensionOf(path)) && !isExcluded(toByteString(path))).sort(byText);
 
-  async function open(path: string): Promise<SourceFile | Unreadable | null> {
-    const bytes = await snapshot.read(path);
+  async function open(path: string): Promise<SourceFile | Fault | null> {
+    const bytes = await tree.read(path);
     const isCode = isProse(path) || languageOf(path) !== undefined;
     if ("fault" in bytes) {
       // A name that is not UTF-8 cannot be opened, though the file is there.
-      if (bytes.absent && path.includes("\ufffd")) return { fault: "its name is not UTF-8" };
-      if (bytes.absent || bytes.directory || (bytes.internalLink && !roots.includes(path))) return null;
-      const unseen = /symbolic link|regular file/.test(bytes.fault)
+      if (bytes.cause === "absent" && path.includes("\ufffd")) return { fault: "its name is not UTF-8" };
+      if (
+        bytes.cause === "absent" || bytes.cause === "directory" ||
+        (bytes.cause === "inner_link" && !roots.includes(path))
+      ) return null;
+      const unseen = ["link", "inner_link", "special"].includes(bytes.cause)
         ? isSpec(path)
-        : isCode || !/limit/.test(bytes.fault);
+        : isCode || bytes.cause !== "too_large";
       return unseen ? bytes : null;
     }
     if (!isCode && !utf16Of(bytes) && bytes.subarray(0, 8000).includes(0)) return null;

@@ -1,6 +1,5 @@
-// The files of a snapshot, each read and parsed at most once. Parsers load only when the cache cannot answer.
+// The files of a tree, each read and parsed at most once. Parsers load only when the cache cannot answer.
 
-import type { Cache } from "../../project/cache.ts";
 import { LIMITS, tooLarge } from "../../runtime/limits.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
 import { languageOf } from "../../source/languages.ts";
@@ -9,7 +8,8 @@ import { plainOutline } from "../../source/plain_outline.ts";
 import type { Chapter } from "../../specs/anchors.ts";
 import { extensionOf } from "../../text/paths.ts";
 import { type Lines, linesOf, type Place } from "../../text/place.ts";
-import { readText, type Snapshot, type Unreadable } from "../../tree/tree.ts";
+import type { Cache } from "../../tree/cache.ts";
+import { readText, type Tree, type Unreadable } from "../../tree/tree.ts";
 
 export interface SourceFile {
   readonly path: string;
@@ -25,7 +25,7 @@ export type Sources = (path: string) => Promise<SourceFile | Unreadable>;
 export const isProse = (path: string): boolean => /^(?:md|markdown|mdx|sage)$/.test(extensionOf(path));
 
 export function sourceFile(path: string, text: string, cache: Cache): SourceFile | Unreadable {
-  if (text.length > LIMITS.sourceBytes) return { fault: tooLarge(LIMITS.sourceBytes) };
+  if (text.length > LIMITS.sourceBytes) return { fault: tooLarge(LIMITS.sourceBytes), cause: "too_large" };
   const lines = linesOf(text);
   const language = languageOf(path);
   const isSage = extensionOf(path) === "sage";
@@ -38,13 +38,14 @@ export function sourceFile(path: string, text: string, cache: Cache): SourceFile
       language
         ? cache.through(
           language.grammar,
+          path,
           text,
           async () => (await import("../../source/syntax/outline.ts")).syntaxOutline(text, language),
         )
         : Promise.resolve(plainOutline(text))
     ),
     chapter: once(() =>
-      cache.through(isSage ? "sage" : "markdown", text, async () => {
+      cache.through(isSage ? "sage" : "markdown", path, text, async () => {
         const { markdownChapter, sageChapter } = await import("../../specs/anchors.ts");
         return isSage ? sageChapter(text) : markdownChapter(text);
       })
@@ -53,9 +54,9 @@ export function sourceFile(path: string, text: string, cache: Cache): SourceFile
 }
 
 /** `known` holds files that have been read already. */
-export function sourcesOf(snapshot: Snapshot, cache: Cache, known: ReadonlyMap<string, SourceFile>): Sources {
+export function sourcesOf(tree: Tree, cache: Cache, known: ReadonlyMap<string, SourceFile>): Sources {
   return memoized(async (path: string) => {
-    const text = known.get(path) ?? await readText(snapshot, path);
+    const text = known.get(path) ?? await readText(tree, path);
     return typeof text === "string" ? sourceFile(path, text, cache) : text;
   });
 }

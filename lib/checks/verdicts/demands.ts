@@ -9,7 +9,7 @@ import type { Token } from "./token/token.ts";
 /** Why a token's signature is not that of this reviewer at this time, or null. */
 type SignatureFault = (reviewer: string, token: Token, time: number) => Promise<string | null>;
 
-export type Rules = Omit<Config["verdicts"], "signers"> & { readonly signers: SignatureFault | null };
+export type Demands = Omit<Config["verdicts"], "signers"> & { readonly signers: SignatureFault | null };
 
 export const findGate = (gates: readonly Gate[], name: string): Gate | undefined =>
   gates.find((gate) => gate.name.toLowerCase() === name.toLowerCase());
@@ -32,7 +32,7 @@ async function verifierOf(allowedSigners: string): Promise<SignatureFault> {
 }
 
 /** A signers file that is absent is refused, except in `history`, where it cannot be mended and allows nobody. */
-export async function rulesOf(policy: Policy, extraGates: readonly string[], history = false): Promise<Rules> {
+export async function demandsOf(policy: Policy, extraGates: readonly string[], history = false): Promise<Demands> {
   const settings = policy.config.verdicts;
   const text = settings.signers === undefined ? undefined : await policy.text(settings.signers);
   if (text === null && !history) {

@@ -8,7 +8,7 @@ import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { fromByteString } from "../../text/encoding.ts";
 import type { Workspace } from "../../tree/workspace.ts";
-import { type Rules, rulesOf } from "./demands.ts";
+import { type Demands, demandsOf } from "./demands.ts";
 import { titleOf } from "./message/message.ts";
 import { cleanedFile, commentSetting, messageBytes } from "./message/message_file.ts";
 import { rebasedNote, type VerdictsOutcome } from "./outcome.ts";
@@ -42,12 +42,12 @@ function ofIndex(repository: Repository): Questions {
 }
 
 /** Outside a repository the change is unknown: every gate is owed, and no token can be held against it. */
-function ofNothing(rules: Rules, notes: Set<string>): Questions {
+function ofNothing(demands: Demands, notes: Set<string>): Questions {
   return {
     owes: () => true,
     differences: () => Promise.resolve(null),
     fit() {
-      if (rules.tokens === "bound" || rules.signers) {
+      if (demands.tokens === "bound" || demands.signers) {
         throw new Refusal(
           "a bound token can be verified only against a repository's index; run this at the top of one",
         );
@@ -64,22 +64,22 @@ export async function checkMessage(
   policy: Policy,
   gates: readonly string[],
 ): Promise<VerdictsOutcome> {
-  const rules = await rulesOf(policy, gates);
+  const demands = await demandsOf(policy, gates);
   const notes = new Set<string>();
-  const questions = workspace.repository ? ofIndex(workspace.repository) : ofNothing(rules, notes);
+  const questions = workspace.repository ? ofIndex(workspace.repository) : ofNothing(demands, notes);
   // Git lists the staged change meanwhile. If that fails, it fails again for the gate that needs it.
-  const listing = Promise.allSettled(rules.gates.slice(0, 1).map(({ paths }) => questions.owes(paths)));
+  const listing = Promise.allSettled(demands.gates.slice(0, 1).map(({ paths }) => questions.owes(paths)));
   const [comment] = await Promise.all([commentSetting(workspace.root), listing]);
   const message = cleanedFile(file.name, fromByteString(messageBytes(file.name, file.bytes)), comment);
   const [title, time] = [titleOf(message), Math.floor(Date.now() / 1000)];
   // It is meant to vanish in a rebase. If it does not, the range check refuses it.
   const fixup = title.startsWith("fixup! ");
-  if (fixup && rules.gates.length > 0) {
+  if (fixup && demands.gates.length > 0) {
     notes.add("a fixup! commit needs no verdict yet; the commit it is folded into will");
   }
   const candidate = { ...questions, ...fixup && { owes: () => false }, message, time, place: { file: file.name } };
-  const judgement = await judge(candidate, rules);
+  const judgement = await judge(candidate, demands);
   const commits = [{ id: null, time, author: "", title, history: false, gates: judgement.gates }];
-  const active = rules.gates.length > 0 || judgement.gates.length > 0;
+  const active = demands.gates.length > 0 || judgement.gates.length > 0;
   return { commits, findings: judgement.findings, notes: [...notes, ...rebasedNote(commits)], active };
 }

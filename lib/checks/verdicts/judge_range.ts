@@ -7,11 +7,11 @@ import { changesOf, type Commit, historyOf, incompleteness, readCommits } from "
 import { type Range, revisionsOf } from "../../git/range.ts";
 import type { Repository } from "../../git/repository.ts";
 import { policyChanges } from "../../project/policy/changes.ts";
+import { inBatches } from "../../runtime/batches.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted } from "../../text/wording.ts";
-import { inBatches } from "../../tree/tree.ts";
 import { candidates } from "./commit_candidates.ts";
-import { type Rules, rulesOf } from "./demands.ts";
+import { type Demands, demandsOf } from "./demands.ts";
 import { storedMessage, titleOf } from "./message/message.ts";
 import { type JudgedCommit, rebasedNote, type VerdictsOutcome } from "./outcome.ts";
 import { judge, judgeHistory } from "./rules/trailer_rules.ts";
@@ -31,18 +31,18 @@ export async function checkRange(
   const nothing = { commits: [], findings: [], notes: [], active: range.explicit || required };
   if (range.tips.length === 0) return nothing;
   const isHistory = await historyOf(repository, range, settings.since);
-  const fixedRules = range.base !== null || !range.explicit ? await rulesOf(policy, gates) : null;
+  const fixedRules = range.base !== null || !range.explicit ? await demandsOf(policy, gates) : null;
 
   const [commits, judged]: [Commit[], Commit[]] = [[], []];
   const changeOf = changesOf(repository, judged);
   const candidateOf = candidates(repository, changeOf);
   const rowsSoFar = new Map<Commit, Row>();
-  async function rowOf(commit: Commit, rules: Rules | undefined): Promise<Row> {
+  async function rowOf(commit: Commit, demands: Demands | undefined): Promise<Row> {
     const { id, time, author } = commit;
     const [message, history] = [storedMessage(commit.text), isHistory(commit)];
-    if (!history && !rules) throw new Error(`no rules for ${id}`);
-    const { gates, findings } = rules && !history
-      ? await judge(candidateOf(commit, message), rules)
+    if (!history && !demands) throw new Error(`no rules for ${id}`);
+    const { gates, findings } = demands && !history
+      ? await judge(candidateOf(commit, message), demands)
       : judgeHistory(id, message);
     return { id, time, author, history, title: titleOf(message), gates, findings };
   }

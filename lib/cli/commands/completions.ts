@@ -1,6 +1,6 @@
 // `countersign completions`.
 
-import { CHECKS, CODES } from "../../findings/codes.ts";
+import { CHECKS, CODE_NAMES } from "../../findings/codes.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { Arguments, Command, Option } from "../arguments.ts";
@@ -10,8 +10,7 @@ import type { Io } from "../io.ts";
 const GROUPS = grouped(COMMANDS, ({ name }) => name.split(" ").slice(0, 1));
 const valuesOf = (name: string, { choices }: Option): readonly string[] | undefined =>
   name === "only" ? CHECKS : choices;
-const operandsOf = ({ name, choices }: Command): readonly string[] =>
-  name === "explain" ? Object.keys(CODES) : choices ?? [];
+const operandsOf = ({ name, choices }: Command): readonly string[] => name === "explain" ? CODE_NAMES : choices ?? [];
 const subcommands = (commands: readonly Command[]): string[] =>
   commands.flatMap(({ name }) => name.split(" ").slice(1));
 

@@ -1,7 +1,8 @@
 // `countersign explain`.
 
-import { CHECKS, CODES, isCode } from "../../findings/codes.ts";
+import { CODE_GROUPS, isCode, isPolicyCode } from "../../findings/codes.ts";
 import { table } from "../../output/table.ts";
+import { CODES } from "../../project/rules.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import type { Arguments } from "../arguments.ts";
@@ -10,11 +11,11 @@ import type { Io } from "../io.ts";
 export function explain(args: Arguments, io: Io): number {
   const code = args.operands[0]?.toLowerCase().replaceAll("-", "_");
   if (code === undefined) {
-    const rowsOf = (check: string): string[][] =>
-      Object.entries(CODES).filter(([, rule]) => rule.check === check).map((
-        [code, { level, what }],
-      ) => [code, level, what]);
-    io.stdout(CHECKS.map((check) => `${check}\n${table(rowsOf(check), "  ")}`).join("\n"));
+    const sections = Object.entries(CODE_GROUPS).map(([group, codes]) => {
+      const rows = codes.map((code) => [code, CODES[code].level, CODES[code].what]);
+      return `${group}\n${table(rows, "  ")}`;
+    });
+    io.stdout(sections.join("\n"));
     return 0;
   }
   if (!isCode(code)) {
@@ -23,6 +24,7 @@ export function explain(args: Arguments, io: Io): number {
     );
   }
   const { check, level, what, why, mend } = CODES[code];
-  io.stdout(`${code} (${check}, ${level})\n\n${table([["What:", what], ["Why:", why], ["To mend:", mend]])}`);
+  const group = isPolicyCode(code) ? "policy" : check;
+  io.stdout(`${code} (${group}, ${level})\n\n${table([["What:", what], ["Why:", why], ["To mend:", mend]])}`);
   return 0;
 }

@@ -17,7 +17,7 @@ export async function report(args: Arguments, io: Io): Promise<number> {
   return withWorkspace(options, async (workspace) => {
     const result = await audit(workspace, options);
     // The directory's name differs between clones, and the page must not.
-    const readme = await readText(result.snapshot, "README.md");
+    const readme = await readText(result.tree, "README.md");
     const name = typeof readme === "string" ? /^# +(\w.{0,60})$/m.exec(readme)?.[1] ?? null : null;
     const commit = result.revision ?? workspace.repository?.head ?? null;
     const source = options.message

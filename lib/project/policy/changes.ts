@@ -1,10 +1,22 @@
 // The files of a range that decide what passes after it.
 
 import { BASELINE_FILE, type Config, CONFIG_FILE } from "../../config/config.ts";
-import { type Finding, finding } from "../../findings/finding.ts";
+import { type Finding, findingOf } from "../../findings/finding.ts";
+import { rulesOf } from "../../findings/rule.ts";
 import type { ChangeOf, Commit } from "../../git/commits.ts";
 import { fromByteString } from "../../text/encoding.ts";
 import { isUnder } from "../../text/paths.ts";
+
+export const POLICY_CHANGE_RULES = rulesOf("verdicts", {
+  policy_changed: {
+    level: "warning",
+    what: "The range changes the config, a rubric, the signers or the baseline.",
+    why: "These files decide what passes once they have landed.",
+    mend: "have a person read this change, and land it alone",
+  },
+});
+
+const finding = findingOf(POLICY_CHANGE_RULES);
 
 /** One finding a file, at the newest commit that changed it. */
 export async function policyChanges(

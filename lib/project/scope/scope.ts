@@ -1,34 +1,34 @@
-// The snapshot, the config and the range that the options name.
+// The tree, the config and the range that the options name.
 
 import { CONFIG_FILE } from "../../config/config.ts";
 import { type Policy, policyOf } from "../../config/policy.ts";
 import { defaultRange, type Range, resolveRange } from "../../git/range.ts";
 import { commitTree, indexTree } from "../../tree/stored_tree.ts";
-import type { Snapshot } from "../../tree/tree.ts";
+import type { Tree } from "../../tree/tree.ts";
 import { findConfig, requireRepository, type Workspace } from "../../tree/workspace.ts";
 import type { CheckOptions } from "./options.ts";
 
-export async function snapshotOf(
+export async function treeOf(
   workspace: Workspace,
   { staged, rev }: CheckOptions,
-): Promise<{ snapshot: Snapshot; revision: string | null }> {
-  if (!staged && rev === undefined) return { snapshot: workspace.onDisk(), revision: null };
+): Promise<{ tree: Tree; revision: string | null }> {
+  if (!staged && rev === undefined) return { tree: workspace.onDisk(), revision: null };
   const repository = workspace.enclosing ?? requireRepository(workspace, staged ? "--staged" : "--rev");
-  if (rev === undefined) return { snapshot: await indexTree(repository, workspace.root), revision: null };
+  if (rev === undefined) return { tree: await indexTree(repository, workspace.root), revision: null };
   const revision = await repository.requireCommit(rev);
-  return { snapshot: await commitTree(repository, workspace.root, revision), revision };
+  return { tree: await commitTree(repository, workspace.root, revision), revision };
 }
 
 export async function localPolicy(
   workspace: Workspace,
-  snapshot: Snapshot,
+  tree: Tree,
   staged: boolean,
   notes: string[],
 ): Promise<Policy> {
-  const config = await findConfig(snapshot);
+  const config = await findConfig(tree);
   const unstaged = config === null && staged ? await findConfig(workspace.onDisk()) : null;
   if (unstaged) notes.push(`${CONFIG_FILE} is not staged, so the one on disk is used`);
-  return policyOf(snapshot, config ?? unstaged);
+  return policyOf(tree, config ?? unstaged);
 }
 
 export async function rangeOf(

@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
 import { isMap, yamlText } from "../../../text/yaml.ts";
-import { readText, type Snapshot } from "../../../tree/tree.ts";
+import { readText, type Tree } from "../../../tree/tree.ts";
 import { intentsServed, isNamed, type Plan, readable } from "../plan.ts";
 import { type Critique, type Gap, type Intent, SCHEMAS } from "./records.ts";
 
@@ -46,7 +46,7 @@ export const ANSWERS = {
   critique: { key: "findings", schema: answer({ findings: present(SCHEMAS.critique.shape.findings) }) },
 };
 
-export async function planBrief(kind: ReviewKind, intent: Intent, plan: Plan, snapshot: Snapshot): Promise<string> {
+export async function planBrief(kind: ReviewKind, intent: Intent, plan: Plan, tree: Tree): Promise<string> {
   const issues = readable(plan.issues).filter((issue) =>
     intent.milestones.includes(issue.milestone) || intentsServed(issue).includes(intent.id)
   );
@@ -58,7 +58,7 @@ export async function planBrief(kind: ReviewKind, intent: Intent, plan: Plan, sn
   ];
   const blocks = await Promise.all(
     records.flatMap((record) => record ?? []).map(async ({ file }) => {
-      const text = await readText(snapshot, file);
+      const text = await readText(tree, file);
       return material(file, typeof text === "string" ? text : text.fault, "yaml");
     }),
   );

@@ -1,10 +1,11 @@
 // Reads a plan's five directories.
 
 import type { Finding } from "../../../findings/finding.ts";
-import { NO_CACHE } from "../../../project/cache.ts";
+import { inBatches } from "../../../runtime/batches.ts";
 import type { Fault } from "../../../text/encoding.ts";
 import { byText } from "../../../text/wording.ts";
-import { inBatches, readText, type Snapshot } from "../../../tree/tree.ts";
+import { NO_CACHE } from "../../../tree/cache.ts";
+import { readText, type Tree } from "../../../tree/tree.ts";
 import type { Plan, Records } from "../plan.ts";
 import { idOfFile, located, malformed, type ParsedFields, parseFields } from "./parse.ts";
 import type { Fields, Kind, Located } from "./records.ts";
@@ -37,7 +38,7 @@ function parseFiles<K extends Kind>(
   });
 }
 
-export async function loadPlan(snapshot: Snapshot, dir: string, cache = NO_CACHE): Promise<LoadedPlan> {
+export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promise<LoadedPlan> {
   const findings: Finding[] = [];
   const doubted = new Set<string>();
   let [complete, allInDoubt] = [true, false];
@@ -45,17 +46,24 @@ export async function loadPlan(snapshot: Snapshot, dir: string, cache = NO_CACHE
   async function load<K extends Kind>(kind: K): Promise<Records<Fields<K> & Located>> {
     const directory = `${dir}/${kind}s`;
     const records = new Map<string, Fields<K> & Located | null>();
-    const entries = await snapshot.list(directory);
+    const entries = await tree.list(directory);
     if ("fault" in entries) {
-      if (!entries.absent) findings.push(malformed(directory, entries.fault, {}, "", "make it a readable directory"));
-      complete &&= entries.absent === true;
+      if (entries.cause !== "absent") {
+        findings.push(malformed(directory, entries.fault, {}, "", "make it a readable directory"));
+      }
+      complete &&= entries.cause === "absent";
       return records;
     }
     // Editors and macOS leave files such as `._I1.yaml` and `.#I1.yaml` beside the real ones.
     const files = entries.filter(({ name }) => /\.ya?ml$/i.test(name) && !/^\.[_#]/.test(name))
       .map(({ name }) => `${directory}/${name}`).sort(byText);
-    const texts = await inBatches(files, (file) => readText(snapshot, file), 256);
-    const parsed = await cache.through(kind, JSON.stringify([files, texts]), () => parseFiles(kind, files, texts));
+    const texts = await inBatches(files, (file) => readText(tree, file), 256);
+    const parsed = await cache.through(
+      kind,
+      directory,
+      JSON.stringify([files, texts]),
+      () => parseFiles(kind, files, texts),
+    );
     for (const [index, { fields, findings: found }] of parsed.entries()) {
       const [file = "", text] = [files[index], texts[index]];
       const repeated = records.has(idOfFile(file));

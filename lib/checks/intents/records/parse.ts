@@ -1,7 +1,8 @@
 // One plan file to one typed record, or to the one finding that says why not.
 
 import type * as z from "zod/mini";
-import { type Finding, finding } from "../../../findings/finding.ts";
+import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { rulesOf } from "../../../findings/rule.ts";
 import { memoized, once } from "../../../runtime/memoized.ts";
 import { sha256 } from "../../../text/digest.ts";
 import { nameOf } from "../../../text/paths.ts";
@@ -12,6 +13,23 @@ import { isMap, yamlOffsets } from "../../../text/yaml.ts";
 import { parsePlanYaml } from "./lenient_yaml.ts";
 import { type Fields, type Kind, type Located, SCHEMAS } from "./records.ts";
 import { typosIn } from "./typos.ts";
+
+export const RECORD_RULES = rulesOf("intents", {
+  record_malformed: {
+    level: "error",
+    what: "A plan record is unreadable, has a wrong shape, or names another id than its file.",
+    why: "It may hide started work or an open blocker.",
+    mend: "mend the file; `countersign schema` prints each record's shape",
+  },
+  record_unknown_key: {
+    level: "warning",
+    what: "A key looks like a typo of one that is absent.",
+    why: "The value is ignored under that spelling.",
+    mend: "rename the key",
+  },
+});
+
+const finding = findingOf(RECORD_RULES);
 
 export const idOfFile = (file: string): string => nameOf(file).replace(/\.ya?ml$/i, "");
 

@@ -1,12 +1,48 @@
 // Whether the plan carries every criterion of its intent.
 
-import { type Finding, finding } from "../../../findings/finding.ts";
+import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { rulesOf } from "../../../findings/rule.ts";
 import { insidePath, parentOf } from "../../../text/paths.ts";
 import { listed } from "../../../text/wording.ts";
 import { liveIntents, observedSatisfied, readable } from "../plan.ts";
 import type { LoadedPlan } from "../records/load.ts";
 import type { Issue } from "../records/records.ts";
 import type { Service } from "./serves_rules.ts";
+
+export const COVERAGE_RULES = rulesOf("intents", {
+  criterion_uncovered: {
+    level: "error",
+    what: "No live issue serves a criterion, and it was not observed satisfied.",
+    why: "Nothing in the plan will make it true.",
+    mend: "add it to an issue's `serves`, or record in the gap that it is satisfied",
+  },
+  intent_not_planned: {
+    level: "warning",
+    what: "No live issue stands under the intent's milestones.",
+    why: "Nothing is planned for it yet.",
+    mend: "write issues under one of its milestones, or cancel the intent",
+  },
+  criterion_weakly_covered: {
+    level: "warning",
+    what: "No issue that serves a criterion requires evidence.",
+    why: "Those issues can be done with nothing to show.",
+    mend: "add `evidence_required` to one of them",
+  },
+  duplicate_work: {
+    level: "warning",
+    what: "Two live issues serve one criterion over the same scope.",
+    why: "They may do the same work twice, or collide.",
+    mend: "narrow their `scope`, or merge them",
+  },
+  milestone_contributes_nothing: {
+    level: "warning",
+    what: "An intent names a milestone that serves none of its criteria.",
+    why: "The intent waits for work that does not advance it.",
+    mend: "give the milestone an issue that serves the intent, or drop it from `milestones`",
+  },
+});
+
+const finding = findingOf(COVERAGE_RULES);
 
 /** The issues whose scope equals or lies inside another's, or holds another's. Each path is climbed once. */
 function overlapping(issues: readonly Issue[]): string[] {

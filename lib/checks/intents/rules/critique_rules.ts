@@ -1,9 +1,63 @@
 // Whether a critique holds together, and its resolutions lead somewhere.
 
-import { type Finding, finding } from "../../../findings/finding.ts";
+import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { rulesOf } from "../../../findings/rule.ts";
 import { didYouMean, type Suggest } from "../../../text/nearest.ts";
 import { intentsServed, isRetired, type Plan } from "../plan.ts";
 import { CLASSES, type Critique, RESOLUTIONS } from "../records/records.ts";
+
+export const CRITIQUE_RULES = rulesOf("intents", {
+  critique_unknown_intent: {
+    level: "error",
+    what: "A critique is for an intent that does not exist.",
+    why: "Its findings hold nothing back.",
+    mend: "name the file and its `intent` after an intent, or delete it",
+  },
+  critique_duplicate_finding: {
+    level: "error",
+    what: "Two findings of a critique have one id.",
+    why: "Resolving one could pass for resolving both.",
+    mend: "give each finding its own id",
+  },
+  critique_unknown_class: {
+    level: "error",
+    what: "A finding has an unknown class.",
+    why: "Findings are counted by the question they answer.",
+    mend: "use one of the classes that `countersign schema critique` lists",
+  },
+  critique_unknown_resolution: {
+    level: "error",
+    what: "A finding has no resolution, or an unknown one.",
+    why: "It is unclear whether it still blocks.",
+    mend: "set `resolution.state` to open, planned or rejected",
+  },
+  rejected_without_reason: {
+    level: "error",
+    what: "A finding is rejected with no reason.",
+    why: "A blocker could be waved away unseen.",
+    mend: "say why in `resolution.because`",
+  },
+  planned_into_unknown_issue: {
+    level: "error",
+    what: "A finding is planned into an issue that does not exist.",
+    why: "Nothing will address it.",
+    mend: "write the issue and name it in `resolution.issue`",
+  },
+  planned_into_unrelated_issue: {
+    level: "error",
+    what: "A finding is planned into an issue that does not serve the intent.",
+    why: "The intent could be finished without it.",
+    mend: "add one of the intent's criteria to the issue's `serves`, or name another issue",
+  },
+  planned_into_cancelled_issue: {
+    level: "warning",
+    what: "A finding is planned into a cancelled issue.",
+    why: "Nothing will address it after all.",
+    mend: "plan it into a live issue, or reopen it",
+  },
+});
+
+const finding = findingOf(CRITIQUE_RULES);
 
 export function* critiqueFindings(critique: Critique, plan: Plan, suggest: Suggest): Generator<Finding> {
   const intent = plan.intents.get(critique.intent);

@@ -1,8 +1,32 @@
 // Work waits for the critique, and for its blockers.
 
-import { type Finding, finding } from "../../../findings/finding.ts";
+import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { rulesOf } from "../../../findings/rule.ts";
 import { byText, listed } from "../../../text/wording.ts";
 import { isNamed, liveIntents, type Plan, servingIssues, stampOf } from "../plan.ts";
+
+export const EXECUTION_RULES = rulesOf("intents", {
+  executing_without_critique: {
+    level: "error",
+    what: "Work has started on an intent whose plan has no critique.",
+    why: "The critique exists to change the plan before work is spent on it.",
+    mend: "run `countersign run intents`, or fill in the scaffold from `countersign intent critique ID`",
+  },
+  executing_with_open_blocker: {
+    level: "error",
+    what: "Work has started while a blocking finding is open.",
+    why: "The reviewer said that the plan must not start like this.",
+    mend: "plan the finding into an issue, or reject it with a reason",
+  },
+  plan_not_critiqued: {
+    level: "warning",
+    what: "Issues serve an intent that has no critique yet.",
+    why: "Starting any of them will be an error.",
+    mend: "run `countersign run intents`, or fill in the scaffold from `countersign intent critique ID`",
+  },
+});
+
+const finding = findingOf(EXECUTION_RULES);
 
 export function* executionFindings(plan: Plan): Generator<Finding> {
   const serving = servingIssues(plan);

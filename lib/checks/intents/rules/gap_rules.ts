@@ -1,9 +1,93 @@
 // Whether a gap holds together, and answers its intent.
 
-import { type Finding, finding } from "../../../findings/finding.ts";
+import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { rulesOf } from "../../../findings/rule.ts";
 import { didYouMean, type Suggest } from "../../../text/nearest.ts";
 import { isRetired, type Plan } from "../plan.ts";
 import { type Gap, type Intent, STATES } from "../records/records.ts";
+
+export const GAP_RULES = rulesOf("intents", {
+  gap_unknown_intent: {
+    level: "error",
+    what: "A gap is for an intent that does not exist.",
+    why: "It answers no criteria.",
+    mend: "name the file and its `intent` after an intent, or delete it",
+  },
+  gap_without_commit: {
+    level: "error",
+    what: "A gap has no `observed_at`.",
+    why: "Observations mean nothing without the commit they were made on.",
+    mend: "set `observed_at` to the commit that was looked at (`git rev-parse HEAD`)",
+  },
+  observation_without_source: {
+    level: "error",
+    what: "An observation has no source.",
+    why: "Nobody can go and look at the same thing.",
+    mend: "set `source` to file:PATH, command:COMMAND, test:PATH or url:URL",
+  },
+  gap_unknown_criterion: {
+    level: "error",
+    what: "A condition names a criterion the intent does not have.",
+    why: "It answers nothing.",
+    mend: "use an id from the intent's `satisfaction`, or remove the condition",
+  },
+  gap_duplicate_condition: {
+    level: "error",
+    what: "A criterion has two conditions.",
+    why: "They may disagree.",
+    mend: "keep one of them",
+  },
+  gap_unknown_state: {
+    level: "error",
+    what: "A condition has an unknown state.",
+    why: "It is unclear whether the criterion holds.",
+    mend: "use satisfied, missing, conflicting or unknown",
+  },
+  condition_without_observation: {
+    level: "error",
+    what: "A state other than `unknown` cites no observation.",
+    why: "It is an opinion, not something observed.",
+    mend: "list what it rests on under `observations`, or set the state to unknown",
+  },
+  gap_unknown_observation: {
+    level: "error",
+    what: "A condition cites an observation the gap does not declare.",
+    why: "The evidence it rests on is not there.",
+    mend: "declare the observation, or correct the id",
+  },
+  gap_criterion_unanswered: {
+    level: "error",
+    what: "A gap has no condition for a criterion.",
+    why: "The plan was made without looking at it.",
+    mend: "add a condition for it; `state: unknown` is allowed",
+  },
+  gap_work_serves_nothing: {
+    level: "error",
+    what: "A work item serves no criterion.",
+    why: "It has no reason to be in this intent's gap.",
+    mend: "list its criteria under `serves`, or remove it",
+  },
+  gap_work_unknown_criterion: {
+    level: "error",
+    what: "A work item serves a criterion the intent does not have.",
+    why: "The work is tied to nothing.",
+    mend: "use an id from the intent's `satisfaction`",
+  },
+  gap_work_unknown_issue: {
+    level: "error",
+    what: "A work item names an issue that does not exist.",
+    why: "The work looks planned, and is not.",
+    mend: "write the issue, or remove `issue` until there is one",
+  },
+  gap_work_issue_serves_other: {
+    level: "error",
+    what: "A work item's issue serves none of the item's criteria.",
+    why: "The issue will not do this work.",
+    mend: "add the criterion to the issue's `serves`, or name another issue",
+  },
+});
+
+const finding = findingOf(GAP_RULES);
 
 function* conditionFindings(gap: Gap, criteria: ReadonlySet<string>, suggest: Suggest): Generator<Finding> {
   const declared = new Set(gap.observations.map(({ id }) => id));

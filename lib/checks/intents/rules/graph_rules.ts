@@ -1,10 +1,46 @@
 // The plan as a graph: milestones, dependencies and loops.
 
-import { type Finding, finding } from "../../../findings/finding.ts";
+import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { rulesOf } from "../../../findings/rule.ts";
 import type { Suggest } from "../../../text/nearest.ts";
 import { byText } from "../../../text/wording.ts";
 import { isDone, type Plan, readable, stampOf, statusOf } from "../plan.ts";
 import type { Issue } from "../records/records.ts";
+
+export const GRAPH_RULES = rulesOf("intents", {
+  unknown_milestone: {
+    level: "error",
+    what: "An issue's milestone does not exist.",
+    why: "The issue belongs to no plan.",
+    mend: "write the milestone, or correct `milestone`",
+  },
+  unknown_dependency: {
+    level: "error",
+    what: "An issue depends on one that does not exist.",
+    why: "It can never become ready.",
+    mend: "correct or remove the entry in `depends_on`",
+  },
+  self_dependency: {
+    level: "error",
+    what: "An issue depends on itself.",
+    why: "It can never become ready.",
+    mend: "remove the entry from `depends_on`",
+  },
+  premature_execution: {
+    level: "error",
+    what: "An issue has started while a dependency is not done.",
+    why: "It builds on work that may still change.",
+    mend: "finish the dependency with its required evidence, or remove it from `depends_on`",
+  },
+  cycle: {
+    level: "error",
+    what: "Issues depend on each other in a loop.",
+    why: "None of them can become ready.",
+    mend: "remove one dependency of the loop",
+  },
+});
+
+const finding = findingOf(GRAPH_RULES);
 
 type Edges = (issue: Issue) => readonly Issue[];
 
@@ -80,7 +116,7 @@ export function* graphFindings(plan: Plan, suggest: Suggest): Generator<Finding>
     }
     for (const [index, id] of issue.depends_on.entries()) {
       const other = plan.issues.get(id);
-      const found = (code: Finding["code"], message: string): Finding =>
+      const found = (code: keyof typeof GRAPH_RULES, message: string): Finding =>
         finding(code, issue.id, message, issue.at("depends_on", index), { detail: id });
       if (id === issue.id) yield found("self_dependency", `${id} depends on itself`);
       else if (other === undefined) {

@@ -1,11 +1,42 @@
 // Gaps and critiques held against git.
 
-import { type Finding, finding } from "../../../findings/finding.ts";
+import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { rulesOf } from "../../../findings/rule.ts";
+import { inBatches } from "../../../runtime/batches.ts";
 import { listed, shortId } from "../../../text/wording.ts";
-import { inBatches, type Snapshot } from "../../../tree/tree.ts";
+import type { Tree } from "../../../tree/tree.ts";
 import { type History, type Questions, questions } from "../history.ts";
 import { isNamed, liveIntents, observedSatisfied, type Plan } from "../plan.ts";
 import type { Critique, Gap, Intent } from "../records/records.ts";
+
+export const HISTORY_RULES = rulesOf("intents", {
+  record_unknown_commit: {
+    level: "warning",
+    what: "`observed_at` or `reviewed_at` is no commit of this repository.",
+    why: "Nobody can see what was looked at. A rebase or squash may have dropped the commit.",
+    mend: "name a commit that is on the main branch, or fetch the one named",
+  },
+  observation_source_missing: {
+    level: "warning",
+    what: "A `file:` source did not exist at `observed_at`.",
+    why: "The observation cannot have been made there.",
+    mend: "correct the path or the commit",
+  },
+  gap_stale: {
+    level: "warning",
+    what: "A criterion was observed satisfied, and a file it cites has changed since.",
+    why: "No work is planned for it, and it may no longer hold.",
+    mend: "look again, then update the condition and `observed_at`",
+  },
+  critique_stale: {
+    level: "warning",
+    what: "Criteria were added or reworded after the critique was last written.",
+    why: "The reviewer never saw them.",
+    mend: "have the plan critiqued again, and update the critique",
+  },
+});
+
+const finding = findingOf(HISTORY_RULES);
 
 const unknownCommit = (record: Gap | Critique, key: string, id: string): Finding =>
   finding(
@@ -66,10 +97,10 @@ async function critiqueFindings(intent: Intent, critique: Critique, ask: Questio
 export async function historyFindings(
   plan: Plan,
   dir: string,
-  snapshot: Snapshot,
+  tree: Tree,
   history: History,
 ): Promise<Finding[]> {
-  const ask = questions(history, snapshot, dir);
+  const ask = questions(history, tree, dir);
   const results = await inBatches(liveIntents(plan), async (intent) => {
     const [gap, critique] = [plan.gaps.get(intent.id), plan.critiques.get(intent.id)];
     return (await Promise.all([

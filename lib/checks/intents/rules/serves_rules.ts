@@ -1,6 +1,7 @@
 // Why each issue exists: what it serves, and whether it may.
 
-import { type Finding, finding } from "../../../findings/finding.ts";
+import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { rulesOf } from "../../../findings/rule.ts";
 import { grouped } from "../../../runtime/grouped.ts";
 import { memoized } from "../../../runtime/memoized.ts";
 import type { Suggest } from "../../../text/nearest.ts";
@@ -8,6 +9,47 @@ import { byText, listed } from "../../../text/wording.ts";
 import { isRetired, liveIntents, type Plan, readable } from "../plan.ts";
 import type { Intent, Issue } from "../records/records.ts";
 import { criteriaOf } from "./gap_rules.ts";
+
+export const SERVES_RULES = rulesOf("intents", {
+  issue_without_purpose: {
+    level: "error",
+    what: "A live issue under an intent's milestone serves nothing.",
+    why: "Nobody can say why the intent needs it.",
+    mend: "list its criteria under `serves`, or move it to a maintenance milestone",
+  },
+  malformed_serves: {
+    level: "error",
+    what: "A `serves` entry is not `intent#criterion`.",
+    why: "The issue covers nothing.",
+    mend: "write two lower-case slugs joined by #",
+  },
+  serves_unknown_intent: {
+    level: "error",
+    what: "An issue serves an intent that does not exist.",
+    why: "The issue covers nothing.",
+    mend: "correct the id; `countersign intent status` lists the intents",
+  },
+  serves_unknown_criterion: {
+    level: "error",
+    what: "An issue serves a criterion its intent does not have.",
+    why: "The issue covers nothing.",
+    mend: "correct the id; `countersign intent status` lists the criteria",
+  },
+  serves_outside_milestone: {
+    level: "error",
+    what: "An issue serves an intent that does not name its milestone.",
+    why: "It is outside the intent's plan, and covers nothing.",
+    mend: "add the milestone to the intent's `milestones`, or move the issue",
+  },
+  duplicate_serves: {
+    level: "warning",
+    what: "An issue lists a criterion twice.",
+    why: "One entry was probably meant to be another criterion.",
+    mend: "remove or correct one of them",
+  },
+});
+
+const finding = findingOf(SERVES_RULES);
 
 const SERVES = /^([a-z0-9][a-z0-9-]*)#([a-z0-9][a-z0-9-]*)$/;
 
@@ -34,7 +76,7 @@ export function judgeService(plan: Plan, suggest: Suggest): Service {
     }
     const seen = new Set<string>();
     for (const [index, entry] of issue.serves.entries()) {
-      const report = (code: Finding["code"], reason: string): number =>
+      const report = (code: keyof typeof SERVES_RULES, reason: string): number =>
         findings.push(
           finding(code, issue.id, `${issue.id} serves '${entry}'${reason}`, issue.at("serves", index), {
             detail: entry,

@@ -19,7 +19,7 @@ async function fragmentDrift(
   if ("text" in now && (before === now.text || contents.join("\n") === now.text)) return null;
   const name = describeFragment(path, selector);
   if ("fault" in now || "fault" in file) {
-    const what = "absent" in now
+    const what = "cause" in file && file.cause === "absent"
       ? `${path} is gone`
       : `${name} cannot be read as it was: ${"fault" in now ? now.fault : ""}`;
     return { what, path, before, after: null, place: { file: path } };

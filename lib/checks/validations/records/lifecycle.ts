@@ -2,12 +2,12 @@
 // it, so a process killed between any two writes leaves the old record or one that fails.
 
 import type { Config } from "../../../config/config.ts";
-import type { Cache } from "../../../project/cache.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { isAnchorId, notAnId } from "../../../source/anchor_id.ts";
 import { prettyJson } from "../../../text/json.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import { listed } from "../../../text/wording.ts";
+import type { Cache } from "../../../tree/cache.ts";
 import type { Workspace } from "../../../tree/workspace.ts";
 import { driftOf } from "../freshness/freshness.ts";
 import { describeFragment } from "../freshness/select.ts";
@@ -57,7 +57,6 @@ async function lookUp(
 ): Promise<{ anchor: Anchor; inventory: Inventory }> {
   if (!isAnchorId(id)) throw new Refusal(notAnId(id));
   const inventory = await takeInventory(workspace.onDisk(), settings, cache);
-  await cache.save();
   const anchor = inventory.anchors.get(id);
   const flaw = inventory.findings.find(({ code, subject }) =>
     (code === "anchor_duplicate" && subject.toLowerCase() === id.toLowerCase()) ||

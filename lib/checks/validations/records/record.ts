@@ -9,7 +9,7 @@ import { linesOf, type Place } from "../../../text/place.ts";
 import { parseShape } from "../../../text/shape.ts";
 import { clipped } from "../../../text/wording.ts";
 import { isMap } from "../../../text/yaml.ts";
-import type { Snapshot, Unreadable } from "../../../tree/tree.ts";
+import type { Tree, Unreadable } from "../../../tree/tree.ts";
 import type { Input, Output, SageInput, Summary } from "./formats.ts";
 
 export type Validation =
@@ -83,16 +83,16 @@ function inputFault(
 
 type Contents = Uint8Array | Unreadable;
 
-export function recordFiles(snapshot: Snapshot, directory: string): Promise<[Contents, Contents, Contents]> {
-  const read = (name: string): Promise<Contents> => snapshot.read(`${directory}/${name}`);
+export function recordFiles(tree: Tree, directory: string): Promise<[Contents, Contents, Contents]> {
+  const read = (name: string): Promise<Contents> => tree.read(`${directory}/${name}`);
   return Promise.all([read("summary.json"), read("input.json"), read("output.json")]);
 }
 
 export const readValidation = async (
-  snapshot: Snapshot,
+  tree: Tree,
   directory: string,
   anchor: string,
-): Promise<Validation | Broken> => parseValidation(await recordFiles(snapshot, directory), directory, anchor);
+): Promise<Validation | Broken> => parseValidation(await recordFiles(tree, directory), directory, anchor);
 
 /** `inputDigest` is that of input.json's bytes, if it is at hand. */
 export function parseValidation(

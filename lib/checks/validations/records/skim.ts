@@ -1,11 +1,11 @@
 // A record without the whole files it quotes, which are most of its size. In that form it is cached, and thousands can
 // be held at once. Only when one of those files differs is the record read again, for the diff.
 
-import type { Cache } from "../../../project/cache.ts";
 import { memoized } from "../../../runtime/memoized.ts";
 import { sha256 } from "../../../text/digest.ts";
 import { insidePath } from "../../../text/paths.ts";
-import type { Snapshot } from "../../../tree/tree.ts";
+import type { Cache } from "../../../tree/cache.ts";
+import type { Tree } from "../../../tree/tree.ts";
 import type { Sources } from "../sources.ts";
 import { savedText } from "./formats.ts";
 import { type Broken, parseValidation, recordFiles, type Validation } from "./record.ts";
@@ -16,7 +16,7 @@ export interface Skimmed {
   readonly wholeFiles: readonly (readonly [string, string])[];
 }
 
-export function skimmer(snapshot: Snapshot, cache: Cache): (directory: string, anchor: string) => Promise<Skimmed> {
+export function skimmer(tree: Tree, cache: Cache): (directory: string, anchor: string) => Promise<Skimmed> {
   // Many records quote the same file.
   const latest = new Map<string, { text: string; digest: string }>();
   function digestOf(path: string, text: string): string {
@@ -37,9 +37,9 @@ export function skimmer(snapshot: Snapshot, cache: Cache): (directory: string, a
   }
 
   return async (directory, anchor) => {
-    const files = await recordFiles(snapshot, directory);
+    const files = await recordFiles(tree, directory);
     const digests = files.map((bytes) => "fault" in bytes ? bytes.fault : sha256(bytes));
-    return cache.through("validation", [directory, ...digests].join("\n"), () => {
+    return cache.through("validation", directory, digests.join("\n"), () => {
       const record = parseValidation(files, directory, anchor, digests[1]);
       return { record, wholeFiles: "code" in record ? [] : takeWholeFiles(record.input.fragments) };
     });

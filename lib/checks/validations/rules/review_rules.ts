@@ -1,6 +1,8 @@
 // One anchor's record, judged.
 
-import { type Finding, finding } from "../../../findings/finding.ts";
+import { type Finding, findingOf, type Particulars } from "../../../findings/finding.ts";
+import { rulesOf } from "../../../findings/rule.ts";
+import { didYouMean } from "../../../text/nearest.ts";
 import type { Place } from "../../../text/place.ts";
 import { clipped, counted, listed } from "../../../text/wording.ts";
 import type { Drift } from "../freshness/evidence_drift.ts";
@@ -8,6 +10,53 @@ import { driftOf } from "../freshness/freshness.ts";
 import { type Anchor, type Inventory, placeOf } from "../inventory.ts";
 import type { Output } from "../records/formats.ts";
 import type { Broken, Validation } from "../records/record.ts";
+
+export const REVIEW_RULES = rulesOf("validations", {
+  validation_invalid: {
+    level: "error",
+    what: "A record cannot be read, or does not hold together.",
+    why: "A damaged or hand-edited record shows nothing about the review.",
+    mend: "restore the record from git, or run `countersign review start ANCHOR`",
+  },
+  validation_missing: {
+    level: "error",
+    what: "An anchor has no record.",
+    why: "The rule was never reviewed against its code and tests.",
+    mend: "run `countersign run validations`, or `countersign review start ANCHOR`",
+  },
+  validation_unfinished: {
+    level: "error",
+    what: "A review was started and never recorded.",
+    why: "An abandoned review must not fall back to an earlier approval.",
+    mend: "finish it with `countersign review record ANCHOR FILE`",
+  },
+  validation_stale: {
+    level: "error",
+    what: "The claim, a site, a test or something the reviewer read has changed.",
+    why: "The review was of other text than the repository now holds.",
+    mend: "run `countersign run validations`, or `countersign review start ANCHOR`",
+  },
+  validation_edits_requested: {
+    level: "error",
+    what: "The reviewer asked for edits.",
+    why: "Only a report with no requested edits accepts a rule.",
+    mend: "make the edits, then run `countersign review start ANCHOR`",
+  },
+  validation_orphaned: {
+    level: "error",
+    what: "A record's anchor no longer exists.",
+    why: "A rule was renamed or dropped, perhaps by accident.",
+    mend: "restore the anchor, or delete the record with `countersign review prune --yes`",
+  },
+  validation_unsupported: {
+    level: "error",
+    what: "A record has an unknown format version.",
+    why: "Its rules for acceptance may differ from the ones this program knows.",
+    mend: "upgrade countersign, or run `countersign review start ANCHOR`",
+  },
+});
+
+const finding = findingOf(REVIEW_RULES);
 
 export type ReviewState =
   | "accepted"
@@ -39,9 +88,7 @@ export async function reviewOf(record: Validation | Broken, anchor: Anchor, inve
 }
 
 /** Every help about a validation ends by naming the checklist. */
-export const helpWith = (checklist: string, remedy: string): { help: string } => ({
-  help: `${remedy}; the reviewer's checklist is ${checklist}`,
-});
+export const helpWith = (checklist: string, help: string): Particulars => ({ help, checklist });
 
 export function brokenFinding(subject: string, { code, reason, place }: Broken, checklist: string): Finding {
   const remedy = reason.includes("not a real directory")
@@ -59,7 +106,7 @@ async function staleFinding(
   anchor: Anchor,
   drifts: readonly Drift[],
   inventory: Inventory,
-  help: { help: string },
+  help: Particulars,
 ): Promise<Finding> {
   const { linesBeforeDifference, shortDiff } = await import("../freshness/drift_text.ts");
   const first = drifts.find(({ place }) => place.line !== undefined);
@@ -71,9 +118,9 @@ async function staleFinding(
   return finding(
     "validation_stale",
     anchor.id,
-    [`the review of ${anchor.id} is stale: ${reasons}`, ...shortDiff(drifts)].join("\n"),
+    `the review of ${anchor.id} is stale: ${reasons}`,
     place,
-    help,
+    { ...help, diff: shortDiff(drifts) },
   );
 }
 
@@ -106,19 +153,28 @@ export function reviewFinding(
       return staleFinding(anchor, review.drifts, inventory, helpWith(checklist, again));
     case "edits_requested": {
       const { reviewer = "", requested_edits: edits = [] } = review.output ?? {};
-      const message = [
-        `${clipped(reviewer)} asked for ${counted(edits.length, "edit")} to ${id}:`,
-        ...edits.map((edit) => `- ${edit}`),
-      ].join("\n");
+      const message = `${clipped(reviewer)} asked for ${counted(edits.length, "edit")} to ${id}:`;
       return finding(
         "validation_edits_requested",
         id,
         message,
         { file: `${directory}/output.json` },
-        helpWith(checklist, `make the edits, then ${again}`),
+        { checklist, help: `make the edits, then ${again}`, items: edits },
       );
     }
     default:
       return null;
   }
+}
+
+export function orphanFinding(
+  name: string,
+  directory: string,
+  inventory: Inventory,
+  checklist: string,
+  suggest: boolean,
+): Finding {
+  const message = `no anchor is called ${name} any more${suggest ? didYouMean(name, inventory.anchors.keys()) : ""}`;
+  const help = helpWith(checklist, "restore the anchor, or delete the record with `countersign review prune --yes`");
+  return finding("validation_orphaned", name, message, { file: `${directory}/summary.json` }, help);
 }

@@ -10,7 +10,7 @@ import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
 import { isUnder } from "../../../text/paths.ts";
 import { unifiedDiff } from "../../../text/unified_diff.ts";
 import { shortId } from "../../../text/wording.ts";
-import { readText, type Snapshot } from "../../../tree/tree.ts";
+import { readText, type Tree } from "../../../tree/tree.ts";
 import { blobsOf } from "../token/fit.ts";
 
 const RUNGS = [
@@ -19,14 +19,14 @@ const RUNGS = [
   "- minor: the author may mend it or leave it.",
 ];
 
-/** Each rubric from the first snapshot that has it: the last commit's, so that a change is not judged by its own. */
-async function rubricBlocks({ name, rubric }: Gate, snapshots: readonly Snapshot[]): Promise<string[]> {
+/** Each rubric from the first tree that has it: the last commit's, so that a change is not judged by its own. */
+async function rubricBlocks({ name, rubric }: Gate, trees: readonly Tree[]): Promise<string[]> {
   const blocks: string[] = [];
   for (const entry of rubric) {
     const found = await Promise.all(
-      snapshots.map(async (snapshot) => ({
-        snapshot,
-        paths: (await snapshot.files()).filter((path) => isUnder(path, entry)),
+      trees.map(async (tree) => ({
+        tree,
+        paths: (await tree.files()).filter((path) => isUnder(path, entry)),
       })),
     );
     const source = found.find(({ paths }) => paths.length > 0);
@@ -34,7 +34,7 @@ async function rubricBlocks({ name, rubric }: Gate, snapshots: readonly Snapshot
       throw new Refusal(`the rubric ${entry} of the gate ${name} does not exist; add it, or correct the path`);
     }
     for (const path of source.paths) {
-      const text = await readText(source.snapshot, path);
+      const text = await readText(source.tree, path);
       if (typeof text !== "string") throw new Refusal(`cannot read the rubric ${path}: ${text.fault}`);
       blocks.push(`## Rubric: ${JSON.stringify(path)}\n\n${text.trimEnd()}`);
     }
@@ -83,7 +83,7 @@ export async function verdictBrief(
   repository: Repository,
   gate: Gate,
   change: Change,
-  rubricSources: readonly Snapshot[],
+  rubricSources: readonly Tree[],
 ): Promise<string> {
   const rubric = await rubricBlocks(gate, rubricSources);
   return [

@@ -1,0 +1,34 @@
+// The text of every rule, for `explain`, the manual and SARIF. A code of the registry that has none does not compile.
+
+import { RECORD_RULES } from "../checks/intents/records/parse.ts";
+import { COVERAGE_RULES } from "../checks/intents/rules/coverage_rules.ts";
+import { CRITIQUE_RULES } from "../checks/intents/rules/critique_rules.ts";
+import { EXECUTION_RULES } from "../checks/intents/rules/execution_rules.ts";
+import { GAP_RULES } from "../checks/intents/rules/gap_rules.ts";
+import { GRAPH_RULES } from "../checks/intents/rules/graph_rules.ts";
+import { HISTORY_RULES } from "../checks/intents/rules/history_rules.ts";
+import { SERVES_RULES } from "../checks/intents/rules/serves_rules.ts";
+import { MARKER_RULES } from "../checks/validations/inventory.ts";
+import { REVIEW_RULES } from "../checks/validations/rules/review_rules.ts";
+import { SCAN_RULES } from "../checks/validations/scan.ts";
+import { TRAILER_RULES } from "../checks/verdicts/rules/trailer_rules.ts";
+import type { Code } from "../findings/codes.ts";
+import type { Rule } from "../findings/rule.ts";
+import { POLICY_CHANGE_RULES } from "./policy/changes.ts";
+
+/** Each finding code with its check, its level, and what it means. */
+export const CODES: Readonly<Record<Code, Rule>> = {
+  ...TRAILER_RULES,
+  ...POLICY_CHANGE_RULES,
+  ...REVIEW_RULES,
+  ...MARKER_RULES,
+  ...SCAN_RULES,
+  ...RECORD_RULES,
+  ...GAP_RULES,
+  ...CRITIQUE_RULES,
+  ...EXECUTION_RULES,
+  ...COVERAGE_RULES,
+  ...SERVES_RULES,
+  ...GRAPH_RULES,
+  ...HISTORY_RULES,
+};
