@@ -36,6 +36,10 @@ export const CODE_GROUPS = {
     "anchor_untested",
     "region_unbalanced",
     "source_unreadable",
+    "spec_unread",
+    "anchor_removed",
+    "site_removed",
+    "test_removed",
   ],
   intents: [
     "record_malformed",
@@ -84,6 +88,12 @@ export const CODE_GROUPS = {
     "observation_source_missing",
     "gap_stale",
     "critique_stale",
+    "intent_removed",
+    "criterion_removed",
+    "gap_removed",
+    "critique_removed",
+    "blocker_removed",
+    "issue_removed",
   ],
 } as const;
 

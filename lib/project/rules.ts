@@ -7,10 +7,12 @@ import { EXECUTION_RULES } from "../checks/intents/rules/execution_rules.ts";
 import { GAP_RULES } from "../checks/intents/rules/gap_rules.ts";
 import { GRAPH_RULES } from "../checks/intents/rules/graph_rules.ts";
 import { HISTORY_RULES } from "../checks/intents/rules/history_rules.ts";
+import { PLAN_REMOVAL_RULES } from "../checks/intents/rules/removal_rules.ts";
 import { SERVES_RULES } from "../checks/intents/rules/serves_rules.ts";
-import { MARKER_RULES } from "../checks/validations/inventory.ts";
+import { FILE_RULES } from "../checks/validations/rules/file_rules.ts";
+import { MARKER_RULES } from "../checks/validations/rules/marker_rules.ts";
+import { ANCHOR_REMOVAL_RULES } from "../checks/validations/rules/removal_rules.ts";
 import { REVIEW_RULES } from "../checks/validations/rules/review_rules.ts";
-import { SCAN_RULES } from "../checks/validations/scan.ts";
 import { TRAILER_RULES } from "../checks/verdicts/rules/trailer_rules.ts";
 import type { Code } from "../findings/codes.ts";
 import type { Rule } from "../findings/rule.ts";
@@ -22,7 +24,8 @@ export const CODES: Readonly<Record<Code, Rule>> = {
   ...POLICY_CHANGE_RULES,
   ...REVIEW_RULES,
   ...MARKER_RULES,
-  ...SCAN_RULES,
+  ...FILE_RULES,
+  ...ANCHOR_REMOVAL_RULES,
   ...RECORD_RULES,
   ...GAP_RULES,
   ...CRITIQUE_RULES,
@@ -31,4 +34,5 @@ export const CODES: Readonly<Record<Code, Rule>> = {
   ...SERVES_RULES,
   ...GRAPH_RULES,
   ...HISTORY_RULES,
+  ...PLAN_REMOVAL_RULES,
 };

@@ -1,7 +1,7 @@
 // What the rules ask of git. However many records there are, the answers take three git processes.
 
+import { lastWritten } from "../../git/last_written.ts";
 import type { Repository } from "../../git/repository.ts";
-import { fieldsOf, git, RAW_LOG } from "../../git/run.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
 import { byteString, decodeText } from "../../text/encoding.ts";
 import { insidePath } from "../../text/paths.ts";
@@ -35,18 +35,7 @@ export function questions({ repository, commit: now }: History, tree: Tree, dir:
     if ("fault" in current) return current.cause === "absent" || current.cause === "directory";
     return !then?.bytes || comparable(then.bytes) !== comparable(current);
   };
-  const lastWritten = once(async () => {
-    const args = [...RAW_LOG, "--format=%H", now, "--", `:(literal)${dir}/critiques`];
-    const commits = new Map<string, string>();
-    const fields = fieldsOf(await git(repository.top, args)).values();
-    let commit = "";
-    for (const field of fields) {
-      const path = field.trimStart().startsWith(":") ? fields.next().value : undefined;
-      if (path === undefined) commit = field;
-      else if (!commits.has(path)) commits.set(path, commit);
-    }
-    return commits;
-  });
+  const written = once(() => lastWritten(repository, now, `${dir}/critiques`));
   return {
     /** Only an id names the same commit tomorrow, and in another clone. */
     commitOf: memoized((id: string) => repository.commitWithId(id)),
@@ -58,7 +47,7 @@ export function questions({ repository, commit: now }: History, tree: Tree, dir:
     /** The intent as it was when its critique was last written; null when it is the same now, or unknown. */
     async critiqued(intent: Intent, critique: Critique) {
       if (await differs(`${now}:${critique.file}`, critique.file)) return null;
-      const commit = (await lastWritten()).get(critique.file);
+      const commit = (await written()).get(critique.file);
       if (commit === undefined || !await differs(`${commit}:${intent.file}`, intent.file)) return null;
       const names = [intent.file, intent.file.replace(/\.yaml$|\.yml$/, (end) => end === ".yml" ? ".yaml" : ".yml")];
       const bytes = (await Promise.all(names.map((name) => repository.read(`${commit}:${name}`)))).find(Boolean)?.bytes;

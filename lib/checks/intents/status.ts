@@ -13,7 +13,7 @@ import {
   readable,
   statusOf,
 } from "./plan.ts";
-import { idOfFile } from "./records/parse.ts";
+import { recordAt } from "./records/load.ts";
 import type { Critique, Intent, Issue } from "./records/records.ts";
 
 export interface IntentStatus {
@@ -39,9 +39,11 @@ export interface IntentStatus {
   readonly reason: string;
 }
 
-/** A blocker whose resolution is unknown is not resolved. */
-export const isOpenBlocker = ({ blocking, resolution }: Critique["findings"][number]): boolean =>
-  blocking && resolution.state !== "planned" && resolution.state !== "rejected";
+/** A finding whose resolution is unknown is not resolved. */
+export const isResolved = ({ resolution }: Critique["findings"][number]): boolean =>
+  resolution.state === "planned" || resolution.state === "rejected";
+
+export const isOpenBlocker = (found: Critique["findings"][number]): boolean => found.blocking && !isResolved(found);
 
 function obstacle(
   intent: Intent | null,
@@ -64,30 +66,32 @@ function obstacle(
   return issues.some((issue) => !issue.cancelled) ? null : "no live issue serves it";
 }
 
+/** Nothing says which intents an unreadable issue or directory belongs to. */
+function couldConcernAnyIntent({ code, file }: Finding): boolean {
+  if (code !== "record_malformed" || file === null) return false;
+  const record = recordAt(file);
+  return record === null || record.kind === "issue";
+}
+
 /** In order of id. `findings` are those of the whole plan. */
 export function intentStatuses(plan: Plan, findings: readonly Finding[]): IntentStatus[] {
   const issues = readable(plan.issues).sort((a, b) => byText(a.id, b.id));
-  const [byIntent, byCriterion] = [grouped(issues, intentsServed), grouped(issues, ({ serves }) => serves)];
+  const byIntent = grouped(issues, intentsServed);
+  const byCriterion = grouped(issues, ({ serves }) => serves);
   const byMilestone = grouped(issues, ({ milestone }) => [milestone]);
   const errors = findings.filter(({ level }) => level === "error");
   const errorsIn = grouped(errors, ({ file }) => [file ?? ""]);
-  const ofIntent = grouped(
-    errors,
-    ({ file }) => file && /\/(?:intents|gaps|critiques)\/[^/]+$/.test(file) ? [idOfFile(file)] : [],
-  );
-  // An unreadable issue or directory could belong to any intent.
-  const everywhere = errors.filter(({ code, file }) =>
-    code === "record_malformed" && /\/issues\/[^/]+$|s$/.test(file ?? "")
-  );
+  const ofIntent = grouped(errors, ({ target }) => target ? [target.id] : []);
+  const everywhere = errors.filter(couldConcernAnyIntent);
 
   return [...plan.intents].sort(([a], [b]) => byText(a, b)).map(([id, intent]) => {
-    const [gap, critique, serving = []] = [plan.gaps.get(id), plan.critiques.get(id), byIntent.get(id)];
-    const involved = new Set([...serving, ...intent?.milestones.flatMap((name) => byMilestone.get(name) ?? []) ?? []]);
-    const own = [
-      ...ofIntent.get(id) ?? [],
-      ...[...involved].flatMap(({ file }) => errorsIn.get(file) ?? []),
-      ...everywhere,
-    ];
+    const gap = plan.gaps.get(id);
+    const critique = plan.critiques.get(id);
+    const serving = byIntent.get(id) ?? [];
+    const underMilestones = intent?.milestones.flatMap((name) => byMilestone.get(name) ?? []) ?? [];
+    const ofIssues = [...serving, ...underMilestones].flatMap(({ file }) => errorsIn.get(file) ?? []);
+    const inOwnRecords = (ofIntent.get(id) ?? []).filter(({ file }) => recordAt(file ?? "")?.kind !== "issue");
+    const own = [...new Set([...inOwnRecords, ...ofIssues, ...everywhere])];
     const reason = obstacle(intent, critique, serving, own);
     const satisfied = new Set(gap ? observedSatisfied(gap) : []);
     const states = new Map(gap?.conditions.map(({ criterion, state }) => [criterion, state]));

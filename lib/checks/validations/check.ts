@@ -1,35 +1,32 @@
 // The validations check.
 
 import { type Config, DEFAULT_CHECKLIST } from "../../config/config.ts";
-import { byPlace, type Finding } from "../../findings/finding.ts";
-import { inBatches } from "../../runtime/batches.ts";
-import { byText } from "../../text/wording.ts";
+import { byPlace } from "../../findings/finding.ts";
 import type { Cache } from "../../tree/cache.ts";
-import type { Entry, Tree } from "../../tree/tree.ts";
-import { type Anchor, takeInventory } from "./inventory.ts";
-import { RECORD_FILES } from "./records/formats.ts";
-import { type Broken, readValidation } from "./records/record.ts";
-import { skimmer, wholeFilesHold } from "./records/skim.ts";
-import { brokenFinding, NO_REVIEW, orphanFinding, type Review, reviewFinding, reviewOf } from "./rules/review_rules.ts";
-import { SAGE_SPECS } from "./scan.ts";
+import type { Tree } from "../../tree/tree.ts";
+import type { Check, Outcome, Side } from "../check.ts";
+import { type Inventory, inventoryOf } from "./inventory.ts";
+import { holdsRecord } from "./records/directory.ts";
+import { SAGE_CHECKLIST, SAGE_SPECS } from "./records/sage.ts";
+import { judgeReviews, type ReviewedAnchor } from "./reviews.ts";
+import { unreadableFinding, unreadFinding } from "./rules/file_rules.ts";
+import { coverageFindings, markerFindings } from "./rules/marker_rules.ts";
+import { removalFindings } from "./rules/removal_rules.ts";
+import { requireRoots, unhiddenView, type View, viewOf } from "./view.ts";
 
-export interface ReviewedAnchor {
-  readonly anchor: Anchor;
-  readonly review: Review;
+/** The records are no part of it: only `judge` needs them, and reads them. */
+export interface ValidationsModel {
+  readonly side: Side;
+  readonly view: View;
+  readonly inventory: Inventory;
 }
 
-export interface ValidationsOutcome {
+export interface ValidationsOutcome extends Outcome {
   /** In order of id. */
   readonly anchors: readonly ReviewedAnchor[];
   /** Directories of records whose anchor is gone. */
   readonly orphans: readonly string[];
-  readonly findings: readonly Finding[];
-  readonly notes: readonly string[];
-  readonly active: boolean;
 }
-
-const SAGE_CHECKLIST = ".agents/skills/sage-review-checklist/SKILL.md";
-const LITTER = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\.gitkeep|\.gitattributes|README\.md)$/i;
 
 async function checklistOf(tree: Tree, settings: Config["validations"]): Promise<string> {
   if (settings.checklist) return settings.checklist;
@@ -43,73 +40,45 @@ export async function existingChecklist(tree: Tree, settings: Config["validation
   return "fault" in await tree.read(path) ? null : path;
 }
 
-/** Many projects have a `validations` folder of their own code. It is ours only if it holds a record. */
-async function holdsRecord(tree: Tree, dir: string, entries: readonly Entry[]): Promise<boolean> {
-  for (const { name } of entries.filter(({ kind }) => kind === "directory")) {
-    const files = await tree.list(`${dir}/${name}`);
-    if (!("fault" in files) && files.some((file) => RECORD_FILES.some((known) => known === file.name))) return true;
-  }
-  return false;
+async function modelOf(side: Side, view: View): Promise<ValidationsModel> {
+  return { side, view, inventory: await inventoryOf(side.tree, view, side.cache) };
 }
 
-function skimRecords(tree: Tree, dir: string, entries: readonly Entry[], cache: Cache) {
-  const skim = skimmer(tree, cache);
-  return inBatches(entries, async ({ name, kind }) => {
-    const directory = `${dir}/${name}`;
-    const stray: Broken = { code: "validation_invalid", reason: "not a real directory", place: { file: directory } };
-    return {
-      name,
-      kind,
-      skimmed: kind === "directory" ? await skim(directory, name) : { record: stray, wholeFiles: [] },
-    };
-  }, 8);
+async function load(side: Side): Promise<ValidationsModel> {
+  return modelOf(side, await viewOf(side.tree, side.config.validations));
 }
 
-export async function checkValidations(
-  tree: Tree,
-  { validations: settings }: Config,
-  cache: Cache,
-): Promise<ValidationsOutcome> {
-  const { dir } = settings;
-  const listing = await tree.list(dir);
-  const entries = ("fault" in listing ? [] : listing)
-    .filter(({ name, kind }) => kind === "directory" || !LITTER.test(name));
-  // Git searches for markers while the records are read.
-  const [inventory, records] = await Promise.all([
-    takeInventory(tree, settings, cache),
-    skimRecords(tree, dir, entries, cache),
-  ]);
-  if (!inventory.marked && settings.specs.length === 0 && !await holdsRecord(tree, dir, entries)) {
-    return { anchors: [], orphans: [], findings: [], notes: [], active: false };
-  }
+async function loadUnhidden(side: Side, base: Config): Promise<ValidationsModel | null> {
+  const view = await unhiddenView(side.tree, side.config.validations, base.validations);
+  return view && modelOf(side, view);
+}
 
-  const checklist = await checklistOf(tree, settings);
-  const findings = [...inventory.findings];
-  const reviews = new Map<string, Review>();
-  const orphans: string[] = [];
-  const unlisted = "fault" in listing && listing.cause !== "absent" ? listing.fault : null;
-  if (unlisted) {
-    const reason = unlisted.includes("symbolic link") ? `not a real directory: ${unlisted}` : unlisted;
-    findings.push(brokenFinding(dir, { code: "validation_invalid", reason, place: { file: dir } }, checklist));
-  }
-  const holds = wholeFilesHold(inventory.sources);
-  await inBatches(records, async ({ name, kind, skimmed }) => {
-    const directory = `${dir}/${name}`;
-    const record = await holds(skimmed) ? skimmed.record : await readValidation(tree, directory, name);
-    const anchor = inventory.anchors.get(name);
-    if (anchor) reviews.set(name, await reviewOf(record, anchor, inventory));
-    else if (kind === "directory" && inventory.complete) orphans.push(name);
-    if ("code" in record) findings.push(brokenFinding(name, record, checklist));
-    else if (!anchor && inventory.complete) {
-      findings.push(orphanFinding(name, directory, inventory, checklist, inventory.anchors.size <= 500));
-    }
-  }, 8);
+async function judge({ side, view, inventory }: ValidationsModel): Promise<ValidationsOutcome> {
+  requireRoots(view);
+  const unread = inventory.documents.map(unreadFinding).sort(byPlace);
+  const inUse = inventory.marked || view.configured.length > 0 || await holdsRecord(side.tree, view.recordsDir);
+  if (!inUse) return { anchors: [], orphans: [], findings: unread, notes: [], active: unread.length > 0, judged: [] };
 
-  const anchors = [...inventory.anchors.values()].sort((a, b) => byText(a.id, b.id))
-    .map((anchor) => ({ anchor, review: reviews.get(anchor.id) ?? NO_REVIEW }));
-  for (const { anchor, review } of unlisted ? [] : anchors) {
-    const found = await reviewFinding(anchor, review, inventory, `${dir}/${anchor.id}`, checklist);
-    if (found) findings.push(found);
-  }
-  return { anchors, orphans: orphans.sort(byText), findings: findings.sort(byPlace), notes: [], active: true };
+  const checklist = await checklistOf(side.tree, side.config.validations);
+  const { anchors, orphans, findings: ofReviews } = await judgeReviews(side, view.recordsDir, inventory, checklist);
+  const findings = [
+    ...unread,
+    ...inventory.unreadable.map(unreadableFinding),
+    ...markerFindings(inventory),
+    ...coverageFindings(inventory),
+    ...ofReviews,
+  ].sort(byPlace);
+  return { anchors, orphans, findings, notes: [], active: true, judged: anchors.map(({ anchor }) => anchor.id) };
+}
+
+export const validationsCheck: Check<ValidationsModel, ValidationsOutcome> = {
+  load,
+  loadUnhidden,
+  judge,
+  compare: (before, after) => removalFindings(before.inventory, after.inventory).sort(byPlace),
+};
+
+/** One tree, by its own settings. */
+export async function checkValidations(tree: Tree, config: Config, cache: Cache): Promise<ValidationsOutcome> {
+  return judge(await load({ tree, config, cache }));
 }

@@ -1,31 +1,17 @@
 // Which files hold markers, and which of them are the specification.
 
-import type { Config } from "../../config/config.ts";
-import { type Finding, findingOf } from "../../findings/finding.ts";
-import { rulesOf } from "../../findings/rule.ts";
-import { pathspecMatcher } from "../../git/pathspec.ts";
 import { inBatches } from "../../runtime/batches.ts";
-import { Refusal } from "../../runtime/refusal.ts";
 import { languageOf } from "../../source/languages.ts";
-import { decodeText, type Fault, lossyText, toByteString, utf16Of } from "../../text/encoding.ts";
+import { firstAnchorOffset, isUnreadDocument } from "../../specs/unread_formats.ts";
+import { decodeText, type Fault, lossyText, utf16Of } from "../../text/encoding.ts";
 import { extensionOf, isUnder, parentOf } from "../../text/paths.ts";
+import type { Place } from "../../text/place.ts";
 import { byText } from "../../text/wording.ts";
 import type { Cache } from "../../tree/cache.ts";
-import type { Tree } from "../../tree/tree.ts";
+import type { Tree, Unreadable } from "../../tree/tree.ts";
+import { SAGE_SPECS } from "./records/sage.ts";
 import { isProse, type SourceFile, sourceFile } from "./sources.ts";
-
-export const SCAN_RULES = rulesOf("validations", {
-  source_unreadable: {
-    level: "error",
-    what: "A specification or source file cannot be read.",
-    why: "It may hold anchors, sites or tests that would go unchecked.",
-    mend: "make it a readable UTF-8 file, or list it under `validations.exclude`",
-  },
-});
-
-const finding = findingOf(SCAN_RULES);
-
-export const SAGE_SPECS = "md/design";
+import type { View } from "./view.ts";
 
 const MARKER =
   /\{(?:anchor|test|spec)\}`|sage::test|<!--\s*end anchor|(?:\/\/|[#*;%]|--)[ \t]?[ \t]?>>[ \t\r]*(?:\*\/|-->|$)/m;
@@ -48,78 +34,107 @@ const QUOTING = new Set([
   "csv",
 ]);
 
+export interface UnreadableFile extends Fault {
+  readonly path: string;
+}
+
+/** A document in a format that is not read. */
+export interface UnreadDocument {
+  readonly path: string;
+  /** Its first anchor; null when it only lies where the specification is. */
+  readonly anchor: Place | null;
+}
+
 export interface Scan {
   /** In order of path. */
   readonly files: readonly SourceFile[];
-  readonly unreadable: readonly Finding[];
-  /** What goes before the names of the anchors a file defines; null when it is not part of the specification. */
-  prefixOf(path: string): string | null;
+  readonly unreadable: readonly UnreadableFile[];
+  readonly documents: readonly UnreadDocument[];
 }
 
-async function specRoots(tree: Tree, { specs }: Config["validations"]): Promise<readonly string[]> {
-  if (specs.length === 0) {
-    const entries = await tree.list(SAGE_SPECS);
-    return "fault" in entries && entries.cause === "absent" ? [""] : [SAGE_SPECS];
+/** What goes before the names of the anchors a file defines; null when it is not part of the specification. */
+export function prefixOf({ roots, names }: View, path: string): string | null {
+  const root = roots.find((root) => isUnder(path, root));
+  if (root === undefined || !isProse(path)) return null;
+  const naming = names ?? (isUnder(root, SAGE_SPECS) ? "path" : "literal");
+  if (naming === "literal") return "";
+  const directory = root === path ? parentOf(root) : root;
+  const relative = directory === "" ? path : path.slice(directory.length + 1);
+  const dotted = relative.replace(/\.\w+$/, "").replaceAll("-", "_").replaceAll("/", ".");
+  return `${dotted}.`;
+}
+
+const liesIn = (roots: readonly string[], path: string): boolean =>
+  roots.some((root) => root !== "" && isUnder(path, root));
+
+/** Whether a file is part of the specification by where it lies, whatever it holds. */
+const isSpec = ({ roots }: View, path: string): boolean =>
+  roots.includes(path) || (isProse(path) && liesIn(roots, path));
+
+const hasReader = (path: string): boolean => isProse(path) || languageOf(path) !== undefined;
+
+/** Whether a file that gave no bytes could hold markers that now go unseen. */
+function couldHideMarkers(view: View, path: string, { cause }: Unreadable): boolean {
+  switch (cause) {
+    case "absent":
+    case "directory":
+      return false;
+    case "inner_link":
+      return view.roots.includes(path);
+    case "link":
+    case "special":
+      return isSpec(view, path);
+    case "too_large":
+      return hasReader(path);
+    default:
+      return true;
   }
-  const files = await tree.files();
-  const missing = specs.find((root) => !files.some((path) => isUnder(path, root)));
-  if (missing === undefined) return specs;
-  throw new Refusal(`validations.specs names ${missing}, and the project has no file there; correct the path`);
 }
 
-export async function scan(tree: Tree, settings: Config["validations"], cache: Cache): Promise<Scan> {
-  const [roots, candidates] = await Promise.all([
-    specRoots(tree, settings),
-    tree.search(MARKER_OR_WIDE, settings.dir),
-  ]);
-  const rootOf = (path: string): string | undefined => roots.find((root) => isUnder(path, root));
-  const isSpec = (path: string): boolean => Boolean(rootOf(path)) && (isProse(path) || roots.includes(path));
-  const isExcluded = settings.exclude.length === 0 ? () => false : pathspecMatcher(settings.exclude);
+/** Null for a file that is of no concern. */
+async function open(tree: Tree, view: View, cache: Cache, path: string): Promise<SourceFile | Fault | null> {
+  const bytes = await tree.read(path);
+  if ("fault" in bytes) {
+    // A name that is not UTF-8 cannot be opened, though the file is there.
+    if (bytes.cause === "absent" && path.includes("\ufffd")) return { fault: "its name is not UTF-8" };
+    return couldHideMarkers(view, path, bytes) ? bytes : null;
+  }
+  const isBinary = !hasReader(path) && !utf16Of(bytes) && bytes.subarray(0, 8000).includes(0);
+  if (isBinary) return null;
+  const text = decodeText(bytes);
+  if (typeof text === "string") return MARKER.test(text) ? sourceFile(path, text, cache) : null;
+  return isSpec(view, path) || MARKER.test(lossyText(bytes).replaceAll("\0", "")) ? text : null;
+}
+
+function unreadDocuments(view: View, underRoots: readonly string[], files: readonly SourceFile[]): UnreadDocument[] {
+  const documents = new Map<string, UnreadDocument>();
+  for (const path of underRoots) {
+    const isConfigured = liesIn(view.configured, path) && !view.isExcluded(path);
+    if (isConfigured && isUnreadDocument(path)) documents.set(path, { path, anchor: null });
+  }
+  for (const { path, text, placeAt } of files) {
+    const offset = isUnreadDocument(path) ? firstAnchorOffset(text) : null;
+    if (offset !== null) documents.set(path, { path, anchor: placeAt(offset) });
+  }
+  return [...documents.values()];
+}
+
+export async function scan(tree: Tree, view: View, cache: Cache): Promise<Scan> {
+  const candidates = await tree.search(MARKER_OR_WIDE, view.unsearched);
+  const listed = view.roots.some((root) => root !== "") ? await tree.files() : [];
+  const underRoots = listed.filter((path) => liesIn(view.roots, path));
   // A symbolic link matches no search, and must not pass for a specification with no rules.
-  const named = roots.includes("") ? [] : (await tree.files()).filter(isSpec);
-  const paths = [...new Set([...candidates, ...named])]
-    .filter((path) => !QUOTING.has(extensionOf(path)) && !isExcluded(toByteString(path))).sort(byText);
-
-  async function open(path: string): Promise<SourceFile | Fault | null> {
-    const bytes = await tree.read(path);
-    const isCode = isProse(path) || languageOf(path) !== undefined;
-    if ("fault" in bytes) {
-      // A name that is not UTF-8 cannot be opened, though the file is there.
-      if (bytes.cause === "absent" && path.includes("\ufffd")) return { fault: "its name is not UTF-8" };
-      if (
-        bytes.cause === "absent" || bytes.cause === "directory" ||
-        (bytes.cause === "inner_link" && !roots.includes(path))
-      ) return null;
-      const unseen = ["link", "inner_link", "special"].includes(bytes.cause)
-        ? isSpec(path)
-        : isCode || bytes.cause !== "too_large";
-      return unseen ? bytes : null;
-    }
-    if (!isCode && !utf16Of(bytes) && bytes.subarray(0, 8000).includes(0)) return null;
-    const text = decodeText(bytes);
-    if (typeof text === "string") return MARKER.test(text) ? sourceFile(path, text, cache) : null;
-    return isSpec(path) || MARKER.test(lossyText(bytes).replaceAll("\0", "")) ? text : null;
-  }
+  const specs = underRoots.filter((path) => isSpec(view, path));
+  const paths = [...new Set([...candidates, ...specs])]
+    .filter((path) => !QUOTING.has(extensionOf(path)) && !view.isExcluded(path)).sort(byText);
 
   const files: SourceFile[] = [];
-  const unreadable: Finding[] = [];
-  for (const [index, file] of (await inBatches(paths, open)).entries()) {
-    const path = paths[index] ?? "";
-    if (file && "fault" in file) {
-      unreadable.push(finding("source_unreadable", path, `cannot read ${path}: ${file.fault}`, { file: path }));
-    } else if (file) files.push(file);
+  const unreadable: UnreadableFile[] = [];
+  const opened = await inBatches(paths, async (path) => ({ path, file: await open(tree, view, cache, path) }));
+  for (const { path, file } of opened) {
+    if (file === null) continue;
+    if ("fault" in file) unreadable.push({ path, fault: file.fault });
+    else files.push(file);
   }
-  return {
-    files,
-    unreadable,
-    prefixOf(path) {
-      const root = isProse(path) ? rootOf(path) : undefined;
-      if (root === undefined) return null;
-      if ((settings.names ?? (root !== "" && isUnder(root, SAGE_SPECS) ? "path" : "literal")) === "literal") return "";
-      const base = root === path ? parentOf(root) : root;
-      return `${
-        path.slice(base && base.length + 1 || 0).replace(/\.\w+$/, "").replaceAll("-", "_").replaceAll("/", ".")
-      }.`;
-    },
-  };
+  return { files, unreadable, documents: unreadDocuments(view, underRoots, files) };
 }

@@ -1,13 +1,14 @@
 // Reads a plan's five directories.
 
 import type { Finding } from "../../../findings/finding.ts";
+import { relatedAt } from "../../../findings/related.ts";
 import { inBatches } from "../../../runtime/batches.ts";
-import type { Fault } from "../../../text/encoding.ts";
+import { nameOf, parentOf } from "../../../text/paths.ts";
 import { byText } from "../../../text/wording.ts";
-import { NO_CACHE } from "../../../tree/cache.ts";
+import { type Cache, NO_CACHE } from "../../../tree/cache.ts";
 import { readText, type Tree } from "../../../tree/tree.ts";
 import type { Plan, Records } from "../plan.ts";
-import { idOfFile, located, malformed, type ParsedFields, parseFields } from "./parse.ts";
+import { idOfFile, located, malformed, parseFields } from "./parse.ts";
 import type { Fields, Kind, Located } from "./records.ts";
 
 export interface LoadedPlan {
@@ -21,57 +22,78 @@ export interface LoadedPlan {
 
 export const fileOf = (dir: string, kind: Kind, id: string): string => `${dir}/${kind}s/${id}.yaml`;
 
-function parseFiles<K extends Kind>(
-  kind: K,
-  files: readonly string[],
-  texts: readonly (string | Fault)[],
-): ParsedFields<K>[] {
-  const seen = new Set<string>();
-  return files.map((file, index) => {
-    const [id, text = ""] = [idOfFile(file), texts[index]];
-    const repeated = seen.size === seen.add(id).size;
-    if (typeof text === "string" && !repeated) return parseFields(kind, file, text);
-    const found = typeof text === "string"
-      ? malformed(file, `a second file for '${id}'`, {}, text, "keep one of the .yaml and .yml files")
-      : malformed(file, text.fault, {}, "", "make it a readable UTF-8 file");
-    return { fields: null, findings: [found] };
-  });
+const KINDS: readonly Kind[] = ["intent", "milestone", "issue", "gap", "critique"];
+
+const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
+
+/** The record that a path of the plan is the file of; null for a directory. */
+export function recordAt(path: string): { readonly kind: Kind; readonly id: string } | null {
+  const kind = KINDS.find((kind) => nameOf(parentOf(path)) === `${kind}s`);
+  return kind && isYaml(path) ? { kind, id: idOfFile(path) } : null;
+}
+
+/** Editors and macOS leave files such as `._I1.yaml` and `.#I1.yaml` beside the real ones. */
+const isRecordFile = (name: string): boolean => isYaml(name) && !/^\.[_#]/.test(name);
+
+async function readRecord<K extends Kind>(tree: Tree, cache: Cache, kind: K, file: string) {
+  const text = await readText(tree, file);
+  if (typeof text !== "string") {
+    const findings = [malformed(file, text.fault, {}, "", "make it a readable UTF-8 file")];
+    return { file, text: null, fields: null, findings };
+  }
+  // The findings name the file, so the same text under another name is another entry.
+  const parsed = await cache.through(kind, file, `${file}\n${text}`, () => parseFields(kind, file, text));
+  return { file, text, ...parsed };
+}
+
+function secondFile(file: string, text: string, first: string): Finding {
+  const help = "keep one of the .yaml and .yml files";
+  const found = malformed(file, `a second file for '${idOfFile(file)}'`, {}, text, help);
+  return { ...found, related: relatedAt("the first file", { file: first }) };
 }
 
 export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promise<LoadedPlan> {
   const findings: Finding[] = [];
   const doubted = new Set<string>();
-  let [complete, allInDoubt] = [true, false];
+  let complete = true;
+  let allInDoubt = false;
+
+  /** An issue that cannot be read may serve whatever its text names; without a text to go by, anything. */
+  function doubt(text: string | null): void {
+    if (!text?.includes("serves")) allInDoubt = true;
+    for (const word of text?.match(/[\w.-]+/g) ?? []) doubted.add(word);
+  }
+
+  async function filesOf(kind: Kind): Promise<string[]> {
+    const directory = `${dir}/${kind}s`;
+    const entries = await tree.list(directory);
+    if (!("fault" in entries)) {
+      return entries.filter(({ name }) => isRecordFile(name)).map(({ name }) => `${directory}/${name}`).sort(byText);
+    }
+    if (entries.cause !== "absent") {
+      findings.push(malformed(directory, entries.fault, {}, "", "make it a readable directory"));
+      complete = false;
+    }
+    return [];
+  }
 
   async function load<K extends Kind>(kind: K): Promise<Records<Fields<K> & Located>> {
-    const directory = `${dir}/${kind}s`;
     const records = new Map<string, Fields<K> & Located | null>();
-    const entries = await tree.list(directory);
-    if ("fault" in entries) {
-      if (entries.cause !== "absent") {
-        findings.push(malformed(directory, entries.fault, {}, "", "make it a readable directory"));
+    const firstFiles = new Map<string, string>();
+    const read = await inBatches(await filesOf(kind), (file) => readRecord(tree, cache, kind, file), 256);
+    for (const { file, text, fields, findings: own } of read) {
+      const id = idOfFile(file);
+      const first = firstFiles.get(id);
+      firstFiles.set(id, first ?? file);
+      if (first !== undefined && text !== null) {
+        findings.push(secondFile(file, text, first));
+        records.set(id, null);
+        if (kind === "issue") doubt(null);
+        continue;
       }
-      complete &&= entries.cause === "absent";
-      return records;
-    }
-    // Editors and macOS leave files such as `._I1.yaml` and `.#I1.yaml` beside the real ones.
-    const files = entries.filter(({ name }) => /\.ya?ml$/i.test(name) && !/^\.[_#]/.test(name))
-      .map(({ name }) => `${directory}/${name}`).sort(byText);
-    const texts = await inBatches(files, (file) => readText(tree, file), 256);
-    const parsed = await cache.through(
-      kind,
-      directory,
-      JSON.stringify([files, texts]),
-      () => parseFiles(kind, files, texts),
-    );
-    for (const [index, { fields, findings: found }] of parsed.entries()) {
-      const [file = "", text] = [files[index], texts[index]];
-      const repeated = records.has(idOfFile(file));
-      records.set(idOfFile(file), fields && located(fields, file, String(text)));
-      for (const one of found) findings.push(one);
-      if (fields !== null || kind !== "issue") continue;
-      allInDoubt ||= repeated || typeof text !== "string" || !text.includes("serves");
-      for (const word of String(text).match(/[\w.-]+/g) ?? []) doubted.add(word);
+      for (const found of own) findings.push(found);
+      records.set(id, fields && located(fields, file, text ?? ""));
+      if (kind === "issue" && fields === null) doubt(text);
     }
     return records;
   }

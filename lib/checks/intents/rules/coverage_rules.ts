@@ -1,6 +1,7 @@
 // Whether the plan carries every criterion of its intent.
 
 import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { relatedAt } from "../../../findings/related.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { insidePath, parentOf } from "../../../text/paths.ts";
 import { listed } from "../../../text/wording.ts";
@@ -92,7 +93,11 @@ export function* coverageFindings({ plan, inDoubt }: LoadedPlan, { covering }: S
       }
       const overlap = overlapping(issues);
       if (overlap.length > 0) {
-        yield finding("duplicate_work", subject, `${listed(overlap)} serve ${subject} over the same scope`, at());
+        const related = overlap.slice(0, 8).flatMap((id) =>
+          relatedAt(`the scope of ${id}`, plan.issues.get(id)?.at("scope") ?? {})
+        );
+        const message = `${listed(overlap)} serve ${subject} over the same scope`;
+        yield finding("duplicate_work", subject, message, at(), { related });
       }
     }
     for (const [index, id] of intent.milestones.entries()) {

@@ -1,6 +1,7 @@
 // Whether a critique holds together, and its resolutions lead somewhere.
 
 import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { relatedAt } from "../../../findings/related.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { didYouMean, type Suggest } from "../../../text/nearest.ts";
 import { intentsServed, isRetired, type Plan } from "../plan.ts";
@@ -66,14 +67,16 @@ export function* critiqueFindings(critique: Critique, plan: Plan, suggest: Sugge
     yield finding("critique_unknown_intent", critique.file, message, critique.at("intent"));
   }
   if (!intent || isRetired(intent)) return;
-  const seen = new Set<string>();
+  const firstIndexes = new Map<string, number>();
   for (const [index, { id, class: kind, resolution }] of critique.findings.entries()) {
     const subject = `${intent.id}:${id}`;
     const at = (...path: PropertyKey[]) => critique.at("findings", index, ...path);
-    if (seen.has(id)) {
-      yield finding("critique_duplicate_finding", subject, `a second finding is called '${id}'`, at("id"));
+    const first = firstIndexes.get(id);
+    if (first === undefined) firstIndexes.set(id, index);
+    else {
+      const related = relatedAt("the first finding", critique.at("findings", first, "id"));
+      yield finding("critique_duplicate_finding", subject, `a second finding is called '${id}'`, at("id"), { related });
     }
-    seen.add(id);
     if (!CLASSES.some((known) => known === kind)) {
       const message = kind ? `unknown class '${kind}'${didYouMean(kind, CLASSES)}` : `finding '${id}' has no class`;
       yield finding("critique_unknown_class", subject, message, at("class"));

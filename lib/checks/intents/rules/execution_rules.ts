@@ -4,6 +4,7 @@ import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { byText, listed } from "../../../text/wording.ts";
 import { isNamed, liveIntents, type Plan, servingIssues, stampOf } from "../plan.ts";
+import { intentTarget } from "../targets.ts";
 
 export const EXECUTION_RULES = rulesOf("intents", {
   executing_without_critique: {
@@ -48,7 +49,7 @@ export function* executionFindings(plan: Plan): Generator<Finding> {
           intent.id,
           `${work}, and ${lack}`,
           first.at(stampOf(first) ?? "id"),
-          { help },
+          { help, target: intentTarget(intent.id) },
         );
       } else if (issues.length > 0) {
         yield finding("plan_not_critiqued", intent.id, `issues serve ${intent.id}, and ${lack}`, intent.at("id"), {

@@ -1,6 +1,7 @@
 // Whether a gap holds together, and answers its intent.
 
 import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { relatedAt } from "../../../findings/related.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { didYouMean, type Suggest } from "../../../text/nearest.ts";
 import { isRetired, type Plan } from "../plan.ts";
@@ -91,7 +92,7 @@ const finding = findingOf(GAP_RULES);
 
 function* conditionFindings(gap: Gap, criteria: ReadonlySet<string>, suggest: Suggest): Generator<Finding> {
   const declared = new Set(gap.observations.map(({ id }) => id));
-  const answered = new Set<string>();
+  const answered = new Map<string, number>();
   for (const [index, { criterion, state, observations }] of gap.conditions.entries()) {
     const subject = `${gap.intent}#${criterion}`;
     const at = (...path: PropertyKey[]) => gap.at("conditions", index, ...path);
@@ -100,10 +101,12 @@ function* conditionFindings(gap: Gap, criteria: ReadonlySet<string>, suggest: Su
       yield finding("gap_unknown_criterion", subject, message, at("criterion"));
       continue;
     }
-    if (answered.has(criterion)) {
-      yield finding("gap_duplicate_condition", subject, `${subject} is answered twice`, at("criterion"));
+    const first = answered.get(criterion);
+    if (first === undefined) answered.set(criterion, index);
+    else {
+      const related = relatedAt("the first answer", gap.at("conditions", first, "criterion"));
+      yield finding("gap_duplicate_condition", subject, `${subject} is answered twice`, at("criterion"), { related });
     }
-    answered.add(criterion);
     if (!STATES.some((known) => known === state)) {
       const message = state ? `unknown state '${state}'${didYouMean(state, STATES)}` : `${subject} has no state`;
       yield finding("gap_unknown_state", subject, message, at("state"));

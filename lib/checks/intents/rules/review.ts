@@ -1,6 +1,7 @@
 import { byPlace, type Finding } from "../../../findings/finding.ts";
 import { suggester } from "../../../text/nearest.ts";
 import { type Plan, readable } from "../plan.ts";
+import { withTargets } from "../targets.ts";
 import { critiqueFindings } from "./critique_rules.ts";
 import { executionFindings } from "./execution_rules.ts";
 import { gapFindings } from "./gap_rules.ts";
@@ -16,9 +17,9 @@ import { gapFindings } from "./gap_rules.ts";
  */
 export function review(plan: Plan): Finding[] {
   const suggest = suggester();
-  return [
+  return withTargets(plan, [
     ...readable(plan.gaps).flatMap((gap) => [...gapFindings(gap, plan, suggest)]),
     ...readable(plan.critiques).flatMap((critique) => [...critiqueFindings(critique, plan, suggest)]),
     ...executionFindings(plan),
-  ].sort(byPlace);
+  ]).sort(byPlace);
 }

@@ -1,6 +1,7 @@
 // Why each issue exists: what it serves, and whether it may.
 
-import { type Finding, findingOf } from "../../../findings/finding.ts";
+import { type Finding, findingOf, type Related } from "../../../findings/finding.ts";
+import { relatedAt } from "../../../findings/related.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { grouped } from "../../../runtime/grouped.ts";
 import { memoized } from "../../../runtime/memoized.ts";
@@ -8,6 +9,7 @@ import type { Suggest } from "../../../text/nearest.ts";
 import { byText, listed } from "../../../text/wording.ts";
 import { isRetired, liveIntents, type Plan, readable } from "../plan.ts";
 import type { Intent, Issue } from "../records/records.ts";
+import { intentTarget } from "../targets.ts";
 import { criteriaOf } from "./gap_rules.ts";
 
 export const SERVES_RULES = rulesOf("intents", {
@@ -70,23 +72,28 @@ export function judgeService(plan: Plan, suggest: Suggest): Service {
   for (const issue of readable(plan.issues)) {
     const purposes = realising.get(issue.milestone);
     if (purposes && !issue.cancelled && issue.serves.length === 0) {
-      const intents = listed(purposes.map(({ id }) => id).sort(byText));
+      const [first = "", ...others] = purposes.map(({ id }) => id).sort(byText);
+      const intents = listed([first, ...others]);
       const message = `${issue.id} stands under ${issue.milestone}, a milestone of ${intents}, and serves nothing`;
-      findings.push(finding("issue_without_purpose", issue.id, message, issue.at("milestone")));
+      const target = intentTarget(first);
+      findings.push(finding("issue_without_purpose", issue.id, message, issue.at("milestone"), { target }));
     }
     const seen = new Set<string>();
     for (const [index, entry] of issue.serves.entries()) {
-      const report = (code: keyof typeof SERVES_RULES, reason: string): number =>
+      const report = (code: keyof typeof SERVES_RULES, reason: string, related: Related[] = []): number =>
         findings.push(
           finding(code, issue.id, `${issue.id} serves '${entry}'${reason}`, issue.at("serves", index), {
             detail: entry,
+            related,
           }),
         );
       const [, intentId, criterion = ""] = SERVES.exec(entry) ?? [];
       const intent = plan.intents.get(intentId ?? "");
       if (intentId === undefined) report("malformed_serves", ", which is not intent#criterion in lower-case slugs");
-      else if (seen.has(entry)) report("duplicate_serves", " twice");
-      else if (intent === undefined) {
+      else if (seen.has(entry)) {
+        const first = issue.at("serves", issue.serves.indexOf(entry));
+        report("duplicate_serves", " twice", relatedAt("the first entry", first));
+      } else if (intent === undefined) {
         report("serves_unknown_intent", `, but no intent is called '${intentId}'${suggest(intentId, plan.intents)}`);
       } else if (intent && !declared(intent).criteria.has(criterion)) {
         report(
@@ -99,7 +106,11 @@ export function judgeService(plan: Plan, suggest: Suggest): Service {
             "serves_outside_milestone",
             ` from the milestone '${issue.milestone}', which ${intentId} does not name`,
           );
-        } else if (!issue.cancelled && !covering.get(entry)?.push(issue)) covering.set(entry, [issue]);
+        } else if (!issue.cancelled) {
+          const issues = covering.get(entry) ?? [];
+          issues.push(issue);
+          covering.set(entry, issues);
+        }
       }
       seen.add(entry);
     }

@@ -12,7 +12,8 @@ import type { Workspace } from "../../../tree/workspace.ts";
 import { driftOf } from "../freshness/freshness.ts";
 import { describeFragment } from "../freshness/select.ts";
 import { type Anchor, type Inventory, takeInventory } from "../inventory.ts";
-import { type Review, reviewOf } from "../rules/review_rules.ts";
+import { markerFindings } from "../rules/marker_rules.ts";
+import { type AnchorReview, reviewOf } from "../rules/review_rules.ts";
 import { capture } from "./capture.ts";
 import {
   digestOf,
@@ -22,9 +23,11 @@ import {
   inputSchema,
   type Output,
   outputSchema,
+  type Selector,
   type Summary,
   summarySchema,
 } from "./formats.ts";
+import { isOpenSummary } from "./record.ts";
 import { type RecordBytes, type RecordStore, withRecord } from "./record_store.ts";
 import { fragmentFor, type Wanted } from "./wanted_fragment.ts";
 
@@ -44,10 +47,13 @@ export interface Briefing {
   readonly id: string;
   readonly input: Input;
   /** The last recorded review, unless it was accepted and is still fresh. */
-  readonly earlier: Review | null;
+  readonly earlier: AnchorReview | null;
   /** What that reviewer read beyond the marked evidence. */
   readonly earlierReads: readonly string[];
 }
+
+/** The fragments that `review read` adds. */
+const READ_KINDS: readonly Selector["kind"][] = ["whole_file", "line_range", "symbol"];
 
 const now = (): number => Math.floor(Date.now() / 1000);
 
@@ -58,7 +64,7 @@ async function lookUp(
   if (!isAnchorId(id)) throw new Refusal(notAnId(id));
   const inventory = await takeInventory(workspace.onDisk(), settings, cache);
   const anchor = inventory.anchors.get(id);
-  const flaw = inventory.findings.find(({ code, subject }) =>
+  const flaw = markerFindings(inventory).find(({ code, subject }) =>
     (code === "anchor_duplicate" && subject.toLowerCase() === id.toLowerCase()) ||
     (code === "anchor_malformed" && subject === id)
   );
@@ -82,7 +88,7 @@ async function briefing(
   const review = await reviewOf(last, anchor, inventory);
   const earlier = review.output && review.state !== "accepted" ? review : null;
   const reads = earlier && "input" in last
-    ? last.input.fragments.filter(({ selector }) => /^(?:whole|line|symbol)/.test(selector.kind))
+    ? last.input.fragments.filter(({ selector }) => READ_KINDS.includes(selector.kind))
     : [];
   return {
     id: anchor.id,
@@ -109,12 +115,10 @@ export async function startReview(
 ): Promise<Briefing & { attempt: string; replaced: RecordBytes }> {
   const { anchor, inventory } = await lookUp(desk, id);
   return withRecord(desk.workspace, desk.settings.dir, id, async (store) => {
-    const [brief, replaced] = [await briefing(store, anchor, inventory, instructions), await store.bytes()];
-    if (replaced.has("output.json")) {
-      // An output left behind by a start that was killed is kept already, with the files it belongs to.
-      const summary = new TextDecoder().decode(replaced.get("summary.json"));
-      if (!summary.includes('"output_sha256": null')) store.keep(replaced);
-    }
+    const brief = await briefing(store, anchor, inventory, instructions);
+    const replaced = await store.bytes();
+    // An output left behind by a start that was killed is kept already, with the files it belongs to.
+    if (replaced.has("output.json") && !isOpenSummary(replaced.get("summary.json"))) store.keep(replaced);
     const attempt = crypto.randomUUID().slice(0, 8);
     const times = { started_at_unix_seconds: now(), recorded_at_unix_seconds: null };
     writeSummary(store, {
@@ -134,7 +138,7 @@ export async function startReview(
 async function requireOpen(store: RecordStore, { id, attempt }: OpenReview) {
   const record = await store.read();
   if ("code" in record || record.origin === "sage" || record.recordedAt !== null) {
-    const why = "code" in record && !record.reason.startsWith("summary.json: No such") ? ` (${record.reason})` : "";
+    const why = "code" in record && record.cause !== "absent" ? ` (${record.reason})` : "";
     throw new Refusal(`${id} has no open review${why}; run \`countersign review start ${id}\``);
   }
   if (attempt === undefined || attempt === record.summary.attempt) return record;

@@ -26,6 +26,8 @@ export type Validation =
 
 export interface Broken {
   readonly code: "validation_invalid" | "validation_unsupported";
+  /** `absent`: there is no summary. `stray`: what stands there is no folder. */
+  readonly cause: "absent" | "stray" | "damaged" | "version";
   readonly reason: string;
   readonly place: Place;
 }
@@ -52,6 +54,13 @@ const shaped = <T>(schema: z.ZodMiniType<T>, json: Parsed<unknown>): Parsed<T> =
  */
 export const parseOutput = (bytes: Uint8Array): { readonly value: Output } | Fault =>
   shaped(formats.outputSchema, parseBytes(bytes));
+
+/** Whether these bytes are the summary of a review that was started here and not recorded. */
+export function isOpenSummary(bytes: Uint8Array | undefined): boolean {
+  if (!bytes) return false;
+  const summary = shaped(formats.summarySchema, parseBytes(bytes));
+  return "value" in summary && summary.value.output_sha256 === null;
+}
 
 function unknownVersion(summary: unknown): string | null {
   if (!isMap(summary)) return null;
@@ -103,14 +112,25 @@ export function parseValidation(
 ): Validation | Broken {
   const invalid = (name: string, { fault, place }: { fault: string; place?: Place }): Broken => ({
     code: "validation_invalid",
+    cause: "damaged",
     reason: `${name}: ${fault}`,
     place: { file: `${directory}/${name}`, ...place },
   });
 
+  if ("fault" in summaryBytes && summaryBytes.cause === "absent") {
+    return { ...invalid("summary.json", summaryBytes), cause: "absent" };
+  }
   const summaryJson = parseBytes(summaryBytes);
   if ("fault" in summaryJson) return invalid("summary.json", summaryJson);
   const version = unknownVersion(summaryJson.value);
-  if (version) return { code: "validation_unsupported", reason: version, place: { file: `${directory}/summary.json` } };
+  if (version) {
+    return {
+      code: "validation_unsupported",
+      cause: "version",
+      reason: version,
+      place: { file: `${directory}/summary.json` },
+    };
+  }
   const summary = isMap(summaryJson.value) && "format" in summaryJson.value
     ? shaped(formats.summarySchema, summaryJson)
     : shaped(formats.sageSummarySchema, summaryJson);

@@ -39,7 +39,7 @@ export function skimmer(tree: Tree, cache: Cache): (directory: string, anchor: s
   return async (directory, anchor) => {
     const files = await recordFiles(tree, directory);
     const digests = files.map((bytes) => "fault" in bytes ? bytes.fault : sha256(bytes));
-    return cache.through("validation", directory, digests.join("\n"), () => {
+    return cache.through("validation", directory, [directory, ...digests].join("\n"), () => {
       const record = parseValidation(files, directory, anchor, digests[1]);
       return { record, wholeFiles: "code" in record ? [] : takeWholeFiles(record.input.fragments) };
     });

@@ -5,9 +5,10 @@ import { rulesOf } from "../../../findings/rule.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import type { Place } from "../../../text/place.ts";
 import { clipped, counted, listed } from "../../../text/wording.ts";
+import { linesBeforeDifference, shortDiff } from "../freshness/drift_text.ts";
 import type { Drift } from "../freshness/evidence_drift.ts";
 import { driftOf } from "../freshness/freshness.ts";
-import { type Anchor, type Inventory, placeOf } from "../inventory.ts";
+import { type Anchor, anchorTarget, type Inventory, placeOf } from "../inventory.ts";
 import type { Output } from "../records/formats.ts";
 import type { Broken, Validation } from "../records/record.ts";
 
@@ -67,16 +68,20 @@ export type ReviewState =
   | "invalid"
   | "unsupported";
 
-export interface Review {
+export interface AnchorReview {
   readonly state: ReviewState;
   readonly recordedAt: number | null;
   readonly output: Output | null;
   readonly drifts: readonly Drift[];
 }
 
-export const NO_REVIEW: Review = { state: "missing", recordedAt: null, output: null, drifts: [] };
+export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, drifts: [] };
 
-export async function reviewOf(record: Validation | Broken, anchor: Anchor, inventory: Inventory): Promise<Review> {
+export async function reviewOf(
+  record: Validation | Broken,
+  anchor: Anchor,
+  inventory: Inventory,
+): Promise<AnchorReview> {
   if ("code" in record) {
     return { ...NO_REVIEW, state: record.code === "validation_invalid" ? "invalid" : "unsupported" };
   }
@@ -88,18 +93,21 @@ export async function reviewOf(record: Validation | Broken, anchor: Anchor, inve
 }
 
 /** Every help about a validation ends by naming the checklist. */
-export const helpWith = (checklist: string, help: string): Particulars => ({ help, checklist });
+const about = (id: string, checklist: string, help: string): Particulars => ({
+  help,
+  checklist,
+  target: anchorTarget(id),
+});
 
-export function brokenFinding(subject: string, { code, reason, place }: Broken, checklist: string): Finding {
-  const remedy = reason.includes("not a real directory")
+export function brokenFinding(subject: string, { code, cause, reason, place }: Broken, checklist: string): Finding {
+  const first = cause === "version" ? "upgrade countersign" : "restore it from git";
+  const remedy = cause === "stray"
     ? "move it out: only records belong there"
-    : `${
-      code === "validation_invalid" ? "restore it from git" : "upgrade countersign"
-    }, or run \`countersign review start ${subject}\``;
+    : `${first}, or run \`countersign review start ${subject}\``;
   const message = code === "validation_invalid"
     ? `invalid validation ${subject}: ${reason}`
     : `the validation of ${subject} has an unknown version: ${reason}`;
-  return finding(code, subject, message, place, helpWith(checklist, remedy));
+  return finding(code, subject, message, place, about(subject, checklist, remedy));
 }
 
 async function staleFinding(
@@ -108,7 +116,6 @@ async function staleFinding(
   inventory: Inventory,
   help: Particulars,
 ): Promise<Finding> {
-  const { linesBeforeDifference, shortDiff } = await import("../freshness/drift_text.ts");
   const first = drifts.find(({ place }) => place.line !== undefined);
   const file = first && await inventory.sources(first.path);
   const place: Place = first && file && "lines" in file
@@ -127,7 +134,7 @@ async function staleFinding(
 /** The finding for a review that is not accepted, unless its record is broken. */
 export function reviewFinding(
   anchor: Anchor,
-  review: Review,
+  review: AnchorReview,
   inventory: Inventory,
   directory: string,
   checklist: string,
@@ -141,16 +148,16 @@ export function reviewFinding(
         id,
         `${id} has never been reviewed`,
         placeOf(anchor),
-        helpWith(checklist, again),
+        about(id, checklist, again),
       );
     case "unfinished": {
-      const help = helpWith(checklist, `finish it with \`countersign review record ${id} FILE\``);
+      const help = about(id, checklist, `finish it with \`countersign review record ${id} FILE\``);
       return finding("validation_unfinished", id, `the review of ${id} was started and never recorded`, {
         file: `${directory}/summary.json`,
       }, help);
     }
     case "stale":
-      return staleFinding(anchor, review.drifts, inventory, helpWith(checklist, again));
+      return staleFinding(anchor, review.drifts, inventory, about(id, checklist, again));
     case "edits_requested": {
       const { reviewer = "", requested_edits: edits = [] } = review.output ?? {};
       const message = `${clipped(reviewer)} asked for ${counted(edits.length, "edit")} to ${id}:`;
@@ -159,7 +166,7 @@ export function reviewFinding(
         id,
         message,
         { file: `${directory}/output.json` },
-        { checklist, help: `make the edits, then ${again}`, items: edits },
+        { ...about(id, checklist, `make the edits, then ${again}`), items: edits },
       );
     }
     default:
@@ -175,6 +182,6 @@ export function orphanFinding(
   suggest: boolean,
 ): Finding {
   const message = `no anchor is called ${name} any more${suggest ? didYouMean(name, inventory.anchors.keys()) : ""}`;
-  const help = helpWith(checklist, "restore the anchor, or delete the record with `countersign review prune --yes`");
+  const help = about(name, checklist, "restore the anchor, or delete the record with `countersign review prune --yes`");
   return finding("validation_orphaned", name, message, { file: `${directory}/summary.json` }, help);
 }

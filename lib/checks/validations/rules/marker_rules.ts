@@ -1,0 +1,118 @@
+// Whether each marker is well formed and names an anchor, and each anchor has code and a test.
+
+import { type Finding, findingOf, type Particulars } from "../../../findings/finding.ts";
+import { relatedAt } from "../../../findings/related.ts";
+import { rulesOf } from "../../../findings/rule.ts";
+import { isAnchorId, notAnId } from "../../../source/anchor_id.ts";
+import { type Suggest, suggester } from "../../../text/nearest.ts";
+import { clipped } from "../../../text/wording.ts";
+import { type Anchor, anchorTarget, type Inventory, type Misfit, placeOf } from "../inventory.ts";
+import { isProse } from "../sources.ts";
+
+export const MARKER_RULES = rulesOf("validations", {
+  anchor_duplicate: {
+    level: "error",
+    what: "Two anchors have the same id, or ids that differ only in case.",
+    why: "They would share one record; on macOS and Windows case does not tell directories apart.",
+    mend: "rename one of them",
+  },
+  anchor_malformed: {
+    level: "error",
+    what: "A marker is not well formed, or an anchor has no claim.",
+    why: "The rule or the evidence it was meant to declare would go unchecked.",
+    mend: "write {anchor}`name`, with ASCII identifiers joined by dots, at the start of a paragraph or comment",
+  },
+  anchor_end_unmatched: {
+    level: "error",
+    what: "`<!-- end anchor -->` ends no anchor.",
+    why: "The claim stopped earlier than its author thinks, at a heading or another end.",
+    mend: "remove the line, or whatever ends the claim before it",
+  },
+  anchor_unknown: {
+    level: "error",
+    what: "A marker or reference names no anchor.",
+    why: "The code or text it marks is tied to no rule.",
+    mend: "correct the id; `countersign review status` lists the anchors",
+  },
+  anchor_unimplemented: {
+    level: "error",
+    what: "No implementation site names the anchor.",
+    why: "A reviewer has no code to hold against the claim.",
+    mend: "put a comment {anchor}`ID` above the code, or leave a placeholder {anchor}`ID` todo: why",
+  },
+  anchor_untested: {
+    level: "error",
+    what: "No test that counts names the anchor.",
+    why: "Nothing would notice the rule being broken. Skipped tests do not count.",
+    mend: "put a comment {test}`ID` above a test, or leave a placeholder {test}`ID` n/a: why",
+  },
+  region_unbalanced: {
+    level: "error",
+    what: "A region has an opener or a closer alone.",
+    why: "It is unclear which lines the review must cover.",
+    mend: "close each {anchor}`ID`<< with a comment that holds only >>",
+  },
+});
+
+const finding = findingOf(MARKER_RULES);
+
+function misfitFinding(misfit: Misfit, { anchors }: Inventory, suggest: Suggest): Finding {
+  const { id, file, offset } = misfit;
+  const report = (code: keyof typeof MARKER_RULES, sentence: string, more: Particulars = {}): Finding => {
+    const name = clipped(id, 250);
+    const target = name === "" ? undefined : anchorTarget(name);
+    return finding(code, name || file.path, sentence, file.placeAt(offset), { ...more, target });
+  };
+  switch (misfit.kind) {
+    case "flaw":
+      return report(misfit.flaw.code, misfit.flaw.message);
+    case "bad_name":
+      return report("anchor_malformed", notAnId(id));
+    case "bad_prefix":
+      return report("anchor_malformed", notAnId(id), { help: "rename the file, or set `validations.names: literal`" });
+    case "no_claim":
+      return report("anchor_malformed", `${id} has no claim`, { help: "state the rule after the marker" });
+    case "unknown":
+      if (!isAnchorId(id)) return report("anchor_malformed", notAnId(id));
+      return report("anchor_unknown", `no anchor is called ${id}${suggest(id, anchors)}`);
+    case "duplicate": {
+      const { earlier } = misfit;
+      const first = placeOf(earlier);
+      const clash = earlier.id === id ? "is already defined" : `differs only in case from ${earlier.id}`;
+      return report("anchor_duplicate", `${id} ${clash} at ${first.file}:${first.line}`, {
+        related: relatedAt("the first definition", first),
+      });
+    }
+  }
+}
+
+export function markerFindings(inventory: Inventory): Finding[] {
+  const suggest = suggester();
+  return inventory.misfits.map((misfit) => misfitFinding(misfit, inventory, suggest));
+}
+
+function* lacksOf(anchor: Anchor): Generator<Finding> {
+  const { id, sites, tests, idle: [idle] } = anchor;
+  const target = anchorTarget(id);
+  if (sites.length === 0) {
+    const help = `put a comment {anchor}\`${id}\` above the code, or leave a placeholder: {anchor}\`${id}\` todo: why`;
+    const sentence = `no code is marked as implementing ${id}`;
+    yield finding("anchor_unimplemented", id, sentence, placeOf(anchor), { help, target });
+  }
+  if (tests.length === 0) {
+    const help =
+      `put a comment {test}\`${id}\` above a test that runs, or leave a placeholder: {test}\`${id}\` n/a: why`;
+    const reason = idle
+      ? `: the marker at ${idle.file.path}:${placeOf(idle).line} does not count, since ${idle.idle}`
+      : "";
+    const related = idle ? relatedAt("the marker that does not count", placeOf(idle)) : [];
+    const sentence = `no test is marked for ${id}${reason}`;
+    yield finding("anchor_untested", id, sentence, placeOf(anchor), { help, target, related });
+  }
+}
+
+/** Nothing while a source file cannot be read, since the evidence may be in it. */
+export function coverageFindings({ anchors, unreadable }: Inventory): Finding[] {
+  if (unreadable.some(({ path }) => !isProse(path))) return [];
+  return [...anchors.values()].flatMap((anchor) => [...lacksOf(anchor)]);
+}

@@ -1,0 +1,76 @@
+// What the settings show of a tree: where the specification and the records are, and which files are left out.
+
+import type { Config } from "../../config/config.ts";
+import { pathspecMatcher } from "../../git/pathspec.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { toByteString } from "../../text/encoding.ts";
+import { isUnder } from "../../text/paths.ts";
+import type { Tree } from "../../tree/tree.ts";
+import { holdsRecord } from "./records/directory.ts";
+import { SAGE_SPECS } from "./records/sage.ts";
+
+type Settings = Config["validations"];
+
+export interface View {
+  /** The first that holds a file names its anchors. `""` is the whole tree. */
+  readonly roots: readonly string[];
+  /** The roots that a config names, as against a default. */
+  readonly configured: readonly string[];
+  /** The configured roots that have no file. */
+  readonly missing: readonly string[];
+  readonly names: Settings["names"];
+  readonly recordsDir: string;
+  /** The directory that is not searched for markers. */
+  readonly unsearched: string;
+  isExcluded(path: string): boolean;
+}
+
+async function defaultRoot(tree: Tree): Promise<string> {
+  const entries = await tree.list(SAGE_SPECS);
+  return "fault" in entries && entries.cause === "absent" ? "" : SAGE_SPECS;
+}
+
+function excluder(exclude: readonly string[]): View["isExcluded"] {
+  if (exclude.length === 0) return () => false;
+  const matches = pathspecMatcher(exclude);
+  return (path) => matches(toByteString(path));
+}
+
+export async function viewOf(tree: Tree, { specs, names, dir, exclude }: Settings): Promise<View> {
+  const files = specs.length > 0 ? await tree.files() : [];
+  return {
+    roots: specs.length > 0 ? specs : [await defaultRoot(tree)],
+    configured: specs,
+    missing: specs.filter((root) => !files.some((path) => isUnder(path, root))),
+    names,
+    recordsDir: dir,
+    unsearched: dir,
+    isExcluded: excluder(exclude),
+  };
+}
+
+export function requireRoots({ missing: [root] }: View): void {
+  if (root === undefined) return;
+  throw new Refusal(`validations.specs names ${root}, and the project has no file there; correct the path`);
+}
+
+/** The tree's own view, widened by what the base's settings would show of it. Null when that adds nothing. */
+export async function unhiddenView(tree: Tree, settings: Settings, baseSettings: Settings): Promise<View | null> {
+  if (JSON.stringify(settings) === JSON.stringify(baseSettings)) return null;
+  const own = await viewOf(tree, settings);
+  const base = await viewOf(tree, baseSettings);
+  const dropped = base.roots.filter((root) => !base.missing.includes(root) && !own.roots.includes(root));
+  const recordsDir = await holdsRecord(tree, base.recordsDir) ? base.recordsDir : own.recordsDir;
+  // Calling a folder of specifications the records' folder must not take it out of the search.
+  const unsearched = await holdsRecord(tree, recordsDir) ? recordsDir : base.unsearched;
+  const excludesMore = (await tree.files()).some((path) => own.isExcluded(path) && !base.isExcluded(path));
+  if (dropped.length === 0 && unsearched === own.unsearched && !excludesMore) return null;
+  return {
+    ...own,
+    roots: [...own.roots, ...dropped],
+    configured: [...own.configured, ...dropped.filter((root) => base.configured.includes(root))],
+    recordsDir,
+    unsearched,
+    isExcluded: (path) => own.isExcluded(path) && base.isExcluded(path),
+  };
+}
