@@ -42,7 +42,8 @@ async function embed(directory: string): Promise<string> {
   const module = join(directory, "embedded.js");
   Deno.writeTextFileSync(
     module,
-    `export const BUILD = "${sha256(sources.map((path) => sha256(Deno.readFileSync(path))).join())}";
+    `export const IS_BINARY = true;
+    export const buildId = () => "${sha256(sources.map((path) => sha256(Deno.readFileSync(path))).join())}";
     const files = { ${names.map((name) => `"${name}": () => import("./${name}.js")`).join(",")} };
     export async function embedded(name) {
       const [zlib, { Buffer }, file] = await Promise.all([import("node:zlib"), import("node:buffer"), files[name]()]);

@@ -3,7 +3,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { exists } from "../lib/git/repository.ts";
+import { exists } from "../lib/runtime/files.ts";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const TOOLS = Deno.env.get("COUNTERSIGN_TOOLS") ??

@@ -37,6 +37,12 @@ for (
     ["a force push over a commit that is still there", push(main), [two, one]],
     ["a force push of the default branch", push(two, main, "main"), [main, fork]],
     ["a deleted branch", push(two, NONE), []],
+    ["a scheduled GitHub run", { ...github("schedule", {}), GITHUB_REF: "refs/heads/main", GITHUB_SHA: main }, [
+      main,
+      fork,
+    ]],
+    ["a GitHub run started by hand", github("workflow_dispatch", { ref: "refs/heads/topic" }), [two, one]],
+    ["a scheduled GitLab pipeline", gitlab({ CI_PIPELINE_SOURCE: "schedule", CI_COMMIT_BRANCH: "topic" }), [two, one]],
     ["a GitLab merge request", MERGE_REQUEST, [two, one]],
     ["a GitLab push", gitlab({ CI_COMMIT_BRANCH: "topic", CI_COMMIT_BEFORE_SHA: one }), [two]],
     ["a new GitLab branch", gitlab({ CI_COMMIT_BRANCH: "topic", CI_COMMIT_BEFORE_SHA: NONE }), [two, one]],
@@ -53,12 +59,23 @@ Deno.test("a pull request is held to the target branch's newest rules", () => {
   assert.deepEqual(judged(github("pull_request", PULL), project), [two, two, one, one]);
 });
 
+Deno.test("a fork's merge request is judged against the target project, and a request's head is fetched by its ref", () => {
+  const inFork = { CI_PROJECT_ID: "2", CI_MERGE_REQUEST_PROJECT_ID: "1", CI_MERGE_REQUEST_PROJECT_URL: origin.dir };
+  const project = Object.assign(origin.clone(), { env: { ...MERGE_REQUEST, ...inFork } });
+  project.git("update-ref", "refs/remotes/origin/main", two);
+  project.must("sh", "-c", /`(git fetch .*)`/.exec(project.run("check", "--range", "auto").stderr)[1]);
+  assert.deepEqual(judged(project.env, project), [two, one]);
+  project.env = github("pull_request_target", {
+    pull_request: { ...PULL.pull_request, number: 7, head: { sha: "1".repeat(40) } },
+  });
+  project.refuses(/git fetch origin refs\/pull\/7\/head/, "check", "--range", "auto");
+});
+
 Deno.test("where it cannot tell the range, it says what to pass or fetch", () => {
   const shallow = origin.clone("--depth=1", "--branch=topic");
   for (
     const [remedy, env] of [
       [/--range origin\/main\.\.HEAD/, {}],
-      [/no range in a schedule event/, github("schedule", {})],
       [/cannot read the event/, { GITHUB_ACTIONS: "true" }],
       [/fetch-depth: 0/, github("pull_request", PULL)],
       [/fetch-depth: 0/, push(one)],

@@ -79,7 +79,8 @@ Deno.test("a range cannot remove its own gate, lower its level, move since or ac
     project.commit("Unreviewed", { a: "x" });
     loosen(project);
     project.commit(`Loosen\n\n${TYPED}`);
-    assert.deepEqual(project.codes("--range", "main..HEAD"), ["verdict_missing", "policy_changed"]);
+    const removal = project.has("countersign.yaml") ? [] : ["gate_removed"];
+    assert.deepEqual(project.codes("--range", "main..HEAD"), ["verdict_missing", ...removal, "policy_changed"]);
   }
 });
 

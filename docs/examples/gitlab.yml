@@ -9,7 +9,10 @@ countersign:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
     # The rules come from the target branch, which a merge request pipeline does not fetch.
-    - git fetch origin "+$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+    - source=origin
+    # In a fork's pipeline, origin is the fork.
+    - if [ "$CI_PROJECT_ID" != "$CI_MERGE_REQUEST_PROJECT_ID" ]; then source=$CI_MERGE_REQUEST_PROJECT_URL; fi
+    - git fetch "$source" "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/target/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
     - countersign check --range auto --format gitlab --output code-quality.json
   artifacts:
     when: always

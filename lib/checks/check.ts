@@ -1,9 +1,15 @@
 // What the three checks have in common: each loads a tree, judges it, and compares two.
 
 import type { Config } from "../config/config.ts";
+import type { Policy } from "../config/policy.ts";
+import type { Timeline } from "../config/timeline.ts";
 import type { Finding } from "../findings/finding.ts";
+import type { CommitLog } from "../git/commit_log.ts";
+import type { Range } from "../git/range.ts";
 import { Repository } from "../git/repository.ts";
+import type { Cache } from "../tree/cache.ts";
 import type { Tree } from "../tree/tree.ts";
+import type { Workspace } from "../tree/workspace.ts";
 
 /** A tree, with the settings to read it by. */
 export interface Side {
@@ -12,10 +18,48 @@ export interface Side {
   readonly cache: Cache;
 }
 
-/** What one run judges, resolved once from its flags. */
+export interface MessageFile {
+  /** What findings call it. */
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+/** The commits that a run judges. */
+export interface RangeScope {
+  readonly repository: Repository;
+  readonly range: Range;
+  readonly log: CommitLog;
+  timeline(): Promise<Timeline>;
+}
+
+/** What a range started from: a commit that its tip shares with its base. */
+export interface Before extends Side {
+  readonly commit: string;
+  readonly policy: Policy;
+}
+
+/** What one run judges, and by whose policy. It is resolved once, from the flags. */
 export interface Scope {
-  /** The commit that the tip is, or stands on; null outside the top of a full clone. */
+  readonly workspace: Workspace;
+  readonly tip: Side & { readonly policy: Policy };
+  readonly source: "the work tree" | "the index" | "a commit" | "a commit message";
+  /** The commit that the tip is, or stands on. */
+  readonly commit: string | null;
+  /** That commit with its repository; null outside the top of a full clone. */
   readonly history: { readonly repository: Repository; readonly commit: string } | null;
+  readonly message: MessageFile | null;
+  readonly within: RangeScope | null;
+  /** Empty unless a range with a base was asked for. A criss-cross of merges has several. */
+  readonly befores: readonly Before[];
+  /** The base's; over all history, or with no range, the tip's. */
+  readonly policy: Policy;
+  /** The base's own, with the defaults if it has no config. Null when there is no base. */
+  readonly basePolicy: Policy | null;
+  /** The base has no config, so `policy` is the tip's. It may add findings, and excuse only what the base had. */
+  readonly isFirstConfig: boolean;
+  /** The gates of `--gate`. */
+  readonly gates: readonly string[];
+  readonly notes: readonly string[];
 }
 
 export interface Outcome {

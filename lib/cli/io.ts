@@ -1,6 +1,7 @@
 // The process as a command sees it. It is passed in, so that a whole command can run inside a test.
 
 import { dirname, resolve } from "node:path";
+import { writeAtomically, writing } from "../runtime/files.ts";
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
 import { concatBytes, encodeText } from "../text/encoding.ts";
@@ -37,9 +38,8 @@ export async function readArgument(io: Io, name: string): Promise<Uint8Array> {
 }
 
 /** Writes `--output`. A file is replaced rather than opened, so a link planted in its place leads nowhere. */
-export async function writeOutput(io: Io, name: string, text: string): Promise<void> {
+export function writeOutput(io: Io, name: string, text: string): void {
   if (name === "-" || name === "/dev/stdout") return io.stdout(text);
-  const { writeAtomically, writing } = await import("../runtime/files.ts");
   const path = resolve(io.cwd, name);
   writing(name, () => Deno.statSync(dirname(path)));
   if (/^\/dev\/(?!shm\/)/.test(path)) writing(name, () => Deno.writeFileSync(path, encodeText(text)));

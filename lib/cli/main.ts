@@ -6,6 +6,7 @@ import { VERSION } from "../runtime/version.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { parseArguments } from "./arguments.ts";
 import { COMMANDS } from "./command_table.ts";
+import { commandHelp, overview } from "./help.ts";
 import type { Io } from "./io.ts";
 
 async function dispatch(given: readonly string[], io: Io): Promise<number> {
@@ -23,7 +24,6 @@ async function dispatch(given: readonly string[], io: Io): Promise<number> {
   }
   const group = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
   if (wantsHelp || args.length === 0) {
-    const { commandHelp, overview } = await import("./help.ts");
     io[wantsHelp ? "stdout" : "stderr"](command ? commandHelp(command) : overview(group.length ? group : COMMANDS));
     return wantsHelp ? 0 : 2;
   }

@@ -5,6 +5,7 @@ import { CODE_NAMES } from "../findings/codes.ts";
 import { pathspecFault } from "../git/pathspec.ts";
 import { LIMITS } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import type { Fault } from "../text/encoding.ts";
 import { nearest } from "../text/nearest.ts";
 import { insidePath } from "../text/paths.ts";
 import { linesOf } from "../text/place.ts";
@@ -103,22 +104,28 @@ function* mappings(root: unknown): Generator<[KeyPath, unknown, string[]]> {
  * ```
  */
 export function parseConfig(text: string, name = CONFIG_FILE): Config {
-  const refuse = (offset: number, reason: string): never => {
+  const config = readConfig(text, name);
+  if ("fault" in config) throw new Refusal(config.fault);
+  return config;
+}
+
+/** The same, with the fault as a value. */
+export function readConfig(text: string, name: string): Config | Fault {
+  const faultAt = (offset: number, reason: string): Fault => {
     const { line, column } = linesOf(text).placeAt(offset);
-    throw new Refusal(`${name}:${line}:${column}: ${reason}`);
+    return { fault: `${name}:${line}:${column}: ${reason}` };
   };
   const yaml = parseYaml(text);
-  if ("fault" in yaml) return refuse(yaml.offset ?? 0, yaml.fault);
+  if ("fault" in yaml) return faultAt(yaml.offset ?? 0, yaml.fault);
   const offsetOf = yamlOffsets(text);
   for (const [path, value, known] of mappings(yaml.value)) {
-    for (const key of isMap(value) ? Object.keys(value) : []) {
-      if (known.includes(key)) continue;
-      const where = [...path, key];
-      refuse(offsetOf(where), `unknown key '${pathText(where)}'; did you mean '${nearest(key, known, 99)}'?`);
-    }
+    const key = isMap(value) ? Object.keys(value).find((key) => !known.includes(key)) : undefined;
+    if (key === undefined) continue;
+    const where = [...path, key];
+    return faultAt(offsetOf(where), `unknown key '${pathText(where)}'; did you mean '${nearest(key, known, 99)}'?`);
   }
   const parsed = parseShape(configSchema, yaml.value ?? {});
-  return "fault" in parsed ? refuse(offsetOf(parsed.path), parsed.fault) : parsed.value;
+  return "fault" in parsed ? faultAt(offsetOf(parsed.path), parsed.fault) : parsed.value;
 }
 
 export const defaultConfig = (): Config => configSchema.parse({});

@@ -1,72 +1,79 @@
-// Whose rules a range is judged by. They come from its base, so that a change cannot loosen them for itself.
+// A policy: the config, and the files beside it that decide what passes.
 
-import type { Range } from "../git/range.ts";
-import type { Repository } from "../git/repository.ts";
-import { fieldsOf, git } from "../git/run.ts";
+import { memoized } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import { decodeText } from "../text/encoding.ts";
-import { shortId } from "../text/wording.ts";
-import { storedFile } from "../tree/stored_tree.ts";
-import type { Tree } from "../tree/tree.ts";
-import { policyText } from "../tree/workspace.ts";
+import { nearest } from "../text/nearest.ts";
+import { linesOf, type Place } from "../text/place.ts";
+import { type KeyPath, yamlOffsets } from "../text/yaml.ts";
+import { readText, type Tree } from "../tree/tree.ts";
 import { BASELINE_FILE, type Config, CONFIG_FILE, defaultConfig, parseConfig } from "./config.ts";
 
-/** A config, and the files that lie beside it. */
 export interface Policy {
   readonly config: Config;
   /** False when there is no config file, and these are the defaults. */
   readonly written: boolean;
   /** Null when the file is absent. */
   text(path: string): Promise<string | null>;
+  /** Where a key stands in the config. */
+  placeOf(key: KeyPath): Place;
 }
 
-export const policyOf = (tree: Tree, config: Config | null): Policy => ({
-  config: config ?? defaultConfig(),
-  written: config !== null,
-  text: (path) => policyText(tree, path),
-});
-
-async function storedText(repository: Repository, commit: string, path: string): Promise<string | null> {
-  const bytes = await storedFile(repository, `${commit}:${path}`);
-  if (bytes === null) return null;
-  const text = decodeText(bytes);
-  if (typeof text === "string") return text;
-  throw new Refusal(`cannot read ${shortId(commit)}:${path}: ${text.fault}`);
-}
-
-export async function policyAt(repository: Repository, commit: string): Promise<Policy> {
-  const text = await storedText(repository, commit, CONFIG_FILE);
+/** `source` is the config's text, or null when there is none. */
+export function policyFrom(config: Config, source: string | null, text: Policy["text"]): Policy {
+  const offsetOf = yamlOffsets(source ?? "");
   return {
-    config: text === null ? defaultConfig() : parseConfig(text, `${shortId(commit)}:${CONFIG_FILE}`),
-    written: text !== null,
-    text: (path) => storedText(repository, commit, path),
+    config,
+    written: source !== null,
+    text: memoized(text),
+    placeOf: (key) => ({ file: CONFIG_FILE, ...linesOf(source ?? "").placeAt(offsetOf(key)) }),
   };
 }
 
-/** A partial clone answers "missing" for a file it has not fetched, which must not pass for a base without rules. */
-async function requireAbsent(repository: Repository, commit: string): Promise<void> {
-  const listed = fieldsOf(await git(repository.top, ["ls-tree", "-z", commit, "--", CONFIG_FILE]));
-  if (listed.length === 0) return;
-  throw new Refusal(
-    `the contents of ${shortId(commit)}:${CONFIG_FILE} are not in this clone; fetch it without --filter`,
-  );
+/** The text of a file that policy depends on; null when it is absent, and a refusal when it cannot be read. */
+export async function policyText(tree: Tree, path: string): Promise<string | null> {
+  const text = await readText(tree, path);
+  if (typeof text === "string") return text;
+  if (text.cause === "absent") return null;
+  throw new Refusal(`cannot read ${path}: ${text.fault}`);
 }
 
-/** The base's rules; where it has none, the tip's, or else the local ones, with a note that says so. */
-export async function policyOfRange(
-  repository: Repository,
-  range: Range,
-  local: Policy,
-): Promise<{ readonly policy: Policy; readonly note?: string }> {
-  const [tip] = range.tips;
-  if (tip === undefined) return { policy: local };
-  if (range.base === null) return { policy: local.written ? local : await policyAt(repository, tip) };
-  const base = await policyAt(repository, range.base);
-  if (base.written) return { policy: base };
-  const [atTip] = await Promise.all([policyAt(repository, tip), requireAbsent(repository, range.base)]);
-  const [chosen, whose] = atTip.written ? [atTip, "the tip's"] : [local, "the work tree's"];
-  if (!chosen.written) return { policy: base };
-  const baseline = await base.text(BASELINE_FILE);
-  const text: Policy["text"] = async (path) => (path === BASELINE_FILE ? baseline : null) ?? await chosen.text(path);
-  return { policy: { ...chosen, text }, note: `the base of ${range.text} has no ${CONFIG_FILE}, so ${whose} is used` };
+/** A file that was meant to be the config: its name is misspelt, or has an ending that an editor added. */
+export async function misnamedConfig(tree: Tree): Promise<string | null> {
+  const isNear = (name: string): boolean => {
+    const bare = name.trim().replace(/^\./, "").replace(/(?<=\.ya?ml)\.(?:txt|ya?ml|rtf)$/i, "");
+    return /\.ya?ml$/i.test(bare) && nearest(bare.replace(/\.\w+$/, ""), ["countersign"], 1) !== null;
+  };
+  const namesIn = async (directory: string): Promise<string[]> => {
+    const entries = await tree.list(directory);
+    return "fault" in entries ? [] : entries.map(({ name }) => name);
+  };
+  const atRoot = (await namesIn("")).find((name) => name !== CONFIG_FILE && isNear(name));
+  const inFolder = (await namesIn(".countersign")).find((name) => isNear(name) || /^config\.ya?ml$/.test(name));
+  return atRoot ?? (inFolder === undefined ? null : `.countersign/${inFolder}`);
 }
+
+/** The policy of the tree that is judged. A config that cannot be read is refused. */
+export async function policyOf(tree: Tree): Promise<Policy> {
+  const source = await policyText(tree, CONFIG_FILE);
+  const stray = source === null ? await misnamedConfig(tree) : null;
+  if (stray) throw new Refusal(`${stray} is not read; rename it to ${CONFIG_FILE}`);
+  return policyFrom(source === null ? defaultConfig() : parseConfig(source), source, (path) => policyText(tree, path));
+}
+
+export const configOf = async (tree: Tree): Promise<Config> => (await policyOf(tree)).config;
+
+/** The files and folders that a config makes part of the policy, each with what it is. */
+export function policyFiles({ verdicts, validations }: Config): { path: string; role: string }[] {
+  const files = [{ path: CONFIG_FILE, role: "the config" }, { path: BASELINE_FILE, role: "the baseline" }];
+  if (verdicts.signers) files.push({ path: verdicts.signers, role: "the signers" });
+  for (const { name, rubric } of verdicts.gates) {
+    for (const path of rubric) files.push({ path, role: `a rubric of the gate ${name}` });
+  }
+  if (validations.checklist) files.push({ path: validations.checklist, role: "the reviewer's checklist" });
+  return files;
+}
+
+export const missingSigners = (path: string): string =>
+  `verdicts.signers names ${path}, which does not exist beside that config; add the file`;
+
+export const signersFiles = ({ verdicts }: Config): string[] => verdicts.signers ? [verdicts.signers] : [];

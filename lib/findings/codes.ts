@@ -7,6 +7,7 @@ export type CheckName = typeof CHECKS[number];
 export const CODE_GROUPS = {
   policy: [
     "policy_changed",
+    "path_unmatched",
   ],
   verdicts: [
     "verdict_missing",
@@ -19,6 +20,8 @@ export const CODE_GROUPS = {
     "verdict_bad_signature",
     "verdict_legacy",
     "agent_coauthor",
+    "gate_removed",
+    "gate_bypassed",
   ],
   validations: [
     "validation_invalid",

@@ -1,12 +1,11 @@
 // A change as git lists it, with no rename detection.
 
-import { fromByteString } from "../text/encoding.ts";
+import { asGitPath, type GitPath, textOfPath } from "./path.ts";
 import { pathspecMatcher } from "./pathspec.ts";
 import { unmerged } from "./run.ts";
 
 export interface FileChange {
-  /** A byte string: file names need not be UTF-8. */
-  readonly path: string;
+  readonly path: GitPath;
   readonly oldMode: string;
   readonly oldId: string;
   readonly newMode: string;
@@ -27,15 +26,15 @@ export function readRaw(text: string, at = 0): { files: FileChange[]; end: numbe
     const pathEnd = text.indexOf("\0", pathStart);
     if (pathStart === 0 || pathEnd < 0) break;
     const [oldMode = "", newMode = "", oldId = "", newId = "", status] = text.slice(at + 1, pathStart - 1).split(" ");
-    const path = text.slice(pathStart, pathEnd);
-    if (status === "U") throw unmerged(fromByteString(path));
+    const path = asGitPath(text.slice(pathStart, pathEnd));
+    if (status === "U") throw unmerged(textOfPath(path));
     files.push({ path, oldMode, oldId, newMode, newId });
     at = pathEnd + 1;
   }
   return { files, end: at };
 }
 
-const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
+const matchers = new WeakMap<readonly string[], (path: GitPath) => boolean>();
 
 /** The part of a change that lies within a gate's pathspecs. */
 export function within(change: Change, paths: readonly string[]): Change {

@@ -6,10 +6,9 @@ import { Refusal } from "../runtime/refusal.ts";
 import { byteString, fromByteString } from "../text/encoding.ts";
 import { shortId } from "../text/wording.ts";
 import { type Change, type FileChange, readRaw } from "./change.ts";
-import { FETCH_THE_REST, type Range, revisionsOf } from "./range.ts";
+import { mergeChanges } from "./merges.ts";
 import type { Repository } from "./repository.ts";
-import { fieldsOf, git, gitPieces, RAW_LOG, tryGit } from "./run.ts";
-import { trueParents } from "./staged.ts";
+import { gitPieces, RAW_LOG } from "./run.ts";
 
 export interface Commit {
   readonly id: string;
@@ -64,22 +63,6 @@ export async function* readCommits(repository: Repository, revisions: readonly s
   if (log !== "") throw new Error("git log ended in the middle of a commit");
 }
 
-/** Why the commits found are not the whole range, or null. */
-export async function incompleteness(
-  repository: Repository,
-  range: Range,
-  commits: readonly Commit[],
-): Promise<string | null> {
-  const roots = commits.filter(({ parents }) => parents.length === 0);
-  for (const { id } of repository.shallow ? roots : []) {
-    if ((await trueParents(repository, id)).length === 0) continue;
-    return `this shallow clone cuts ${range.text} at ${shortId(id)}; ${FETCH_THE_REST}`;
-  }
-  if (roots.length === 0 || range.base === null) return null;
-  if ((await tryGit(repository.top, ["merge-base", range.base, range.tips[0] ?? "HEAD"])).code === 0) return null;
-  return `the ends of ${range.text} share no ancestor; name the branch it started from, or ${FETCH_THE_REST}`;
-}
-
 export type ChangeOf = (commit: Commit) => Change | Promise<Change>;
 
 /** The change of any of these commits. Merges are worked out together, when the first is asked for. */
@@ -89,7 +72,7 @@ export function changesOf(
 ): ChangeOf {
   const ofMerges = once(async () => {
     const merges = commits.filter(({ parents }) => parents.length > 1);
-    const changes = await (await import("./merges.ts")).mergeChanges(repository, merges);
+    const changes = await mergeChanges(repository, merges);
     return new Map(merges.map((commit, index) => [commit, changes[index]]));
   });
   return (commit) =>
@@ -98,26 +81,4 @@ export function changesOf(
       if (!change) throw new Error(`no change for the merge ${commit.id}`);
       return change;
     });
-}
-
-/** Whether a commit of the range is `since` or one of its ancestors. */
-export async function historyOf(
-  repository: Repository,
-  range: Range,
-  since: string | undefined,
-): Promise<(commit: Commit) => boolean> {
-  if (since === undefined) return () => false;
-  // A branch or HEAD moves, and would turn every new commit into history.
-  const commit = await repository.commitWithId(since.toLowerCase()) ?? await repository.commitOf(`refs/tags/${since}`);
-  // A shallow clone that holds the whole range cannot hold an ancestor of a commit it lacks.
-  if (commit === null && repository.shallow) return () => false;
-  if (commit === null) {
-    throw new Refusal(
-      `verdicts.since is '${since}', which is no commit id or tag here; fetch it, or name the last commit of history`,
-    );
-  }
-  const later = new Set(
-    fieldsOf(await git(repository.top, ["rev-list", ...revisionsOf(range), `^${commit}`, "--"]), "\n"),
-  );
-  return ({ id }) => !later.has(id);
 }

@@ -4,15 +4,18 @@
 // merge driver or setting of its config takes part.
 
 import { join } from "node:path";
-import { remove, writeAtomically, writing } from "../runtime/files.ts";
+import { exists, remove, writeAtomically, writing } from "../runtime/files.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { byteString, lossyText } from "../text/encoding.ts";
 import { type Change, type FileChange, readRaw } from "./change.ts";
-import { exists, type Repository } from "./repository.ts";
+import { asGitPath, type GitPath } from "./path.ts";
+import { FETCH_THE_CONTENTS } from "./remedies.ts";
+import type { Repository } from "./repository.ts";
 import { git, RAW_DIFF } from "./run.ts";
 
 interface OwnMerge {
   readonly tree: string;
-  readonly conflicts: readonly string[];
+  readonly conflicts: readonly GitPath[];
 }
 
 type ScratchGit = (args: readonly string[], input?: string) => Promise<string>;
@@ -48,6 +51,9 @@ async function withScratch<T>(
     const run: ScratchGit = async (args, input) =>
       byteString(await git(scratch, args, { input, isolated: true, env: { GIT_DIR: scratch } }));
     return await work(run, join(scratch, "objects"));
+  } catch (error) {
+    if (!repository.partial) throw error;
+    throw new Refusal(`a merge is judged by making it again, from contents that are not here; ${FETCH_THE_CONTENTS}`);
   } finally {
     remove(scratch);
   }
@@ -59,7 +65,7 @@ async function mergePairs(run: ScratchGit, pairs: readonly (readonly string[])[]
   return output.split("\0\0").slice(0, -1).map((result) => {
     const [clean, tree = "", ...conflicts] = result.split("\0");
     // Some conflicts, such as a directory renamed to two places, belong to no file.
-    return { tree, conflicts: clean === "0" && conflicts.length === 0 ? ["."] : conflicts };
+    return { tree, conflicts: (clean === "0" && conflicts.length === 0 ? ["."] : conflicts).map(asGitPath) };
   });
 }
 

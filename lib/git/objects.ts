@@ -38,6 +38,11 @@ export class ObjectReader {
     this.#finished = this.#answer();
   }
 
+  /** Whether git has gone, so that nothing more can be asked. */
+  get ended(): boolean {
+    return this.#failure !== null;
+  }
+
   /** The object that a revision expression names, or null. */
   get(name: string): Promise<GitObject | null> {
     if (/[\n\r\0]/.test(name)) return Promise.resolve(null);
@@ -68,7 +73,7 @@ export class ObjectReader {
       this.#requests.delete(answered);
     }
     const complaint = (await this.#complaint).trim();
-    this.#failure = gitFailure("cat-file", `${complaint}; a partial clone must be fetched whole first`);
+    this.#failure = gitFailure("cat-file", complaint);
     for (const request of this.#requests.values()) request.reject(this.#failure);
   }
 

@@ -2,6 +2,7 @@
 
 import { type Fault, toByteString } from "../text/encoding.ts";
 import { insidePath } from "../text/paths.ts";
+import type { GitPath } from "./path.ts";
 
 /** One step of a pattern: a single byte, or any run of the bytes it accepts. */
 interface Step {
@@ -102,12 +103,17 @@ export function pathspecFault(spec: string): string | null {
   return "fault" in parsed ? parsed.fault : null;
 }
 
-/** Tests byte-string paths against pathspecs that `pathspecFault` accepts. No pathspec at all matches everything. */
-export function pathspecMatcher(specs: readonly string[]): (path: string) => boolean {
+/** Tests paths against pathspecs that `pathspecFault` accepts. No pathspec at all matches everything. */
+export function pathspecMatcher(specs: readonly string[]): (path: GitPath) => boolean {
   const parsed = specs.map(parseOne).filter((spec) => "matches" in spec);
   const included = parsed.filter((spec) => !spec.exclude);
   const excluded = parsed.filter((spec) => spec.exclude);
   return (path) =>
     (included.length === 0 || included.some((spec) => spec.matches(path))) &&
     !excluded.some((spec) => spec.matches(path));
+}
+
+export function isExclusion(spec: string): boolean {
+  const parsed = parseOne(spec);
+  return "exclude" in parsed && parsed.exclude;
 }

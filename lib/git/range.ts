@@ -1,6 +1,9 @@
 // What a `--range` names: its tips, what it leaves out, and the base whose rules apply.
 
 import { Refusal } from "../runtime/refusal.ts";
+import { parentsOf } from "./ancestry.ts";
+import { defaultBranchOf, unambiguous, upstreamOf } from "./refs.ts";
+import { FETCH_THE_BRANCHES, FETCH_THE_REST } from "./remedies.ts";
 import type { Repository } from "./repository.ts";
 import { fieldsOf, tryGit } from "./run.ts";
 
@@ -15,9 +18,6 @@ export interface Range {
   readonly explicit: boolean;
 }
 
-export const FETCH_THE_REST =
-  "fetch the rest with `git fetch --unshallow` (GitHub Actions: `fetch-depth: 0`; GitLab CI: `GIT_DEPTH: 0`)";
-
 /** The range as arguments for `git log` or `git rev-list`. */
 export const revisionsOf = ({ tips, excluded }: Range): string[] => [...tips, ...excluded.map((id) => `^${id}`)];
 
@@ -28,13 +28,15 @@ export async function resolveRange(repository: Repository, text: string): Promis
     throw bad("it takes revisions, such as main..HEAD, and no options");
   }
   if (repository.head === null && text === "HEAD") return { text, tips: [], excluded: [], base: null, explicit: true };
-  const { code, stdout } = await tryGit(repository.top, ["rev-parse", ...words, "--"]);
+  const spelled = await Promise.all(words.map((word) => unambiguous(repository, word)));
+  const { code, stdout } = await tryGit(repository.top, ["rev-parse", ...spelled, "--"]);
   const names = fieldsOf(stdout, "\n").slice(0, -1);
   const ids = await Promise.all(names.map((name) => repository.commitOf(name.replace("^", ""))));
   if (code !== 0 || ids.includes(null)) {
+    const ordinary = text.includes("origin/") ? FETCH_THE_BRANCHES : "fetch it";
     const remedy = repository.shallow
       ? `this is a shallow clone, so ${FETCH_THE_REST}`
-      : "check the spelling, or fetch it";
+      : `check the spelling, or ${ordinary}`;
     throw bad(`one of its ends is no commit here; ${remedy}`);
   }
   const side = (negative: boolean): string[] =>
@@ -46,16 +48,17 @@ export async function resolveRange(repository: Repository, text: string): Promis
   return { text, tips, excluded, base, explicit: true };
 }
 
-/** The commits ahead of the upstream branch, else the one commit alone. */
+/** The commits ahead of the upstream branch and of the default one, else the one commit alone. */
 export async function defaultRange(repository: Repository, revision: string | null): Promise<Range> {
   const tip = revision ?? repository.head;
   if (tip === null) return { text: "HEAD", tips: [], excluded: [], base: null, explicit: false };
-  const [upstream, parents] = await Promise.all([
-    revision === null ? tryGit(repository.top, ["rev-parse", "--verify", "--quiet", "@{upstream}"]) : null,
-    tryGit(repository.top, ["rev-parse", `${tip}^@`]),
-  ]);
-  const ahead = upstream?.code === 0;
-  const excluded = fieldsOf(ahead ? upstream.stdout : parents.stdout, "\n");
-  const text = ahead ? "@{upstream}..HEAD" : `${revision ?? "HEAD"}^!`;
-  return { text, tips: [tip], excluded, base: excluded[0] ?? null, explicit: false };
+  const upstream = revision === null ? await upstreamOf(repository) : null;
+  if (upstream === null) {
+    const excluded = await parentsOf(repository, tip);
+    return { text: `${revision ?? "HEAD"}^!`, tips: [tip], excluded, base: excluded[0] ?? null, explicit: false };
+  }
+  const excluded = [upstream, await defaultBranchOf(repository) ?? upstream];
+  return { text: "@{upstream}..HEAD", tips: [tip], excluded, base: upstream, explicit: false };
 }
+
+export const isAllHistory = ({ explicit, base }: Range): boolean => explicit && base === null;

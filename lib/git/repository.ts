@@ -1,37 +1,98 @@
 // Finds the repository around a directory, and answers questions about its objects.
 
 import { join } from "node:path";
-import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { exists, realDirectory } from "../runtime/files.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import { type GitObject, ObjectReader } from "./objects.ts";
-import { fieldsOf, gitFailure, tryGit } from "./run.ts";
+import { FETCH_THE_CONTENTS } from "./remedies.ts";
+import { fieldsOf, git, gitFailure, tryGit } from "./run.ts";
 
-export class Repository {
+interface Location {
+  /** The top of the work tree. */
+  readonly top: string;
+  /** This work tree's own git directory. */
+  readonly gitDir: string;
+  readonly commonDir: string;
+  readonly objectFormat: string;
+}
+
+interface State {
+  readonly shallow: boolean;
+  readonly head: string | null;
+}
+
+export class Repository implements Location {
+  readonly top: string;
+  readonly gitDir: string;
+  readonly commonDir: string;
+  readonly objectFormat: string;
+  #state: State;
   #contents: ObjectReader | undefined;
   #ids: ObjectReader | undefined;
 
-  constructor(
-    /** The top of the work tree. */
-    readonly top: string,
-    /** This work tree's own git directory. */
-    readonly gitDir: string,
-    readonly commonDir: string,
-    readonly objectFormat: string,
-    readonly shallow: boolean,
-    /** Null before the first commit. */
-    readonly head: string | null,
-  ) {}
+  constructor(found: Location & State) {
+    this.top = found.top;
+    this.gitDir = found.gitDir;
+    this.commonDir = found.commonDir;
+    this.objectFormat = found.objectFormat;
+    this.#state = found;
+  }
+
+  /** As of the last `refresh`. Null before the first commit. */
+  get head(): string | null {
+    return this.#state.head;
+  }
+
+  get shallow(): boolean {
+    return this.#state.shallow;
+  }
+
+  /** Whether it was cloned with a filter, and so may lack contents. */
+  get partial(): boolean {
+    const packs = join(this.commonDir, "objects/pack");
+    return exists(packs) && [...Deno.readDirSync(packs)].some(({ name }) => name.endsWith(".promisor"));
+  }
+
+  /** Whether tracked files may be left out of the work tree. */
+  get sparse(): boolean {
+    return exists(join(this.gitDir, "info/sparse-checkout"));
+  }
+
+  /** Notices a commit, a checkout or a fetch that was made since it was opened. */
+  async refresh(): Promise<void> {
+    const found = await locate(this.top);
+    if (!found) throw new Refusal(`${this.top} is no longer a git repository`);
+    this.#state = found;
+  }
 
   /** Where countersign keeps what belongs to this work tree and is never committed. */
   privatePath(...names: string[]): string {
     return join(this.gitDir, "countersign", ...names);
   }
 
-  read(name: string): Promise<GitObject | null> {
-    return (this.#contents ??= new ObjectReader(this.top, "--batch")).get(name);
+  async read(name: string): Promise<GitObject | null> {
+    if (!this.#contents || this.#contents.ended) this.#contents = new ObjectReader(this.top, "--batch");
+    return await this.#contents.get(name) ?? this.#absent(name);
   }
 
-  identify(name: string): Promise<GitObject | null> {
-    return (this.#ids ??= new ObjectReader(this.top, "--batch-check")).get(name);
+  async identify(name: string): Promise<GitObject | null> {
+    if (!this.#ids || this.#ids.ended) this.#ids = new ObjectReader(this.top, "--batch-check");
+    return await this.#ids.get(name) ?? this.#absent(name);
+  }
+
+  /** A partial clone calls a file missing that it has only not fetched. Its trees tell the two apart. */
+  async #absent(name: string): Promise<null> {
+    if (!/^[0-9a-f]{40,64}:[^\0]*$/.test(name) || !this.partial) return null;
+    if ((await tryGit(this.top, ["rev-parse", "--verify", "--quiet", name])).code !== 0) return null;
+    throw new Refusal(`the contents of ${name} are not in this clone; ${FETCH_THE_CONTENTS}`);
+  }
+
+  /** A blob's bytes, or null when it is past the size limit. */
+  async blob(id: string): Promise<Uint8Array | null> {
+    const object = await this.read(id);
+    if (object) return object.bytes;
+    const remedy = this.partial ? FETCH_THE_CONTENTS : "`git fsck` shows the damage";
+    throw new Refusal(`the blob ${id} is not in this clone; ${remedy}`);
   }
 
   /** The full id of the commit a revision names, or null. */
@@ -40,15 +101,14 @@ export class Repository {
   }
 
   /** The same for an id, whole or abbreviated. A branch or tag that is spelled like one is not taken for it. */
-  async commitWithId(id: string): Promise<string | null> {
-    const commit = /^[0-9a-f]{4,64}$/i.test(id) ? await this.commitOf(id) : null;
-    return commit?.startsWith(id.toLowerCase()) ? commit : null;
-  }
-
-  async requireCommit(revision: string): Promise<string> {
-    const commit = await this.commitOf(revision);
-    if (commit) return commit;
-    throw new Refusal(`bad revision '${revision}': it names no commit here; check the spelling, or fetch it`);
+  async commitWithId(written: string): Promise<string | null> {
+    if (!/^[0-9a-f]{4,64}$/i.test(written)) return null;
+    const id = written.toLowerCase();
+    const commit = await this.commitOf(id);
+    if (commit === null || commit.startsWith(id)) return commit;
+    const objects = fieldsOf(await git(this.top, ["rev-parse", `--disambiguate=${id}`]), "\n");
+    const [only, another] = await Promise.all(objects.map((object) => this.commitOf(object)));
+    return only?.startsWith(id) && !another ? only : null;
   }
 
   async close(): Promise<void> {
@@ -57,43 +117,29 @@ export class Repository {
   }
 }
 
-export function exists(path: string): boolean {
-  try {
-    return Boolean(Deno.lstatSync(path));
-  } catch {
-    return false;
-  }
+/** A branch with no commit yet is still named by HEAD. One whose ref is damaged is not. */
+async function requireUnborn(directory: string): Promise<void> {
+  if ((await tryGit(directory, ["symbolic-ref", "--quiet", "HEAD"])).code === 0) return;
+  throw new Refusal("the ref that HEAD names is damaged; restore it from `.git/logs/HEAD`, or clone again");
 }
 
-export function realDirectory(path: string): string {
-  try {
-    if (Deno.statSync(path).isDirectory) return Deno.realPathSync(path);
-  } catch (error) {
-    throw new Refusal(`cannot open the directory ${path}: ${causeOf(error)}`);
-  }
-  throw new Refusal(`${path} is not a directory; pass the repository's root`);
-}
-
-/** The repository whose work tree holds the directory, or null when there is none. */
-export async function findRepository(directory: string): Promise<Repository | null> {
-  const { code, stdout, stderr } = await tryGit(directory, [
-    "rev-parse",
-    "--path-format=absolute",
-    "--show-toplevel",
-    "--git-dir",
-    "--git-common-dir",
-    "--show-object-format",
-    "--is-shallow-repository",
-    "--verify",
-    "--quiet",
-    "HEAD",
-  ]);
+async function locate(directory: string): Promise<Location & State | null> {
+  const places = ["--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"];
+  const facts = ["--show-object-format", "--is-shallow-repository", "--verify", "--quiet", "HEAD"];
+  const { code, stdout, stderr } = await tryGit(directory, ["rev-parse", ...places, ...facts]);
   if (/not a git repository \(or any/.test(stderr)) return null;
-  const [top, gitDir, commonDir, format, shallow, head] = fieldsOf(stdout, "\n");
-  if (code > 1 || !top || !gitDir || !commonDir || !format) throw gitFailure("rev-parse", stderr);
+  const [top, gitDir, commonDir, objectFormat, shallow, head = null] = fieldsOf(stdout, "\n");
+  if (code > 1 || !top || !gitDir || !commonDir || !objectFormat) throw gitFailure("rev-parse", stderr);
   if (top.startsWith("--")) throw new Refusal("this git is too old; install git 2.39 or later");
   if (!Deno.env.has("GIT_DIR") && !exists(join(top, ".git"))) {
     throw new Refusal(`this repository's core.worktree points outside it, to ${top}; unset it`);
   }
-  return new Repository(realDirectory(top), gitDir, commonDir, format, shallow === "true", head ?? null);
+  if (head === null) await requireUnborn(directory);
+  return { top: realDirectory(top), gitDir, commonDir, objectFormat, shallow: shallow === "true", head };
+}
+
+/** The repository whose work tree holds the directory, or null when there is none. */
+export async function findRepository(directory: string): Promise<Repository | null> {
+  const found = await locate(directory);
+  return found && new Repository(found);
 }

@@ -1,8 +1,12 @@
-// The one module that runs git. Nothing in a repository's own config may name a program for it to run, move what it
+// Runs git, for this folder alone. Nothing in a repository's own config may name a program for it to run, move what it
 // reports, or make it fetch.
 
+import { dirname, join } from "node:path";
+import { feed } from "../runtime/feed.ts";
+import { exists } from "../runtime/files.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
-import { encodeText, lossyText } from "../text/encoding.ts";
+import { lossyText } from "../text/encoding.ts";
+import { FETCH_THE_CONTENTS } from "./remedies.ts";
 
 const GUARDS = ["--no-pager", "-c", "core.fsmonitor=false", "-c", "core.commitGraph=false", "-c", "color.ui=false"];
 
@@ -64,19 +68,31 @@ export interface GitResult {
   readonly stderr: string;
 }
 
-function isolatedEnvironment(): Record<string, string> {
-  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !name.startsWith("GIT_"));
-  const none = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
-  return { ...Object.fromEntries(inherited), ...none };
+const NO_CONFIG = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
+
+function isInWorkTree(directory: string): boolean {
+  if (exists(join(directory, ".git"))) return true;
+  return dirname(directory) !== directory && isInWorkTree(dirname(directory));
+}
+
+/** What git inherits, or null for all of this process's environment. */
+function inheritedBy(cwd: string, isolated: boolean): Record<string, string> | null {
+  const keeping = (keeps: (name: string) => boolean): Record<string, string> =>
+    Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => keeps(name)));
+  if (isolated) return { ...keeping((name) => !name.startsWith("GIT_")), ...NO_CONFIG };
+  // Hooks of a linked work tree get GIT_DIR alone, with which git takes any folder it starts in for the top.
+  const misleads = Deno.env.has("GIT_DIR") && !Deno.env.has("GIT_WORK_TREE") && isInWorkTree(cwd);
+  return misleads ? keeping((name) => name !== "GIT_DIR") : null;
 }
 
 export function spawnGit(cwd: string, args: readonly string[], options: GitOptions = {}): Deno.ChildProcess {
+  const inherited = inheritedBy(cwd, options.isolated ?? false);
   try {
     return new Deno.Command("git", {
       cwd,
       args: [...GUARDS, ...args],
-      clearEnv: options.isolated ?? false,
-      env: { ...options.isolated && isolatedEnvironment(), ...ENVIRONMENT, ...options.env },
+      clearEnv: inherited !== null,
+      env: { ...inherited, ...ENVIRONMENT, ...options.env },
       stdin: options.input === undefined ? "null" : "piped",
       stdout: "piped",
       stderr: "piped",
@@ -97,15 +113,12 @@ export async function tryGit(cwd: string, args: readonly string[], options: GitO
   return { code, stdout, stderr: lossyText(stderr).trim() };
 }
 
-/** Writes a child's whole input, and closes it. */
-export async function feed(stdin: WritableStream<Uint8Array>, input: string): Promise<void> {
-  const writer = stdin.getWriter();
-  await writer.write(encodeText(input));
-  await writer.close();
+export function gitFailure(command: string, stderr: string): Refusal {
+  if (stderr.includes("promisor remote")) {
+    return new Refusal(`git ${command} needs contents that are not in this clone; ${FETCH_THE_CONTENTS}`);
+  }
+  return new Refusal(`git ${command} failed: ${stderr.replace(/^(?:fatal|error): /, "").replaceAll("\n", " ")}`);
 }
-
-export const gitFailure = (command: string, stderr: string): Refusal =>
-  new Refusal(`git ${command} failed: ${stderr.replace(/^(?:fatal|error): /, "").replaceAll("\n", " ")}`);
 
 /** Git's output, or a refusal that quotes its complaint. */
 export async function git(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Uint8Array> {

@@ -1,12 +1,15 @@
 // The change that the index would commit.
 
 import { join } from "node:path";
+import { exists } from "../runtime/files.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { byteString } from "../text/encoding.ts";
+import { parentsOf, trueParents } from "./ancestry.ts";
 import { type Change, type FileChange, readRaw } from "./change.ts";
-import { FETCH_THE_REST } from "./range.ts";
-import { exists, type Repository } from "./repository.ts";
-import { fieldsOf, git, RAW_DIFF } from "./run.ts";
+import { stagedMerge } from "./merges.ts";
+import { FETCH_THE_REST } from "./remedies.ts";
+import type { Repository } from "./repository.ts";
+import { git, RAW_DIFF } from "./run.ts";
 
 /** A change, and the parents of the commit that has or will have it. */
 export interface Pending {
@@ -33,7 +36,6 @@ async function stagedOn(repository: Repository, parents: readonly string[]): Pro
   if (parents.length < 2) {
     return { parents, change: { files: await stagedAgainst(repository, parents[0]), merged: [] } };
   }
-  const { stagedMerge } = await import("./merges.ts");
   return {
     parents,
     change: await stagedMerge(repository, parents, (tree, env) => stagedAgainst(repository, tree, env)),
@@ -49,16 +51,10 @@ export function stagedChange(repository: Repository): Promise<Pending> {
   return stagedOn(repository, repository.head === null ? [] : [repository.head, ...others]);
 }
 
-/** The parents a commit names, which a shallow clone may hide. */
-export async function trueParents(repository: Repository, commit: string): Promise<string[]> {
-  const text = byteString((await repository.read(commit))?.bytes ?? new Uint8Array());
-  return text.slice(0, text.indexOf("\n\n")).match(/(?<=^parent )[0-9a-f]+$/gm) ?? [];
-}
-
 /** The index as a replacement for HEAD; null when there is no HEAD, or its parents are not in this clone. */
 export async function amendedChange(repository: Repository): Promise<Pending | null> {
   if (repository.head === null) return null;
-  const parents = fieldsOf(await git(repository.top, ["rev-parse", `${repository.head}^@`]), "\n");
+  const parents = await parentsOf(repository, repository.head);
   if (repository.shallow && (await trueParents(repository, repository.head)).length > parents.length) return null;
   return stagedOn(repository, parents);
 }

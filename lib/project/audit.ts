@@ -1,19 +1,22 @@
-// Runs the three checks over one tree and one range, then applies levels and the baseline.
+// Runs the three checks over one scope, then applies levels and the baseline.
 
+import type { Check, Outcome, Scope } from "../checks/check.ts";
 import type { IntentsOutcome } from "../checks/intents/check.ts";
 import type { ValidationsOutcome } from "../checks/validations/check.ts";
 import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import { CONFIG_FILE } from "../config/config.ts";
-import { type Policy, policyOfRange } from "../config/policy.ts";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
-import type { Range } from "../git/range.ts";
-import { once } from "../runtime/memoized.ts";
+import { uncommittedPaths } from "../git/listings.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import type { Tree } from "../tree/tree.ts";
-import { requireRepository, withWorkspace, type Workspace } from "../tree/workspace.ts";
+import { listed } from "../text/wording.ts";
+import { requireRepository } from "../tree/workspace.ts";
+import type { PolicyChange } from "./policy/changes.ts";
+import { judgePolicy } from "./policy/judge.ts";
+import { Project, withProject } from "./project.ts";
+import { CHECK_LOADERS, runCheck } from "./run_check.ts";
 import { type CheckOptions, chosenChecks } from "./scope/options.ts";
-import { localPolicy, rangeOf, treeOf } from "./scope/scope.ts";
+import { resolveScope } from "./scope/scope.ts";
 import { tuned } from "./tuning.ts";
 
 export interface CheckResult {
@@ -30,99 +33,88 @@ export interface CheckResult {
 
 /** A result with everything that went into it. A check that was left out is null. */
 export interface Audit extends CheckResult {
-  readonly tree: Tree;
-  readonly range: Range | null;
-  readonly revision: string | null;
+  readonly scope: Scope;
+  readonly policyChanges: readonly PolicyChange[];
   readonly verdicts: VerdictsOutcome | null;
   readonly validations: ValidationsOutcome | null;
   readonly intents: IntentsOutcome | null;
 }
 
-export async function audit(workspace: Workspace, options: CheckOptions): Promise<Audit> {
-  const { repository } = workspace;
-  const { message, gates = [], strict = false } = options;
+function nothingToCheck({ workspace, within }: Scope, chosen: readonly CheckName[]): Refusal {
+  const isLevel = within?.range.text === "@{upstream}..HEAD";
+  return new Refusal(
+    `nothing to check in ${workspace.root}: found no ${chosen.join(", no ")}, and there is no ${CONFIG_FILE}; ` +
+      (isLevel ? "only commits ahead of the upstream were read, and `--range HEAD` reads all history; " : "") +
+      "if this is the right directory, run `countersign init`",
+  );
+}
+
+/** A range that ends at HEAD is judged in the work tree, which need not be what would land. */
+async function uncommittedNote({ source, within }: Scope): Promise<string[]> {
+  if (source !== "the work tree" || !within?.range.explicit) return [];
+  const paths = await uncommittedPaths(within.repository);
+  if (paths.length === 0) return [];
+  return [`the work tree was judged, and differs from HEAD (${listed(paths, 3)}); --rev HEAD judges the commit`];
+}
+
+export async function audit(project: Project, options: CheckOptions): Promise<Audit> {
   const chosen = chosenChecks(options);
-  const notes: string[] = [];
-  const { tree, revision } = await treeOf(workspace, options);
-  const local = await localPolicy(workspace, tree, options.staged ?? false, notes);
-  const readsCommits = chosen.includes("verdicts") && !message;
-  const gatesUnread = readsCommits && !repository && local.config.verdicts.gates.length > 0;
-  if (gatesUnread) notes.push("verdicts were not checked: this is not the top of a git repository");
-
-  async function judgeVerdicts(): Promise<{ range: Range | null; rules: Policy; verdicts: VerdictsOutcome | null }> {
-    if (message) {
-      const { checkMessage } = await import("../checks/verdicts/judge_message.ts");
-      return { range: null, rules: local, verdicts: await checkMessage(workspace, message, local, gates) };
-    }
-    const wanted = options.range !== undefined || gates.length > 0 || (readsCommits && repository);
-    const range = wanted ? await rangeOf(workspace, options, revision, notes) : null;
-    if (!range || !repository) return { range: null, rules: local, verdicts: null };
-    const { policy: rules, note } = await policyOfRange(repository, range, local);
-    if (note && (range.explicit || rules.config.verdicts.gates.length > 0)) notes.push(note);
-    const verdicts = readsCommits
-      ? await (await import("../checks/verdicts/judge_range.ts")).checkRange(repository, range, rules, gates)
-      : null;
-    return { range, rules, verdicts };
+  await project.catchUp();
+  const scope = await resolveScope(project, options, chosen);
+  async function run<Model, Result extends Outcome>(name: CheckName, load: () => Promise<Check<Model, Result>>) {
+    return chosen.includes(name) ? await runCheck(await load(), scope) : null;
   }
-  const cache = once(async () => {
-    const { openCache } = await import("./cache.ts");
-    return openCache(options.cache === false ? null : repository);
-  });
-  async function judgeValidations(): Promise<ValidationsOutcome> {
-    return (await import("../checks/validations/check.ts")).checkValidations(tree, local.config, await cache());
-  }
-  async function judgeIntents(): Promise<IntentsOutcome> {
-    const commit = revision ?? repository?.head;
-    const history = repository && !repository.shallow && commit ? { repository, commit } : null;
-    return (await import("../checks/intents/check.ts")).checkIntents(tree, local.config, history, await cache());
-  }
-
   // The checks overlap their waits for git. Each runs to its end, so that the refusal reported is always the same one.
   const running = [
-    judgeVerdicts(),
-    chosen.includes("validations") ? judgeValidations() : null,
-    chosen.includes("intents") ? judgeIntents() : null,
+    run("verdicts", CHECK_LOADERS.verdicts),
+    run("validations", CHECK_LOADERS.validations),
+    run("intents", CHECK_LOADERS.intents),
   ] as const;
   await Promise.allSettled(running);
-  const [{ range, rules, verdicts }, validations, intents] = [await running[0], await running[1], await running[2]];
+  options.signal?.throwIfAborted();
+  const runs = { verdicts: await running[0], validations: await running[1], intents: await running[2] };
+  const policy = await judgePolicy(scope);
 
-  if (validations || intents) await (await cache()).save();
-  const outcomes = { verdicts, validations, intents };
-  const active = CHECKS.filter((name) => outcomes[name]?.active);
-  if (active.length === 0 && gatesUnread) requireRepository(workspace, "reading verdicts");
-  if (active.length === 0 && !local.written && !rules.written) {
-    throw new Refusal(
-      `nothing to check in ${workspace.root}: found no ${chosen.join(", no ")}, and there is no ${CONFIG_FILE}; ` +
-        "if this is the right directory, run `countersign init`",
-    );
-  }
+  const active = CHECKS.filter((name) => runs[name]?.outcome.active);
+  const gatesUnread = chosen.includes("verdicts") && !scope.message && !project.repository &&
+    scope.tip.config.verdicts.gates.length > 0;
+  if (active.length === 0 && gatesUnread) requireRepository(project, "reading verdicts");
+  if (active.length === 0 && !scope.tip.policy.written && !scope.policy.written) throw nothingToCheck(scope, chosen);
+
+  const findingsOf = (name: CheckName): readonly Finding[] => runs[name]?.outcome.findings ?? [];
+  const found = [...findingsOf("verdicts"), ...policy.findings, ...findingsOf("validations"), ...findingsOf("intents")];
+  const unexcused = new Set([...policy.findings, ...CHECKS.flatMap((name) => runs[name]?.unexcused ?? [])]);
   const { findings, setAside } = await tuned(
-    CHECKS.flatMap((name) => outcomes[name]?.findings ?? []),
-    rules,
-    local,
-    range,
-    options,
+    found,
+    scope,
+    scope.isFirstConfig ? unexcused : new Set(),
+    options.baseline ?? true,
   );
-  const counted = verdicts?.active || range?.explicit || message;
-  const ran = CHECKS.filter((name) =>
-    outcomes[name] && (active.length === 0 || active.includes(name) || (name === "verdicts" && counted))
-  );
+
+  const isAskedFor = (name: CheckName): boolean => name === "verdicts" && Boolean(options.range ?? scope.message);
+  const ran = chosen.filter((name) => active.length === 0 || active.includes(name) || isAskedFor(name));
+  const countOf = (name: CheckName): number => ran.includes(name) ? runs[name]?.outcome.judged.length ?? 0 : 0;
+  const readsFiles = active.some((name) => name !== "verdicts");
+  const strict = options.strict ?? false;
   return {
     ok: !findings.some(({ level }) => strict || level === "error"),
-    checked: {
-      commits: ran.includes("verdicts") ? verdicts?.commits.length ?? 0 : 0,
-      anchors: validations?.anchors.length ?? 0,
-      intents: intents?.plan.intents.size ?? 0,
-    },
+    checked: { commits: countOf("verdicts"), anchors: countOf("validations"), intents: countOf("intents") },
     ran,
     findings,
-    notes: [...notes, ...CHECKS.flatMap((name) => outcomes[name]?.notes ?? [])],
+    notes: [
+      ...scope.notes,
+      ...gatesUnread ? ["verdicts were not checked: this is not the top of a git repository"] : [],
+      ...readsFiles ? await uncommittedNote(scope) : [],
+      ...CHECKS.flatMap((name) => runs[name]?.outcome.notes ?? []),
+      ...policy.notes,
+    ],
     setAside,
     strict,
-    range,
-    revision,
-    tree,
-    ...outcomes,
+    scope,
+    policyChanges: policy.changes,
+    verdicts: runs.verdicts?.outcome ?? null,
+    validations: runs.validations?.outcome ?? null,
+    intents: runs.intents?.outcome ?? null,
   };
 }
 
@@ -138,9 +130,9 @@ export async function audit(workspace: Workspace, options: CheckOptions): Promis
  */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   const where = { cwd: options.cwd ?? Deno.cwd(), dir: options.dir };
-  const { ok, checked, ran, findings, notes, setAside, strict } = await withWorkspace(
+  const { ok, checked, ran, findings, notes, setAside, strict } = await withProject(
     where,
-    (workspace) => audit(workspace, options),
+    (project) => audit(project, options),
   );
   return { ok, checked, ran, findings, notes, setAside, strict };
 }

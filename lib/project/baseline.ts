@@ -45,13 +45,16 @@ export function renderBaseline(
   return prettyJson({ format: FORMAT, findings: entries });
 }
 
-export function outsideBaseline(findings: readonly Finding[], text: string): Finding[] {
-  const baseline = parseBaseline(text);
-  if ("fault" in baseline) {
-    throw new Refusal(
-      `cannot read ${BASELINE_FILE}: ${baseline.fault}; restore it, or run \`countersign check --write-baseline\``,
-    );
-  }
-  const accepted = new Set(baseline.value.findings.map(({ fingerprint }) => fingerprint));
-  return fingerprinted(findings).filter(([, fingerprint]) => !accepted.has(fingerprint)).map(([found]) => found);
+/** The fingerprints in a baseline's text; none when there is no such file. */
+export function acceptedBy(text: string | null): Set<string> {
+  const accepted = fingerprintsIn(text);
+  if (accepted instanceof Set) return accepted;
+  throw new Refusal(
+    `cannot read ${BASELINE_FILE}: ${accepted.fault}; restore it, or run \`countersign check --write-baseline\``,
+  );
+}
+
+export function fingerprintsIn(text: string | null): Set<string> | Fault {
+  const baseline = text === null ? { value: { findings: [] } } : parseBaseline(text);
+  return "fault" in baseline ? baseline : new Set(baseline.value.findings.map(({ fingerprint }) => fingerprint));
 }

@@ -1,54 +1,107 @@
-// Results of parsing, kept under the git directory by content and by build. Losing or damaging it only costs time.
+// Results of parsing, kept in memory and under the git directory. Losing or damaging them only costs time.
 
-import type { Repository } from "../git/repository.ts";
-import { BUILD } from "../runtime/embedded.ts";
-import { pathToWrite, writeAtomically } from "../runtime/files.ts";
+import { Repository } from "../git/repository.ts";
+import { buildId } from "../runtime/embedded.ts";
+import { writeAtomically } from "../runtime/files.ts";
 import { once } from "../runtime/memoized.ts";
 import { sha256 } from "../text/digest.ts";
 import { lossyText } from "../text/encoding.ts";
-import { type Cache, NO_CACHE } from "../tree/cache.ts";
+import type { Cache } from "../tree/cache.ts";
+import { pathToWrite } from "../tree/path_to_write.ts";
 import { workTree } from "../tree/work_tree.ts";
 
-const FILE = "countersign/cache";
-/** How much of what this run did not use is kept for another. */
-const SPARE_BYTES = 2_000_000;
+export interface StoredCache extends Cache {
+  save(): void;
+}
 
+const FILE = "countersign/cache";
+const DIGEST_LENGTH = 64;
+/** Enough for a file's base, its tip, and an edit or two. */
+const VERSIONS_OF_A_FILE = 4;
+/** Of JSON, for all files together. */
+const MOST_CHARACTERS = 48_000_000;
+/** How much of what this process did not use is saved for another. */
+const SPARE_CHARACTERS = 2_000_000;
+
+interface Entry {
+  /** The kind and the path, as JSON. */
+  readonly file: string;
+  readonly json: string;
+  used: boolean;
+}
+
+/** The inode keeps a cache that came with a copied repository from being believed. */
+function sealOf({ gitDir }: Repository, body: string): string {
+  return sha256(`${buildId()} ${Deno.statSync(gitDir).ino}\n${body}`);
+}
+
+async function savedLines(repository: Repository): Promise<string[]> {
+  const bytes = await workTree(repository.gitDir, false).read(FILE);
+  if ("fault" in bytes) return [];
+  const text = lossyText(bytes);
+  const body = text.slice(DIGEST_LENGTH + 1);
+  return text.slice(0, DIGEST_LENGTH) === sealOf(repository, body) ? body.split("\n") : [];
+}
+
+/** Without a repository, nothing is saved. */
 export function openCache(repository: Repository | null): StoredCache {
-  if (!repository || BUILD === null) return { ...NO_CACHE, save: () => Promise.resolve() };
-  // The inode keeps a cache that came with a copied repository from being believed.
-  const sealOf = (body: string): string => sha256(`${BUILD} ${Deno.statSync(repository.gitDir).ino}\n${body}`);
-  const stored = once(async () => {
-    const bytes = await workTree(repository.gitDir, false).read(FILE);
-    const text = "fault" in bytes ? "" : lossyText(bytes);
-    const body = text.slice(65);
-    const lines = text.slice(0, 64) === sealOf(body) ? body.split("\n") : [];
-    return new Map(lines.map((line) => [line.slice(0, 64), line.slice(64)]));
-  });
-  const used = new Map<string, string>();
+  /** By the digest of their content, oldest first. */
+  const entries = new Map<string, Entry>();
+  const versions = new Map<string, string[]>();
+  let size = 0;
   let grown = false;
+
+  function drop(key: string): void {
+    size -= entries.get(key)?.json.length ?? 0;
+    entries.delete(key);
+  }
+
+  function keep(key: string, entry: Entry): void {
+    drop(key);
+    entries.set(key, entry);
+    size += entry.json.length;
+    const keys = [...versions.get(entry.file)?.filter((other) => other !== key) ?? [], key];
+    keys.splice(0, keys.length - VERSIONS_OF_A_FILE).forEach(drop);
+    versions.set(entry.file, keys);
+    for (const oldest of size > MOST_CHARACTERS ? entries.keys() : []) {
+      if (size <= MOST_CHARACTERS * 0.9) break;
+      drop(oldest);
+    }
+  }
+
+  const load = once(async () => {
+    for (const line of repository ? await savedLines(repository) : []) {
+      const [key = "", file = "", json = ""] = line.split("\t");
+      keep(key, { file, json, used: false });
+    }
+  });
+
   return {
-    async through(kind, _path, content, compute) {
-      const key = sha256(`${kind}\n${content}`);
-      const json = (await stored()).get(key);
-      const value = json === undefined ? await compute() : JSON.parse(json);
-      grown ||= json === undefined;
-      used.set(key, json ?? JSON.stringify(value));
+    async through(kind, path, content, compute) {
+      await load();
+      const file = JSON.stringify([kind, path]);
+      const key = sha256(`${file}\n${content}`);
+      const known = entries.get(key);
+      const value = known ? JSON.parse(known.json) : await compute();
+      keep(key, { file, json: known?.json ?? JSON.stringify(value), used: true });
+      grown ||= !known;
       return value;
     },
-    async save() {
-      if (!grown) return;
-      let room = SPARE_BYTES;
-      const spare = [...await stored()].filter(([key, json]) => !used.has(key) && (room -= json.length) > 0);
-      const body = [...used, ...spare].map(([key, json]) => key + json).join("\n");
+    save() {
+      if (!repository || !grown) return;
+      grown = false;
+      const lines = [];
+      let room = SPARE_CHARACTERS;
+      for (const [key, { file, json, used }] of [...entries].reverse()) {
+        if (!used) room -= json.length;
+        if (used || room > 0) lines.push(`${key}\t${file}\t${json}`);
+      }
+      const body = lines.reverse().join("\n");
       try {
-        writeAtomically(pathToWrite(repository.gitDir, FILE), `${sealOf(body)}\n${body}`);
+        writeAtomically(pathToWrite(repository.gitDir, FILE), `${sealOf(repository, body)}\n${body}`);
       } catch {
         // A read-only git directory is no reason to fail a check.
       }
     },
   };
-}
-
-export interface StoredCache extends Cache {
-  save(): Promise<void>;
 }

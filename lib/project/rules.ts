@@ -13,15 +13,21 @@ import { FILE_RULES } from "../checks/validations/rules/file_rules.ts";
 import { MARKER_RULES } from "../checks/validations/rules/marker_rules.ts";
 import { ANCHOR_REMOVAL_RULES } from "../checks/validations/rules/removal_rules.ts";
 import { REVIEW_RULES } from "../checks/validations/rules/review_rules.ts";
+import { GATE_RULES } from "../checks/verdicts/rules/gate_rules.ts";
+import { TOKEN_RULES } from "../checks/verdicts/rules/token_rules.ts";
 import { TRAILER_RULES } from "../checks/verdicts/rules/trailer_rules.ts";
 import type { Code } from "../findings/codes.ts";
 import type { Rule } from "../findings/rule.ts";
 import { POLICY_CHANGE_RULES } from "./policy/changes.ts";
+import { PATH_RULES } from "./policy/paths.ts";
 
 /** Each finding code with its check, its level, and what it means. */
 export const CODES: Readonly<Record<Code, Rule>> = {
   ...TRAILER_RULES,
+  ...TOKEN_RULES,
+  ...GATE_RULES,
   ...POLICY_CHANGE_RULES,
+  ...PATH_RULES,
   ...REVIEW_RULES,
   ...MARKER_RULES,
   ...FILE_RULES,

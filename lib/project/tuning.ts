@@ -1,29 +1,95 @@
-// Findings after `levels` and the baseline.
+// Findings after `levels` and the baseline. Several policies may have a say about one finding: the strictest level
+// counts, and it is set aside only if every baseline accepts it.
 
+import type { Scope } from "../checks/check.ts";
 import { BASELINE_FILE } from "../config/config.ts";
+import { writtenPolicy } from "../config/past_policy.ts";
 import type { Policy } from "../config/policy.ts";
+import type { Timeline } from "../config/timeline.ts";
 import type { Finding } from "../findings/finding.ts";
-import type { Range } from "../git/range.ts";
-import type { CheckOptions } from "./scope/options.ts";
+import { fingerprinted } from "../findings/fingerprint.ts";
+import { isAllHistory } from "../git/range.ts";
+import { memoized } from "../runtime/memoized.ts";
+import { acceptedBy, fingerprintsIn } from "./baseline.ts";
 
-/** `rules` are the range's, and `local` the tree's. Only a range that was asked for rules the other two checks. */
+export interface Tuned {
+  readonly findings: Finding[];
+  readonly setAside: { readonly baseline: number; readonly levels: number };
+}
+
+const STRICTNESS = ["error", "warning", "off"] as const;
+
+const levelUnder = ({ config }: Policy, found: Finding) => config.levels[found.code] ?? found.level;
+
+/** Only a range that was asked for governs more than its own commits. */
+const governing = (scope: Scope): Policy => scope.befores.length > 0 ? scope.policy : scope.tip.policy;
+
+/** A past baseline that is damaged accepts nothing, so that its repair can be judged. */
+async function pastBaseline(policy: Pick<Policy, "text">): Promise<Set<string>> {
+  const accepted = fingerprintsIn(await policy.text(BASELINE_FILE));
+  return accepted instanceof Set ? accepted : new Set();
+}
+
+function levelOf(found: Finding, scope: Scope, timeline: Timeline | null, isUnexcused: boolean) {
+  const { tip, befores, basePolicy } = scope;
+  const ofCommits = found.check === "verdicts";
+  const policies = [ofCommits ? scope.policy : governing(scope)];
+  if (isUnexcused && basePolicy) policies.push(basePolicy);
+  // What the range itself sharpens will hold once it has landed.
+  const own = levelUnder(tip.policy, found);
+  if (!ofCommits && befores.every(({ policy }) => levelUnder(policy, found) !== own)) policies.push(tip.policy);
+  const landing = timeline?.landingOf(found.commit ?? "");
+  if (landing?.before.written && levelUnder(landing.before, found) !== levelUnder(landing.after, found)) {
+    policies.push(landing.before);
+  }
+  const levels = policies.map((policy) => levelUnder(policy, found));
+  return STRICTNESS.find((level) => levels.includes(level)) ?? found.level;
+}
+
+async function baselineOf(scope: Scope, timeline: Timeline | null, unexcused: ReadonlySet<Finding>) {
+  const { tip, befores, basePolicy, within } = scope;
+  const own = acceptedBy(await tip.policy.text(BASELINE_FILE));
+  if (befores.length > 0 && basePolicy) {
+    const base = await pastBaseline(basePolicy);
+    const started = await Promise.all(befores.map(({ policy }) => pastBaseline(policy)));
+    return (found: Finding, fingerprint: string): boolean => {
+      if (scope.isFirstConfig && own.has(fingerprint) && !unexcused.has(found)) return true;
+      const isWithdrawn = !own.has(fingerprint) && started.every((accepted) => accepted.has(fingerprint));
+      return base.has(fingerprint) && !isWithdrawn;
+    };
+  }
+  const acceptedAt = memoized(async (commit: string) => {
+    const policy = within && await writtenPolicy(within.repository, commit);
+    return policy && !("fault" in policy) ? pastBaseline(policy) : new Set<string>();
+  });
+  return async (found: Finding, fingerprint: string): Promise<boolean> => {
+    if (!own.has(fingerprint)) return false;
+    // A merge cannot bring a commit together with its own excuse.
+    const landing = timeline?.landingOf(found.commit ?? "");
+    if (!landing?.before.written || landing.brought.length === 0) return true;
+    return !(await acceptedAt(landing.commit.id)).has(fingerprint);
+  };
+}
+
+/** `unexcused` are the findings that a first config may not soften. */
 export async function tuned(
   found: readonly Finding[],
-  rules: Policy,
-  local: Policy,
-  range: Range | null,
-  options: CheckOptions,
-) {
-  const general = range?.explicit && range.base !== null ? rules : local;
-  const levelled = found.flatMap((finding) => {
-    const level = (finding.check === "verdicts" ? rules : general).config.levels[finding.code] ?? finding.level;
-    return level === "off" ? [] : [{ ...finding, level }];
-  });
+  scope: Scope,
+  unexcused: ReadonlySet<Finding>,
+  withBaseline: boolean,
+): Promise<Tuned> {
+  const { within } = scope;
+  const needsTimeline = within && isAllHistory(within.range) && found.some(({ commit }) => commit !== null);
+  const timeline = needsTimeline ? await within.timeline() : null;
   // A message has no commit id yet, so a fingerprint would accept the same fault in every future commit.
-  const baseline = options.baseline === false || options.message ? null : await general.text(BASELINE_FILE);
-  const findings = baseline === null ? levelled : (await import("./baseline.ts")).outsideBaseline(levelled, baseline);
-  return {
-    findings,
-    setAside: { baseline: levelled.length - findings.length, levels: found.length - levelled.length },
-  };
+  const accepts = withBaseline && !scope.message ? await baselineOf(scope, timeline, unexcused) : () => false;
+  const findings: Finding[] = [];
+  const setAside = { baseline: 0, levels: 0 };
+  for (const [one, fingerprint] of fingerprinted(found)) {
+    const level = levelOf(one, scope, timeline, unexcused.has(one));
+    if (level === "off") setAside.levels++;
+    else if (await accepts(one, fingerprint)) setAside.baseline++;
+    else findings.push({ ...one, level });
+  }
+  return { findings, setAside };
 }

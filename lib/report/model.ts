@@ -2,7 +2,7 @@
 
 import type { IntentStatus } from "../checks/intents/status.ts";
 import type { ReviewState } from "../checks/validations/rules/review_rules.ts";
-import type { Standing } from "../checks/verdicts/rules/trailer_rules.ts";
+import type { Standing } from "../checks/verdicts/outcome.ts";
 import type { CheckName } from "../findings/codes.ts";
 import type { Level } from "../findings/rule.ts";
 import type { Status } from "../source/outline.ts";

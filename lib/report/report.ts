@@ -52,7 +52,7 @@ export function reportOf(audit: Audit, subject: Subject): Report {
     version: VERSION,
     ok,
     summary: summaryOf(audit),
-    range: audit.range?.text ?? null,
+    range: audit.scope.within?.range.text ?? null,
     notes,
     included: CHECKS.filter((name) => audit[name] !== null),
     findings: audit.findings.map((found) => {

@@ -1,6 +1,6 @@
 // One run of the reviewer: the brief in, its output out, within the limits.
 
-import { feed } from "../git/run.ts";
+import { feed } from "../runtime/feed.ts";
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { concatBytes, decodeText, lossyText } from "../text/encoding.ts";

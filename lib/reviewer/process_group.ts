@@ -1,7 +1,7 @@
 // A reviewer's process, started so that it can be ended with everything it started.
 
 import { delimiter, dirname, resolve } from "node:path";
-import { BUILD } from "../runtime/embedded.ts";
+import { IS_BINARY } from "../runtime/embedded.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
 import { lossyText } from "../text/encoding.ts";
 
@@ -43,7 +43,7 @@ export function spawnGroup(
   const program = requireProgram(name, cwd);
   const setsid = Deno.version.deno.startsWith("1.") ? findProgram("setsid", cwd) : undefined;
   // So that the reviewer can call `countersign review read`.
-  const PATH = [Deno.env.get("PATH"), BUILD && dirname(Deno.execPath())].filter(Boolean).join(delimiter);
+  const PATH = [Deno.env.get("PATH"), IS_BINARY && dirname(Deno.execPath())].filter(Boolean).join(delimiter);
   const [first = program, ...rest] = [...setsid ? [setsid] : [], ...WINDOWS ? [] : WATCHER, program, ...args];
   try {
     return new Deno.Command(first, {

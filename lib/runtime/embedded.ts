@@ -1,10 +1,28 @@
 // Files the program carries. Run from source they are read where they lie; the build puts a generated module with
 // the same exports in this one's place.
 
+import { createHash, type Hash } from "node:crypto";
 import { fileURLToPath } from "node:url";
+import manifest from "../../deno.json" with { type: "json" };
+import { once } from "./memoized.ts";
 
-/** Changes whenever the program does, so that nothing cached by another build is used. Null when run from source. */
-export const BUILD: string | null = null;
+export const IS_BINARY: boolean = false;
+
+function hashSources(url: URL, hash: Hash): void {
+  const entries = [...Deno.readDirSync(url)].sort((a, b) => a.name < b.name ? -1 : 1);
+  for (const { name, isDirectory } of entries) {
+    if (isDirectory) hashSources(new URL(`${name}/`, url), hash);
+    else hash.update(`${name}\0`).update(Deno.readFileSync(new URL(name, url)));
+  }
+}
+
+/** Changes whenever the program does, so that nothing cached by another build is used. */
+export const buildId: () => string = once(() => {
+  if (!import.meta.url.startsWith("file:")) return import.meta.url;
+  const hash = createHash("sha256").update(JSON.stringify(manifest.imports));
+  hashSources(new URL("..", import.meta.url), hash);
+  return hash.digest("hex");
+});
 
 const pageFile = (name: string): URL => new URL(`../report/page/${name}`, import.meta.url);
 

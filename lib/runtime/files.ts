@@ -1,9 +1,6 @@
-// Writes that are whole or not there at all, that stay inside the root, and that take turns.
+// Writes that are whole or not there at all, and that take turns.
 
 import { dirname, join } from "node:path";
-import { exists } from "../git/repository.ts";
-import { encodeText } from "../text/encoding.ts";
-import { insidePath } from "../text/paths.ts";
 import { causeOf, Refusal } from "./refusal.ts";
 
 /** Runs file operations, and turns the system's complaint into a refusal. */
@@ -21,7 +18,9 @@ export function writeAtomically(path: string, data: string | Uint8Array, mode = 
   writing(path, () => {
     Deno.mkdirSync(dirname(path), { recursive: true });
     try {
-      Deno.writeFileSync(temporary, typeof data === "string" ? encodeText(data) : data, { createNew: true });
+      Deno.writeFileSync(temporary, typeof data === "string" ? new TextEncoder().encode(data) : data, {
+        createNew: true,
+      });
       if (mode !== 0o666 && Deno.build.os !== "windows") Deno.chmodSync(temporary, mode);
       Deno.renameSync(temporary, path);
     } finally {
@@ -35,19 +34,6 @@ export function writeIfAbsent(path: string, text: string, mode?: number): boolea
   if (exists(path)) return false;
   writeAtomically(path, text, mode);
   return true;
-}
-
-/** The full path of somewhere to write, refused when a symbolic link on the way could lead out of the root. */
-export function pathToWrite(root: string, path: string): string {
-  if (!insidePath(path)) throw new Refusal(`cannot write ${path}: the path leads outside the root`);
-  let full = root;
-  for (const name of path.split("/")) {
-    full = join(full, name);
-    if (exists(full) && Deno.lstatSync(full).isSymlink) {
-      throw new Refusal(`cannot write ${path}: ${name} is a symbolic link, which is never followed`);
-    }
-  }
-  return full;
 }
 
 export function remove(path: string): void {
@@ -66,4 +52,21 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
   } finally {
     file.close();
   }
+}
+
+export function exists(path: string): boolean {
+  try {
+    return Boolean(Deno.lstatSync(path));
+  } catch {
+    return false;
+  }
+}
+
+export function realDirectory(path: string): string {
+  try {
+    if (Deno.statSync(path).isDirectory) return Deno.realPathSync(path);
+  } catch (error) {
+    throw new Refusal(`cannot open the directory ${path}: ${causeOf(error)}`);
+  }
+  throw new Refusal(`${path} is not a directory; pass the repository's root`);
 }

@@ -1,9 +1,8 @@
 // OpenSSH's allowed_signers file, read as `ssh-keygen -Y verify` reads it.
 
-import { signedPart, type Token } from "../checks/verdicts/token/token.ts";
 import { fromBase64 } from "../text/digest.ts";
 import { type Fault, toByteString } from "../text/encoding.ts";
-import { ed25519Payload, KEY_TYPE, NAMESPACE, verifySignature } from "./sshsig.ts";
+import { ed25519Payload, KEY_TYPE, type Signed, verifySignature } from "./sshsig.ts";
 
 interface Options {
   namespaces?: string;
@@ -83,18 +82,20 @@ export function parseSigners(text: string): Signer[] {
   });
 }
 
-function objection({ namespaces, after, before, authority }: Options, time: number): string | null {
+export const hasUsableKey = (text: string): boolean => parseSigners(text).some(({ entry }) => "key" in entry);
+
+function objection({ namespaces, after, before, authority }: Options, namespace: string, time: number): string | null {
   if (authority) return "is listed as a certificate authority, and certificates are not supported";
-  if (namespaces !== undefined && !matchesList(NAMESPACE, namespaces)) return `is not for the namespace ${NAMESPACE}`;
+  if (namespaces !== undefined && !matchesList(namespace, namespaces)) return `is not for the namespace ${namespace}`;
   if (time < (after ?? 0)) return "was not valid yet";
   return time > (before ?? Infinity) ? "was no longer valid" : null;
 }
 
-/** Why no key allowed for the reviewer at that time made the token's signature; null when one did. */
+/** Why no key allowed for the reviewer at that time made the signature; null when one did. */
 export async function signatureFault(
   signers: readonly Signer[],
   reviewer: string,
-  token: Token,
+  signed: Signed,
   time: number,
 ): Promise<string | null> {
   let reason = `the signers file lists no key for ${reviewer}`;
@@ -102,8 +103,8 @@ export async function signatureFault(
   for (const { line, entry } of signers.filter(({ principals }) => matchesList(reviewer, principals))) {
     if ("fault" in entry) {
       if (!precise) reason = `line ${line} of the signers file cannot be used: ${entry.fault}`;
-    } else if (await verifySignature(entry.key, signedPart(token), token.signature ?? "")) {
-      const against = objection(entry, time);
+    } else if (await verifySignature(entry.key, signed)) {
+      const against = objection(entry, signed.namespace, time);
       if (against === null) return null;
       reason = `the key on line ${line} of the signers file ${against}`;
     } else {

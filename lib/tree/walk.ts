@@ -4,14 +4,14 @@ import ignore, { type Ignore } from "ignore";
 import { decodeText } from "../text/encoding.ts";
 import type { Entry, Unreadable } from "./tree.ts";
 
-interface Rules {
+interface Ignores {
   readonly prefix: string;
   readonly patterns: Ignore;
 }
 
 /** The deepest `.gitignore` that speaks of a path decides. */
-function isIgnored(path: string, rules: readonly Rules[]): boolean {
-  for (const { prefix, patterns } of rules) {
+function isIgnored(path: string, ignores: readonly Ignores[]): boolean {
+  for (const { prefix, patterns } of ignores) {
     const { ignored, unignored } = patterns.test(path.slice(prefix.length));
     if (ignored || unignored) return ignored;
   }
@@ -23,7 +23,7 @@ export function walk(
   read: (path: string) => Uint8Array | Unreadable,
 ): string[] {
   const files: string[] = [];
-  const pending: [string, readonly Rules[]][] = [["", []]];
+  const pending: [string, readonly Ignores[]][] = [["", []]];
   for (const [directory, inherited] of pending) {
     const entries = list(directory);
     if ("fault" in entries) {
@@ -35,13 +35,15 @@ export function walk(
     const prefix = directory === "" ? "" : `${directory}/`;
     const bytes = entries.some(({ name }) => name === ".gitignore") ? read(`${prefix}.gitignore`) : null;
     const text = bytes instanceof Uint8Array ? decodeText(bytes) : null;
-    const rules = typeof text === "string"
+    const ignores = typeof text === "string"
       ? [{ prefix, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }, ...inherited]
       : inherited;
     for (const { name, kind } of entries) {
       const path = prefix + name;
-      if (name === ".git" || kind === "special" || isIgnored(kind === "directory" ? `${path}/` : path, rules)) continue;
-      if (kind === "directory") pending.push([path, rules]);
+      if (name === ".git" || kind === "special" || isIgnored(kind === "directory" ? `${path}/` : path, ignores)) {
+        continue;
+      }
+      if (kind === "directory") pending.push([path, ignores]);
       else files.push(path);
     }
   }

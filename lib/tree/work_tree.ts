@@ -1,7 +1,7 @@
 // The tree of what is on disk.
 
 import { grep } from "../git/grep.ts";
-import { fieldsOf, git } from "../git/run.ts";
+import { workTreeFiles } from "../git/listings.ts";
 import { LIMITS } from "../runtime/limits.ts";
 import { memoized, once } from "../runtime/memoized.ts";
 import { causeOf } from "../runtime/refusal.ts";
@@ -20,6 +20,7 @@ import {
   type Tree,
   type Unreadable,
 } from "./tree.ts";
+import { walk } from "./walk.ts";
 
 const kindOf = (info: Deno.DirEntry | Deno.FileInfo): EntryKind =>
   info.isSymlink ? "symlink" : info.isDirectory ? "directory" : info.isFile ? "file" : "special";
@@ -69,19 +70,17 @@ export function workTree(root: string, inRepository: boolean): Tree {
     }
   }
 
-  /** Each file behind git's one-letter tag: `H` for those `git grep` reads from disk. Null without a repository. */
-  const tagged = once(async () => {
+  /** Null without a repository. */
+  const known = once(async () => {
     if (!inRepository) return null;
-    const listing = fieldsOf(await git(root, ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]));
+    const listing = await workTreeFiles(root);
     // A root that the repository around it ignores is on its own.
-    return listing.length === 0 ? null : listing.filter((entry) => !entry.endsWith("/"));
+    return listing.length === 0 ? null : listing.filter(({ path }) => !path.endsWith("/"));
   });
 
   const files = once(async () => {
-    const listing = await tagged();
-    if (listing) return [...new Set(listing.map((entry) => entry.slice(2)))];
-    const { walk } = await import("./walk.ts");
-    return walk(list, read);
+    const listing = await known();
+    return listing ? [...new Set(listing.map(({ path }) => path))] : walk(list, read);
   });
 
   return {
@@ -89,9 +88,9 @@ export function workTree(root: string, inRepository: boolean): Tree {
     list: (directory) => Promise.resolve(list(directory)),
     read: (path) => Promise.resolve(read(path)),
     async search(pattern, skipped) {
-      const [listing, found] = await Promise.all([tagged(), inRepository ? grep(root, pattern, skipped) : null]);
+      const [listing, found] = await Promise.all([known(), inRepository ? grep(root, pattern, skipped) : null]);
       const candidates = listing && found
-        ? new Set([...found, ...listing.filter((entry) => entry[0] !== "H").map((entry) => entry.slice(2))])
+        ? new Set([...found, ...listing.filter(({ searched }) => !searched).map(({ path }) => path)])
         : await files();
       return [...candidates].filter((path) => !isUnder(path, skipped));
     },

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { renderTrailer } from "../../lib/checks/verdicts/message/grammar.ts";
 import { exactDigest, patchDigest, signedPart } from "../../lib/checks/verdicts/token/token.ts";
 import type { FileChange } from "../../lib/git/change.ts";
+import { gitPathOf } from "../../lib/git/path.ts";
 import { encodeText } from "../../lib/text/encoding.ts";
 import { type Site, writeFiller } from "./site.ts";
 
@@ -30,7 +31,7 @@ async function messageFor(site: Site, edits: readonly Edit[]): Promise<string> {
   const blobs = new Map(edits.flatMap(({ before, after }) => [before, after]).map((text) => [blobId(text), text]));
   const read = (id: string): Promise<Uint8Array> => Promise.resolve(encodeText(blobs.get(id) ?? ""));
   const files = edits.map(({ path, before, after }): FileChange => (
-    { path, oldMode: "100644", oldId: blobId(before), newMode: "100644", newId: blobId(after) }
+    { path: gitPathOf(path), oldMode: "100644", oldId: blobId(before), newMode: "100644", newId: blobId(after) }
   ));
   let message = `fix: ${site.words(5)}\n\n${site.words(10)}\n${site.words(10)}\n\n`;
   for (const [gate, prefix] of Object.entries({ standards: "", tests: "checks/", prose: "docs/" })) {

@@ -3,8 +3,7 @@
 
 import { cpus } from "node:os";
 import { join } from "node:path";
-import { exists } from "../../lib/git/repository.ts";
-import { remove } from "../../lib/runtime/files.ts";
+import { exists, remove } from "../../lib/runtime/files.ts";
 import { BINARY, bundle, compile } from "../build.ts";
 import { npmProgram, ROOT } from "../programs.ts";
 import { generateAnchors } from "./anchors.ts";

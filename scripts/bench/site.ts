@@ -1,7 +1,7 @@
 // A generated repository's directory, and the seeded randomness that fills it.
 
 import { dirname, join } from "node:path";
-import { feed } from "../../lib/git/run.ts";
+import { feed } from "../../lib/runtime/feed.ts";
 
 const SEED = 20260302;
 const WORDS = "queue worker limit retry order batch lease token cursor buffer window commit record stream signal budget"

@@ -93,13 +93,3 @@ export const intentsCheck: Check<IntentsModel, IntentsOutcome> = {
   judge,
   compare: (before, after) => removalFindings(before.loaded.plan, after.loaded).sort(byPlace),
 };
-
-/** One tree, by its own settings. */
-export async function checkIntents(
-  tree: Side["tree"],
-  config: Config,
-  history: Scope["history"],
-  cache: Side["cache"],
-): Promise<IntentsOutcome> {
-  return judge(await load({ tree, config, cache }), { history });
-}

@@ -1,9 +1,9 @@
 // What the settings show of a tree: where the specification and the records are, and which files are left out.
 
 import type { Config } from "../../config/config.ts";
+import { gitPathOf } from "../../git/path.ts";
 import { pathspecMatcher } from "../../git/pathspec.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { toByteString } from "../../text/encoding.ts";
 import { isUnder } from "../../text/paths.ts";
 import type { Tree } from "../../tree/tree.ts";
 import { holdsRecord } from "./records/directory.ts";
@@ -33,7 +33,7 @@ async function defaultRoot(tree: Tree): Promise<string> {
 function excluder(exclude: readonly string[]): View["isExcluded"] {
   if (exclude.length === 0) return () => false;
   const matches = pathspecMatcher(exclude);
-  return (path) => matches(toByteString(path));
+  return (path) => matches(gitPathOf(path));
 }
 
 export async function viewOf(tree: Tree, { specs, names, dir, exclude }: Settings): Promise<View> {

@@ -1,11 +1,10 @@
 // A commit as something to judge: the questions about its change, answered from git.
 
-import { policyAt } from "../../config/policy.ts";
+import { writtenPolicy } from "../../config/past_policy.ts";
 import { type Change, touches, within } from "../../git/change.ts";
 import type { ChangeOf, Commit } from "../../git/commits.ts";
 import type { Repository } from "../../git/repository.ts";
 import { memoized } from "../../runtime/memoized.ts";
-import { Refusal } from "../../runtime/refusal.ts";
 import { findGate } from "./demands.ts";
 import type { Message } from "./message/message.ts";
 import { diaryDifferences } from "./records/diary.ts";
@@ -18,12 +17,10 @@ export function candidates(
 ): (commit: Commit, message: Message) => Candidate {
   const read = blobsOf(repository);
   const differences = diaryDifferences(repository);
-  const gatesAt = memoized((commit: string) =>
-    policyAt(repository, commit).then(({ config }) => config.verdicts.gates, (error) => {
-      if (error instanceof Refusal) return [];
-      throw error;
-    })
-  );
+  const gatesAt = memoized(async (commit: string) => {
+    const policy = await writtenPolicy(repository, commit);
+    return "fault" in policy ? [] : policy.config.verdicts.gates;
+  });
 
   /**
    * A token was issued under the paths its author's config gave the gate, which may not be the ones in force now.

@@ -1,15 +1,12 @@
-// The verdict rules in force: a policy's gates, those of `--gate`, and the signers.
+// What a policy demands of a change: its gates, those of `--gate`, and the signers.
 
 import type { Config, Gate } from "../../config/config.ts";
 import { GATE_NAME_RULE, isGateName } from "../../config/gate_name.ts";
-import type { Policy } from "../../config/policy.ts";
+import { missingSigners, type Policy } from "../../config/policy.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import type { Token } from "./token/token.ts";
+import { parseSigners, type Signer } from "../../signing/signers.ts";
 
-/** Why a token's signature is not that of this reviewer at this time, or null. */
-type SignatureFault = (reviewer: string, token: Token, time: number) => Promise<string | null>;
-
-export type Demands = Omit<Config["verdicts"], "signers"> & { readonly signers: SignatureFault | null };
+export type Demands = Omit<Config["verdicts"], "signers"> & { readonly signers: readonly Signer[] | null };
 
 export const findGate = (gates: readonly Gate[], name: string): Gate | undefined =>
   gates.find((gate) => gate.name.toLowerCase() === name.toLowerCase());
@@ -26,20 +23,21 @@ export function withGates(declared: readonly Gate[], names: readonly string[]): 
   ]);
 }
 
-async function verifierOf(allowedSigners: string): Promise<SignatureFault> {
-  const { parseSigners, signatureFault } = await import("../../signing/signers.ts");
-  return signatureFault.bind(null, parseSigners(allowedSigners));
+export async function demandsOf(policy: Policy, extraGates: readonly string[]): Promise<Demands> {
+  const settings = policy.config.verdicts;
+  const gates = withGates(settings.gates, extraGates);
+  if (settings.signers === undefined) return { ...settings, gates, signers: null };
+  const text = await policy.text(settings.signers);
+  if (text === null) throw new Refusal(missingSigners(settings.signers));
+  return { ...settings, gates, signers: parseSigners(text) };
 }
 
-/** A signers file that is absent is refused, except in `history`, where it cannot be mended and allows nobody. */
-export async function demandsOf(policy: Policy, extraGates: readonly string[], history = false): Promise<Demands> {
-  const settings = policy.config.verdicts;
-  const text = settings.signers === undefined ? undefined : await policy.text(settings.signers);
-  if (text === null && !history) {
-    throw new Refusal(
-      `verdicts.signers names ${settings.signers}, which does not exist beside that config; add the file`,
-    );
-  }
-  const signers = text === undefined ? null : await verifierOf(text ?? "");
-  return { ...settings, gates: withGates(settings.gates, extraGates), signers };
+/** The first's demands, with whatever the second adds to them. */
+export function bothDemands(first: Demands, second: Demands): Demands {
+  return {
+    ...first,
+    gates: [...first.gates, ...second.gates.filter(({ name }) => !findGate(first.gates, name))],
+    tokens: first.tokens === "bound" ? "bound" : second.tokens,
+    signers: first.signers ?? second.signers,
+  };
 }

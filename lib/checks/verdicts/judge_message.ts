@@ -1,25 +1,20 @@
 // The verdicts check on a message file, against the index.
 
-import type { Policy } from "../../config/policy.ts";
 import { touches, within } from "../../git/change.ts";
 import type { Repository } from "../../git/repository.ts";
+import { commentSetting } from "../../git/settings.ts";
 import { amendedChange, stagedChange } from "../../git/staged.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { fromByteString } from "../../text/encoding.ts";
-import type { Workspace } from "../../tree/workspace.ts";
+import type { MessageFile, Scope } from "../check.ts";
 import { type Demands, demandsOf } from "./demands.ts";
 import { titleOf } from "./message/message.ts";
-import { cleanedFile, commentSetting, messageBytes } from "./message/message_file.ts";
+import { cleanedFile, messageBytes } from "./message/message_file.ts";
 import { rebasedNote, type VerdictsOutcome } from "./outcome.ts";
+import { diaryDifferences } from "./records/diary.ts";
 import { type Candidate, judge } from "./rules/trailer_rules.ts";
 import { blobsOf, fitOf } from "./token/fit.ts";
-
-export interface MessageFile {
-  /** What findings call it. */
-  readonly name: string;
-  readonly bytes: Uint8Array;
-}
 
 type Questions = Pick<Candidate, "owes" | "fit" | "differences">;
 
@@ -35,7 +30,6 @@ function ofIndex(repository: Repository): Questions {
       await fitOf(gate, verdict, await scopes(staged, paths), blobsOf(repository)) ??
         await fitOf(gate, verdict, await scopes(amended, paths), blobsOf(repository)),
     async differences(_gate, verdict, paths) {
-      const { diaryDifferences } = await import("./records/diary.ts");
       return diaryDifferences(repository)(verdict, [...await scopes(staged, paths), ...await scopes(amended, paths)]);
     },
   };
@@ -58,12 +52,7 @@ function ofNothing(demands: Demands, notes: Set<string>): Questions {
   };
 }
 
-export async function checkMessage(
-  workspace: Workspace,
-  file: MessageFile,
-  policy: Policy,
-  gates: readonly string[],
-): Promise<VerdictsOutcome> {
+export async function judgeMessage({ workspace, policy, gates }: Scope, file: MessageFile): Promise<VerdictsOutcome> {
   const demands = await demandsOf(policy, gates);
   const notes = new Set<string>();
   const questions = workspace.repository ? ofIndex(workspace.repository) : ofNothing(demands, notes);
@@ -81,5 +70,11 @@ export async function checkMessage(
   const judgement = await judge(candidate, demands);
   const commits = [{ id: null, time, author: "", title, history: false, gates: judgement.gates }];
   const active = demands.gates.length > 0 || judgement.gates.length > 0;
-  return { commits, findings: judgement.findings, notes: [...notes, ...rebasedNote(commits)], active };
+  return {
+    commits,
+    findings: judgement.findings,
+    notes: [...notes, ...rebasedNote(commits)],
+    active,
+    judged: [file.name],
+  };
 }

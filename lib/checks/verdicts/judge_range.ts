@@ -1,84 +1,107 @@
 // The verdicts check over a range of commits.
 
-import { pastRules } from "../../config/past_policies.ts";
 import type { Policy } from "../../config/policy.ts";
+import type { Timeline } from "../../config/timeline.ts";
 import type { Finding } from "../../findings/finding.ts";
-import { changesOf, type Commit, historyOf, incompleteness, readCommits } from "../../git/commits.ts";
-import { type Range, revisionsOf } from "../../git/range.ts";
-import type { Repository } from "../../git/repository.ts";
-import { policyChanges } from "../../project/policy/changes.ts";
+import { changesOf, type Commit } from "../../git/commits.ts";
+import { isAllHistory } from "../../git/range.ts";
 import { inBatches } from "../../runtime/batches.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted } from "../../text/wording.ts";
+import type { RangeScope, Scope } from "../check.ts";
 import { candidates } from "./commit_candidates.ts";
 import { type Demands, demandsOf } from "./demands.ts";
+import { historyOf, movedSince } from "./history.ts";
 import { storedMessage, titleOf } from "./message/message.ts";
 import { type JudgedCommit, rebasedNote, type VerdictsOutcome } from "./outcome.ts";
+import { pastDemands } from "./past_demands.ts";
+import { bypassedGates } from "./rules/gate_rules.ts";
 import { judge, judgeHistory } from "./rules/trailer_rules.ts";
 
 interface Row extends JudgedCommit {
   readonly findings: readonly Finding[];
 }
 
-export async function checkRange(
-  repository: Repository,
-  range: Range,
-  policy: Policy,
-  gates: readonly string[],
-): Promise<VerdictsOutcome> {
-  const settings = policy.config.verdicts;
-  const required = gates.length > 0 || settings.gates.length > 0;
-  const nothing = { commits: [], findings: [], notes: [], active: range.explicit || required };
-  if (range.tips.length === 0) return nothing;
-  const isHistory = await historyOf(repository, range, settings.since);
-  const fixedRules = range.base !== null || !range.explicit ? await demandsOf(policy, gates) : null;
+/** What an auditor would not guess from a green result. */
+function auditNotes(scope: Scope, timeline: Timeline, rows: readonly Row[]): string[] {
+  const hasGates = ({ config }: Policy): boolean => config.verdicts.gates.length > 0;
+  if (scope.gates.length > 0 || !timeline.landings.some(({ after }) => hasGates(after))) return [];
+  let [forgiven, ungated] = [0, 0];
+  for (const { id, history } of rows) {
+    const landing = timeline.landingOf(id ?? "");
+    if (landing && history && hasGates(landing.before)) forgiven++;
+    if (landing && !history && !hasGates(landing.before) && !hasGates(landing.after)) ungated++;
+  }
+  const notes = [];
+  if (forgiven > 0) notes.push(`since excuses ${counted(forgiven, "commit")} that landed under a gate`);
+  if (ungated > 0) notes.push(`${counted(ungated, "commit")} landed while no gate was committed: none was required`);
+  return notes;
+}
 
-  const [commits, judged]: [Commit[], Commit[]] = [[], []];
-  const changeOf = changesOf(repository, judged);
-  const candidateOf = candidates(repository, changeOf);
-  const rowsSoFar = new Map<Commit, Row>();
-  async function rowOf(commit: Commit, demands: Demands | undefined): Promise<Row> {
+export async function judgeRange(scope: Scope, within: RangeScope): Promise<VerdictsOutcome> {
+  const { repository, range, log } = within;
+  const settings = scope.policy.config.verdicts;
+  const required = scope.gates.length > 0 || settings.gates.length > 0;
+  const nothing = { commits: [], judged: [], findings: [], notes: [], active: range.explicit || required };
+  if (range.tips.length === 0) return nothing;
+  const history = await historyOf(scope, within);
+  const fixed = isAllHistory(range) ? null : await demandsOf(scope.policy, scope.gates);
+
+  const owing: Commit[] = [];
+  const candidateOf = candidates(repository, changesOf(repository, owing));
+  /** Without demands, the commit is history. */
+  async function rowOf(commit: Commit, demands: Demands | null): Promise<Row> {
     const { id, time, author } = commit;
-    const [message, history] = [storedMessage(commit.text), isHistory(commit)];
-    if (!history && !demands) throw new Error(`no rules for ${id}`);
-    const { gates, findings } = demands && !history
+    const message = storedMessage(commit.text);
+    const { gates, findings } = demands
       ? await judge(candidateOf(commit, message), demands)
-      : judgeHistory(id, message);
-    return { id, time, author, history, title: titleOf(message), gates, findings };
+      : judgeHistory(id, message, scope.isFirstConfig);
+    return { id, time, author, history: demands === null, title: titleOf(message), gates, findings };
   }
 
   // Ordinary commits are judged while git lists the next ones. Merges and roots need the whole range.
-  for await (const batch of readCommits(repository, revisionsOf(range))) {
-    for (const commit of batch) {
-      commits.push(commit);
-      if (!isHistory(commit)) judged.push(commit);
-      if (fixedRules && commit.parents.length === 1) rowsSoFar.set(commit, await rowOf(commit, fixedRules));
+  const early = new Map<Commit, Row>();
+  const commits = await log.read(async (batch) => {
+    for (const commit of fixed ? batch : []) {
+      if (commit.parents.length === 1) early.set(commit, await rowOf(commit, history.has(commit) ? null : fixed));
     }
-  }
+  });
   if (commits.length === 0) {
-    const level = required && !range.explicit && range.base !== null;
+    const isLevel = required && !range.explicit && range.base !== null;
     const note = "no commit is ahead of the upstream branch; name the commits to judge with --range";
-    return { ...nothing, notes: level ? [note] : [] };
+    return { ...nothing, notes: isLevel ? [note] : [] };
   }
-  const incomplete = await incompleteness(repository, range, commits);
+  const incomplete = await log.incompleteness();
   // With nothing required and nothing bound, the messages of a default range are all there is to read.
   if (incomplete && (range.explicit || required || commits.some(({ text }) => text.includes("token=cs1.")))) {
     throw new Refusal(incomplete);
   }
-  const past = fixedRules ? null : await pastRules(repository, range, commits, judged, policy, gates);
+
+  const timeline = fixed ? null : await within.timeline();
+  const demandsOn = timeline ? pastDemands(scope, timeline) : () => fixed;
+  const isHistory = (commit: Commit): boolean => {
+    const landing = timeline?.landingOf(commit.id);
+    return history.has(commit) && !(landing && movedSince(landing, settings.since));
+  };
+  for (const commit of commits) if (!isHistory(commit)) owing.push(commit);
   const rows = await inBatches(
     commits,
-    async (commit) => rowsSoFar.get(commit) ?? await rowOf(commit, fixedRules ?? past?.get(commit)),
+    async (commit) => early.get(commit) ?? await rowOf(commit, isHistory(commit) ? null : await demandsOn(commit)),
     256,
   );
 
-  const changed = range.base !== null && range.explicit ? await policyChanges(policy.config, judged, changeOf) : [];
-  const old = commits.length - judged.length;
-  const note = `${counted(old, "commit")} at or before since (${settings.since}): nothing is required there`;
+  const old = commits.length - owing.length;
+  const oldNote = `${counted(old, "commit")} at or before since (${settings.since}): nothing is required there`;
   return {
     commits: rows,
-    findings: [...rows.flatMap(({ findings }) => findings), ...changed],
-    notes: [...old ? [note] : [], ...rebasedNote(rows)],
+    judged: commits.map(({ id }) => id),
+    findings: [...rows.flatMap(({ findings }) => findings), ...timeline ? bypassedGates(timeline, rows) : []],
+    notes: [
+      ...old > 0 ? [oldNote] : [],
+      ...history.notes,
+      ...timeline ? auditNotes(scope, timeline, rows) : [],
+      ...rebasedNote(rows),
+    ],
     active: required || rows.some(({ gates }) => gates.length > 0),
   };
 }

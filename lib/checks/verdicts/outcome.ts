@@ -1,8 +1,19 @@
 // What the verdicts check returns.
 
-import type { Finding } from "../../findings/finding.ts";
+import type { Code } from "../../findings/codes.ts";
 import { counted, listed, shortId } from "../../text/wording.ts";
-import type { GateResult } from "./rules/trailer_rules.ts";
+import type { Outcome } from "../check.ts";
+import type { Verdict } from "./message/grammar.ts";
+
+/** A passing verdict is signed, bound or merely present; a failing one is named by its code. */
+export type Standing = "signed" | "bound" | "present" | Code;
+
+export interface GateResult {
+  readonly gate: string;
+  readonly standing: Standing;
+  readonly rebased: boolean;
+  readonly verdicts: readonly Verdict[];
+}
 
 export interface JudgedCommit {
   /** Null for a message file. */
@@ -15,12 +26,8 @@ export interface JudgedCommit {
   readonly gates: readonly GateResult[];
 }
 
-export interface VerdictsOutcome {
+export interface VerdictsOutcome extends Outcome {
   readonly commits: readonly JudgedCommit[];
-  readonly findings: readonly Finding[];
-  readonly notes: readonly string[];
-  /** Whether there was anything to judge, or anything was asked for. */
-  readonly active: boolean;
 }
 
 export function rebasedNote(commits: readonly JudgedCommit[]): string[] {

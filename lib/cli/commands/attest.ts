@@ -4,17 +4,17 @@ import { resolve } from "node:path";
 import { gateNamed } from "../../checks/verdicts/demands.ts";
 import { type Edit, editedMessage } from "../../checks/verdicts/message/edit_message.ts";
 import { countOf, MOST, renderTrailer } from "../../checks/verdicts/message/grammar.ts";
-import { commentSetting, messageBytes } from "../../checks/verdicts/message/message_file.ts";
-import { attest, committedChange, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
+import { messageBytes } from "../../checks/verdicts/message/message_file.ts";
+import { attest, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import { pendingVerdicts } from "../../checks/verdicts/records/pending_verdicts.ts";
-import type { Gate } from "../../config/config.ts";
-import { within } from "../../git/change.ts";
-import type { Repository } from "../../git/repository.ts";
-import { type Pending, requireAmended, stagedChange } from "../../git/staged.ts";
+import { configOf } from "../../config/policy.ts";
+import { commentSetting } from "../../git/settings.ts";
+import { changeToAttest } from "../../project/operations/attest.ts";
+import { withProject } from "../../project/project.ts";
 import { writeAtomically } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { bytesOf } from "../../text/encoding.ts";
-import { configOf, requireRepository, withWorkspace } from "../../tree/workspace.ts";
+import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, readArgument } from "../io.ts";
 
@@ -35,24 +35,10 @@ async function messageEditor(io: Io, name: string, root: string): Promise<(edit:
   };
 }
 
-async function changeToAttest(repository: Repository, gate: Gate, args: Arguments): Promise<Pending> {
-  const revision = args.get("rev");
-  if (revision !== undefined && args.has("amend")) {
-    throw new Refusal("--amend and --rev each name the change; pass one of them");
-  }
-  if (revision !== undefined) return committedChange(repository, revision);
-  const pending = await (args.has("amend") ? requireAmended(repository) : stagedChange(repository));
-  if (within(pending.change, gate.paths).files.length > 0 || args.has("allow-empty")) return pending;
-  const scope = gate.paths.length ? ` within the paths of the gate ${gate.name}` : "";
-  throw new Refusal(
-    `nothing is staged${scope}; \`git add\` the reviewed change, or pass --amend, --rev or --allow-empty`,
-  );
-}
-
 export function attestCommand(args: Arguments, io: Io): Promise<number> {
-  return withWorkspace(io, async (workspace) => {
-    const repository = requireRepository(workspace, "attest");
-    const gate = gateNamed((await configOf(workspace.onDisk())).verdicts.gates, args.operands[0] ?? "");
+  return withProject(io, async (project) => {
+    const repository = requireRepository(project, "attest");
+    const gate = gateNamed((await configOf(project.onDisk())).verdicts.gates, args.operands[0] ?? "");
     if (gate.advisory && args.has("major")) {
       throw new Refusal(`${gate.name} is an advisory gate, which has no major rung; leave out --major`);
     }
@@ -64,11 +50,15 @@ export function attestCommand(args: Arguments, io: Io): Promise<number> {
       transcript: args.get("transcript"),
     };
     const [message, key] = [args.get("message"), args.get("key")];
-    const edit = message === undefined ? null : await messageEditor(io, message, workspace.root);
+    const edit = message === undefined ? null : await messageEditor(io, message, project.root);
     const verdict = await attest(
       repository,
       gate,
-      await changeToAttest(repository, gate, args),
+      await changeToAttest(repository, gate, {
+        rev: args.get("rev"),
+        amend: args.has("amend"),
+        allowEmpty: args.has("allow-empty"),
+      }),
       review,
       key && resolve(io.cwd, key),
     );
@@ -82,11 +72,11 @@ export function attestCommand(args: Arguments, io: Io): Promise<number> {
 }
 
 export function trailers(args: Arguments, io: Io): Promise<number> {
-  return withWorkspace(io, async (workspace) => {
-    const repository = requireRepository(workspace, "trailers");
-    const { verdicts: settings } = await configOf(workspace.onDisk());
+  return withProject(io, async (project) => {
+    const repository = requireRepository(project, "trailers");
+    const { verdicts: settings } = await configOf(project.onDisk());
     const [edit, verdicts] = await Promise.all([
-      messageEditor(io, args.operands[0] ?? "", workspace.root),
+      messageEditor(io, args.operands[0] ?? "", project.root),
       pendingVerdicts(repository, settings),
     ]);
     edit({ verdicts, dropAgents: settings.agent_coauthors === "drop" ? settings.agent_addresses : undefined });

@@ -2,39 +2,23 @@
 
 import { isAbsolute, relative } from "node:path";
 import { BASELINE_FILE } from "../../config/config.ts";
+import { FORMATS } from "../../output/formats.ts";
+import { renderStepSummary } from "../../output/github.ts";
 import { renderText } from "../../output/text.ts";
 import { audit, type CheckResult } from "../../project/audit.ts";
+import { writeBaseline } from "../../project/operations/write_baseline.ts";
+import { type Project, withProject } from "../../project/project.ts";
 import type { CheckOptions } from "../../project/scope/options.ts";
-import { Refusal } from "../../runtime/refusal.ts";
+import { writing } from "../../runtime/files.ts";
 import { counted } from "../../text/wording.ts";
-import { withWorkspace, type Workspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import { hasColour, type Io, writeOutput } from "../io.ts";
 import { selectionOf } from "../selection.ts";
 
-const FORMATS: Record<string, () => Promise<(result: CheckResult) => string>> = {
-  json: async () => (await import("../../output/json.ts")).renderJson,
-  sarif: async () => (await import("../../output/sarif.ts")).renderSarif,
-  github: async () => (await import("../../output/github.ts")).renderGitHub,
-  gitlab: async () => (await import("../../output/gitlab.ts")).renderGitLab,
-  junit: async () => (await import("../../output/junit.ts")).renderJUnit,
-};
-
-/** Accepts what the chosen checks find, and keeps what an earlier baseline accepted for the others. */
-async function writeBaseline(workspace: Workspace, options: CheckOptions, io: Io): Promise<CheckResult> {
-  if (options.message) {
-    throw new Refusal("--write-baseline cannot accept the findings of a message; they have no commit yet");
-  }
-  const [{ renderBaseline }, { pathToWrite, writeAtomically }] = await Promise.all([
-    import("../../project/baseline.ts"),
-    import("../../runtime/files.ts"),
-  ]);
-  const result = await audit(workspace, { ...options, baseline: false });
-  const earlier = await workspace.onDisk().read(BASELINE_FILE);
-  const text = renderBaseline(result.findings, "fault" in earlier ? null : earlier, (check) => result[check] === null);
-  writeAtomically(pathToWrite(workspace.root, BASELINE_FILE), text);
-  io.stderr(`wrote ${BASELINE_FILE}, accepting ${counted(result.findings.length, "finding")}; commit it\n`);
-  return { ...result, ok: true, findings: [], setAside: { ...result.setAside, baseline: result.findings.length } };
+async function acceptAll(project: Project, options: CheckOptions, io: Io): Promise<CheckResult> {
+  const result = await writeBaseline(project, options);
+  io.stderr(`wrote ${BASELINE_FILE}, accepting ${counted(result.setAside.baseline, "finding")}; commit it\n`);
+  return result;
 }
 
 /** Git hands a hook its message file by a full path; findings name files from the root. */
@@ -48,23 +32,19 @@ function withRelativeMessage(options: CheckOptions, root: string): CheckOptions 
 
 export async function check(args: Arguments, io: Io): Promise<number> {
   const options = await selectionOf(args, io);
-  const result = await withWorkspace(
+  const result = await withProject(
     options,
-    (workspace) =>
+    (project) =>
       args.has("write-baseline")
-        ? writeBaseline(workspace, options, io)
-        : audit(workspace, withRelativeMessage(options, workspace.root)),
+        ? acceptAll(project, options, io)
+        : audit(project, withRelativeMessage(options, project.root)),
   );
   const [format = "text", output] = [args.get("format"), args.get("output")];
   const render = await FORMATS[format]?.();
-  if (output !== undefined) await writeOutput(io, output, (render ?? renderText)(result));
+  if (output !== undefined) writeOutput(io, output, (render ?? renderText)(result));
   else if (render) io.stdout(render(result));
   const stepSummary = format === "github" ? io.env("GITHUB_STEP_SUMMARY") : undefined;
   if (stepSummary) {
-    const [{ renderStepSummary }, { writing }] = await Promise.all([
-      import("../../output/github.ts"),
-      import("../../runtime/files.ts"),
-    ]);
     writing(stepSummary, () => Deno.writeTextFileSync(stepSummary, renderStepSummary(result), { append: true }));
   }
   if (output !== undefined || !render) io.stderr(renderText(result, hasColour(io)));

@@ -1,86 +1,13 @@
-// `countersign init`. It only ever adds: no file or hook is overwritten.
+// `countersign init`.
 
-import { join } from "node:path";
-import { existingChecklist } from "../../checks/validations/check.ts";
-import { findGate, gateNamed, withGates } from "../../checks/verdicts/demands.ts";
-import { CONFIG_FILE, DEFAULT_CHECKLIST, type Gate, parseConfig } from "../../config/config.ts";
 import { oneLine } from "../../output/inert.ts";
-import { audit } from "../../project/audit.ts";
-import { gatesInHooks, hooksDirectory, installHooks } from "../../project/setup/hooks.ts";
-import { CHECKLIST, configText, verdictsSection } from "../../project/setup/templates.ts";
-import { pathToWrite, writeAtomically, writeIfAbsent } from "../../runtime/files.ts";
-import { Refusal } from "../../runtime/refusal.ts";
-import { counted } from "../../text/wording.ts";
-import { isMap, parseYaml } from "../../text/yaml.ts";
-import { configOf, policyText, requireRepository, withWorkspace, type Workspace } from "../../tree/workspace.ts";
+import { withProject } from "../../project/project.ts";
+import { setUp } from "../../project/setup/init.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 
-async function writeConfig(workspace: Workspace, gates: readonly Gate[], offered: readonly Gate[]): Promise<string> {
-  const path = pathToWrite(workspace.root, CONFIG_FILE);
-  const section = verdictsSection(gates, offered, workspace.repository?.head ?? null);
-  if (writeIfAbsent(path, configText(section))) return `wrote ${CONFIG_FILE}`;
-  const text = await policyText(workspace.onDisk(), CONFIG_FILE) ?? "";
-  const lacking = gates.filter(({ name }) => !findGate(parseConfig(text).verdicts.gates, name)).map(({ name }) => name);
-  if (lacking.length === 0) return `kept ${CONFIG_FILE}`;
-  // A section can be appended, leaving every byte as it is, only to plain block YAML that lacks it.
-  const [asWritten, addition] = [Deno.readTextFileSync(path), `\n${section}`];
-  const grown = parseYaml(text + addition);
-  if ("fault" in grown || !isMap(grown.value) || asWritten.includes("\0")) {
-    throw new Refusal(`${CONFIG_FILE} is never rewritten; add \`- name: ${lacking[0]}\` under verdicts.gates yourself`);
-  }
-  writeAtomically(path, asWritten + (asWritten.includes("\r\n") ? addition.replaceAll("\n", "\r\n") : addition));
-  return `added the gate ${lacking.join(", ")} to the end of ${CONFIG_FILE}`;
-}
-
-/** What the repository already has, and what to do next about each kind of review. */
-async function survey(workspace: Workspace): Promise<string[]> {
-  const { checked, findings } = await audit(workspace, { only: ["validations", "intents"] });
-  const errors = findings.filter(({ level }) => level === "error").length;
-  return [
-    checked.anchors
-      ? `found ${counted(checked.anchors, "anchor")}`
-      : "no anchors yet: start a Markdown paragraph with {anchor}`name` to define one",
-    checked.intents
-      ? `found ${counted(checked.intents, "intent")}`
-      : "no plan yet: `countersign intent new ID` starts one",
-    errors
-      ? `next: \`countersign check\` shows ${
-        counted(errors, "error")
-      }; \`countersign check --write-baseline\` accepts them for now`
-      : "next: `countersign check`",
-  ];
-}
-
-export function init(args: Arguments, io: Io): Promise<number> {
-  const say = (line: string): void => io.stdout(`${oneLine(line)}\n`);
-  return withWorkspace(io, async (workspace) => {
-    const { root, repository } = workspace;
-    if (args.has("hooks")) requireRepository(workspace, "--hooks");
-    const config = await configOf(workspace.onDisk());
-    const known = await gatesInHooks([
-      ...repository ? [await hooksDirectory(repository)] : [],
-      join(root, ".githooks"),
-    ]);
-    const gates = withGates([], args.all("gate")).map(({ name }) => gateNamed(known, name));
-    const offered = known.filter(({ name }) => !findGate([...gates, ...config.verdicts.gates], name));
-    say(await writeConfig(workspace, gates, offered));
-
-    const checklist = await existingChecklist(workspace.onDisk(), config.validations);
-    const path = checklist ?? config.validations.checklist ?? DEFAULT_CHECKLIST;
-    say(`${!checklist && writeIfAbsent(pathToWrite(root, path), CHECKLIST) ? "wrote" : "kept"} ${path}`);
-    if (repository && args.has("hooks")) (await installHooks(repository)).forEach(say);
-    if (offered.length > 0) {
-      const how = gates.length + config.verdicts.gates.length > 0
-        ? `add them under verdicts.gates in ${CONFIG_FILE}`
-        : `run \`countersign init ${offered.map(({ name }) => `--gate ${name}`).join(" ")}\``;
-      say(
-        `git-agent-verdict's hook declares ${
-          offered.map(({ name }) => name).join(", ")
-        }; to require them here too, ${how}`,
-      );
-    }
-    (await survey(workspace)).forEach(say);
-    return 0;
-  });
+export async function init(args: Arguments, io: Io): Promise<number> {
+  const wanted = { hooks: args.has("hooks"), gates: args.all("gate") };
+  await withProject(io, (project) => setUp(project, wanted, (line) => io.stdout(`${oneLine(line)}\n`)));
+  return 0;
 }

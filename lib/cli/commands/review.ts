@@ -11,22 +11,22 @@ import {
   startReview,
 } from "../../checks/validations/records/lifecycle.ts";
 import { parseOutput } from "../../checks/validations/records/record.ts";
-import { exists, realDirectory } from "../../git/repository.ts";
+import { configOf } from "../../config/policy.ts";
 import { inert } from "../../output/inert.ts";
-import { openCache } from "../../project/cache.ts";
+import { withProject } from "../../project/project.ts";
+import { exists, realDirectory } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { decodeText } from "../../text/encoding.ts";
 import { counted } from "../../text/wording.ts";
-import { configOf, withWorkspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, readArgument } from "../io.ts";
 
 function atDesk(io: Io, work: (desk: Desk) => Promise<void>): Promise<number> {
-  return withWorkspace(io, async (workspace) => {
+  return withProject(io, async (project) => {
     await work({
-      workspace,
-      settings: (await configOf(workspace.onDisk())).validations,
-      cache: openCache(workspace.repository),
+      workspace: project,
+      settings: (await configOf(project.onDisk())).validations,
+      cache: project.cache,
     });
     return 0;
   });

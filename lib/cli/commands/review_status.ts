@@ -1,26 +1,17 @@
 // `countersign review status` and `review prune`.
 
-import { checkValidations, type ValidationsOutcome } from "../../checks/validations/check.ts";
+import type { ValidationsOutcome } from "../../checks/validations/check.ts";
 import { type Evidence, placeOf } from "../../checks/validations/inventory.ts";
-import { RECORD_FILES } from "../../checks/validations/records/formats.ts";
 import { type SideCounts, type Tally, tallyOf } from "../../checks/validations/tally.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
-import { openCache } from "../../project/cache.ts";
-import { pathToWrite, remove } from "../../runtime/files.ts";
-import { Refusal } from "../../runtime/refusal.ts";
+import { pruneOrphans, surveyAnchors } from "../../project/operations/anchors.ts";
+import { withProject } from "../../project/project.ts";
 import { counted } from "../../text/wording.ts";
-import { configOf, withWorkspace, type Workspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 
-async function survey(workspace: Workspace): Promise<ValidationsOutcome & { dir: string }> {
-  const config = await configOf(workspace.onDisk());
-  const cache = openCache(workspace.repository);
-  const outcome = await checkValidations(workspace.onDisk(), config, cache);
-  await cache.save();
-  return { ...outcome, dir: config.validations.dir };
-}
+const FATES = { deleted: "deleted", listed: "orphaned", foreign: "kept, since it holds other files:" };
 
 const tally = ({ anchors }: ValidationsOutcome): Tally =>
   tallyOf(anchors.map(({ anchor, review }) => ({ ...anchor, state: review.state })));
@@ -38,6 +29,17 @@ function rowsOf(node: Tally, depth: number): string[][] {
   const label = "  ".repeat(depth) + (single ? node.name : `${node.name} (${node.anchors})`);
   const row = [label, inWords(node.code, single), inWords(node.tests, single), inWords(node.reviews, single)];
   return [row, ...node.children.flatMap((child) => rowsOf(child, depth + 1))];
+}
+
+function statusText(all: Tally): string {
+  if (all.anchors === 0) {
+    return "No anchors yet. Start a paragraph of a Markdown file with {anchor}`name` to define one.\n";
+  }
+  return table([
+    ["ANCHOR", "CODE", "TESTS", "REVIEW"],
+    ...all.children.flatMap((node) => rowsOf(node, 0)),
+    ...rowsOf({ ...all, name: "all" }, 0).slice(0, 1),
+  ]);
 }
 
 function statusJson({ anchors, orphans }: ValidationsOutcome, all: Tally): string {
@@ -64,45 +66,20 @@ function statusJson({ anchors, orphans }: ValidationsOutcome, all: Tally): strin
 }
 
 export async function status(args: Arguments, io: Io): Promise<number> {
-  const outcome = await withWorkspace(io, survey);
+  const outcome = await withProject(io, surveyAnchors);
   const all = tally(outcome);
   if (args.get("format") === "json") io.stdout(statusJson(outcome, all));
-  else if (all.anchors === 0) {
-    io.stdout("No anchors yet. Start a paragraph of a Markdown file with {anchor}`name` to define one.\n");
-  } else {io.stdout(table([
-      ["ANCHOR", "CODE", "TESTS", "REVIEW"],
-      ...all.children.flatMap((node) => rowsOf(node, 0)),
-      ...rowsOf({ ...all, name: "all" }, 0).slice(0, 1),
-    ]));}
+  else io.stdout(statusText(all));
   if (outcome.orphans.length > 0) {
     io.stderr(`note: ${counted(outcome.orphans.length, "orphaned record")}; see \`countersign review prune\`\n`);
   }
   return 0;
 }
 
-export function prune(args: Arguments, io: Io): Promise<number> {
-  return withWorkspace(io, async (workspace) => {
-    const { orphans, findings, dir } = await survey(workspace);
-    // An anchor that is only mistyped or unreadable is not gone.
-    const doubt = findings.find(({ code }) => code === "anchor_malformed" || code === "source_unreadable");
-    if (doubt && args.has("yes")) {
-      throw new Refusal(`${doubt.file}: ${doubt.message}; mend that before any record is deleted`);
-    }
-    for (const name of orphans) {
-      const directory = `${dir}/${name}`;
-      const entries = await workspace.onDisk().list(directory);
-      const isOurs = (file: string): boolean =>
-        RECORD_FILES.some((known) => known === file) || /^\.(?:DS_Store|countersign-.*\.tmp)$/.test(file);
-      const isRecord = !("fault" in entries) && entries.every((entry) => entry.kind === "file" && isOurs(entry.name));
-      if (isRecord && args.has("yes")) remove(pathToWrite(workspace.root, directory));
-      io.stdout(
-        `${!isRecord ? "kept, since it holds other files:" : args.has("yes") ? "deleted" : "orphaned"} ${
-          oneLine(directory)
-        }\n`,
-      );
-    }
-    if (orphans.length === 0) io.stdout("no orphaned records\n");
-    else if (!args.has("yes")) io.stderr("note: nothing was deleted; pass --yes to delete these\n");
-    return 0;
-  });
+export async function prune(args: Arguments, io: Io): Promise<number> {
+  const orphans = await withProject(io, (project) => pruneOrphans(project, args.has("yes")));
+  for (const { directory, fate } of orphans) io.stdout(`${FATES[fate]} ${oneLine(directory)}\n`);
+  if (orphans.length === 0) io.stdout("no orphaned records\n");
+  else if (!args.has("yes")) io.stderr("note: nothing was deleted; pass --yes to delete these\n");
+  return 0;
 }

@@ -3,14 +3,18 @@
 import { basename, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { type Config, CONFIG_FILE } from "../../config/config.ts";
+import { configOf } from "../../config/policy.ts";
 import { inert } from "../../output/inert.ts";
+import { withProject } from "../../project/project.ts";
+import { runIntents } from "../../project/runs/intents.ts";
 import type { Run } from "../../project/runs/run.ts";
+import { runValidations } from "../../project/runs/validations.ts";
+import { runVerdicts } from "../../project/runs/verdicts.ts";
 import { requireProgram } from "../../reviewer/process_group.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { parseJson } from "../../text/json.ts";
 import { wordsOf } from "../../text/words.ts";
-import { configOf, withWorkspace } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 import { progressOn } from "../progress.ts";
@@ -44,19 +48,19 @@ function commandOf(args: Arguments, { reviewer }: Config, cwd: string): readonly
 }
 
 function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): Promise<number> {
-  return withWorkspace(io, async (workspace) => {
-    const config = await configOf(workspace.onDisk());
+  return withProject(io, async (project) => {
+    const config = await configOf(project.onDisk());
     const timeoutSeconds = positive(args, "timeout", config.reviewer.timeout_seconds, 86_400);
     const interruption = new AbortController();
     const reviewer = once(() => {
       const command = commandOf(args, config, io.cwd);
-      const program = requireProgram(command[0] ?? "", workspace.root);
+      const program = requireProgram(command[0] ?? "", project.root);
       const name = args.get("reviewer") ?? config.reviewer.name ?? basename(program).replace(/\s/g, "-");
       return {
         name,
         command,
         timeoutSeconds,
-        cwd: workspace.root,
+        cwd: project.root,
         maxBriefBytes: config.reviewer.max_brief_bytes,
         signal: interruption.signal,
       };
@@ -71,7 +75,7 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
     for (const signal of SIGNALS) Deno.addSignalListener(signal, interrupt);
     try {
       const status = await work({
-        workspace,
+        project,
         config,
         reviewer,
         progress,
@@ -88,14 +92,13 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
 }
 
 export function verdicts(args: Arguments, io: Io): Promise<number> {
-  return running(args, io, async (run) => {
+  return running(args, io, (run) => {
     const [flag, configured] = [args.get("key"), run.config.reviewer.key];
     const key = flag !== undefined
       ? resolve(io.cwd, flag)
       : configured?.startsWith("~/")
       ? join(io.env("HOME") ?? "", configured.slice(2))
-      : configured && resolve(run.workspace.root, configured);
-    const { runVerdicts } = await import("../../project/runs/verdicts.ts");
+      : configured && resolve(run.project.root, configured);
     return runVerdicts(run, {
       gates: args.all("gate"),
       amend: args.has("amend"),
@@ -110,9 +113,9 @@ export function validations(args: Arguments, io: Io): Promise<number> {
   return running(
     args,
     io,
-    async (run) => (await import("../../project/runs/validations.ts")).runValidations(run, args.operands, jobs),
+    (run) => runValidations(run, args.operands, jobs),
   );
 }
 
 export const intents = (args: Arguments, io: Io): Promise<number> =>
-  running(args, io, async (run) => (await import("../../project/runs/intents.ts")).runIntents(run, args.operands));
+  running(args, io, (run) => runIntents(run, args.operands));

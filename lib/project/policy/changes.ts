@@ -1,11 +1,17 @@
 // The files of a range that decide what passes after it.
 
-import { BASELINE_FILE, type Config, CONFIG_FILE } from "../../config/config.ts";
+import type { RangeScope, Scope } from "../../checks/check.ts";
+import type { Config } from "../../config/config.ts";
+import { type Policy, policyFiles } from "../../config/policy.ts";
 import { type Finding, findingOf } from "../../findings/finding.ts";
 import { rulesOf } from "../../findings/rule.ts";
-import type { ChangeOf, Commit } from "../../git/commits.ts";
-import { fromByteString } from "../../text/encoding.ts";
+import type { FileChange } from "../../git/change.ts";
+import { filesChanged } from "../../git/listings.ts";
+import { type GitPath, gitPathOf, textOfPath } from "../../git/path.ts";
+import { memoized } from "../../runtime/memoized.ts";
 import { isUnder } from "../../text/paths.ts";
+import { listed, shortId } from "../../text/wording.ts";
+import { isMap } from "../../text/yaml.ts";
 
 export const POLICY_CHANGE_RULES = rulesOf("verdicts", {
   policy_changed: {
@@ -18,30 +24,66 @@ export const POLICY_CHANGE_RULES = rulesOf("verdicts", {
 
 const finding = findingOf(POLICY_CHANGE_RULES);
 
+function rolesIn(configs: readonly Config[]): (path: GitPath) => string | undefined {
+  const watched = configs.flatMap(policyFiles).map(({ path, role }) => ({ path: gitPathOf(path), role }));
+  return (path) => watched.find((file) => isUnder(path, file.path))?.role;
+}
+
 /** One finding a file, at the newest commit that changed it. */
-export async function policyChanges(
-  config: Config,
-  commits: readonly Commit[],
-  changeOf: ChangeOf,
-): Promise<Finding[]> {
-  const { gates, signers } = config.verdicts;
-  const watched: (readonly [string, string])[] = [
-    [CONFIG_FILE, "the config"],
-    [BASELINE_FILE, "the baseline"],
-    ...signers ? [[signers, "the signers"] as const] : [],
-    ...gates.flatMap(({ name, rubric }) => rubric.map((path) => [path, `a rubric of the gate ${name}`] as const)),
-  ];
-  const found = new Map<string, Finding>();
-  for (const commit of commits) {
-    for (const { path } of (await changeOf(commit)).files) {
-      const file = fromByteString(path);
-      const role = found.has(file) ? undefined : watched.find(([watch]) => isUnder(file, watch))?.[1];
-      if (!role) continue;
-      found.set(
-        file,
-        finding("policy_changed", file, `this range changes ${role}, ${file}`, { file, commit: commit.id }),
-      );
+export async function policyChanges(scope: Scope, { repository, range, log }: RangeScope): Promise<Finding[]> {
+  const roleOf = rolesIn([scope.policy.config, scope.tip.config]);
+  const commits = await log.read();
+  const changers = new Map<GitPath, string>();
+  for (const { id, files } of commits) {
+    for (const { path } of files) if (!changers.has(path) && roleOf(path)) changers.set(path, id);
+  }
+  // A merge lists no files of its own. What only a merge changed shows between the two ends.
+  const merge = commits.find(({ parents }) => parents.length > 1);
+  if (merge) {
+    const tip = range.tips[0] ?? merge.id;
+    const lists = await Promise.all(scope.befores.map(({ commit }) => filesChanged(repository, commit, tip)));
+    for (const { path } of lists[0]?.filter(({ path }) => !changers.has(path) && roleOf(path)) ?? []) {
+      if (lists.every((files) => files.some((file) => file.path === path))) changers.set(path, merge.id);
     }
   }
-  return [...found.values()];
+  return Array.from(changers, ([path, commit]) => {
+    const file = textOfPath(path);
+    return finding("policy_changed", file, `this range changes ${roleOf(path)}, ${file}`, { file, commit });
+  });
+}
+
+export interface PolicyChange {
+  readonly commit: string;
+  readonly files: readonly string[];
+  /** The keys of the config that it sets otherwise. */
+  readonly keys: readonly string[];
+}
+
+function changedKeys(before: unknown, after: unknown, path: string): string[] {
+  if (!isMap(before) || !isMap(after)) return JSON.stringify(before) === JSON.stringify(after) ? [] : [path];
+  const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
+  return [...keys].flatMap((key) => changedKeys(before[key], after[key], path ? `${path}.${key}` : key));
+}
+
+/** Each landing that changed the policy, oldest first. */
+export async function policyHistory({ repository, timeline }: RangeScope): Promise<PolicyChange[]> {
+  const changes: PolicyChange[] = [];
+  const rolesUnder = memoized(({ config }: Policy) => rolesIn([config]));
+  for (const { commit, brought, before, after } of (await timeline()).landings) {
+    const [parent] = commit.parents;
+    if (parent === undefined) continue;
+    const isPolicy = ({ path }: FileChange): boolean => Boolean(rolesUnder(before)(path) ?? rolesUnder(after)(path));
+    const mayChange = commit.parents.length > 1 &&
+      (before !== after || brought.some(({ files }) => files.some(isPolicy)));
+    const changed = mayChange ? await filesChanged(repository, parent, commit.id) : commit.files;
+    const files = changed.filter(isPolicy).map(({ path }) => textOfPath(path));
+    if (files.length > 0) {
+      changes.push({ commit: commit.id, files, keys: changedKeys(before.config, after.config, "") });
+    }
+  }
+  return changes;
+}
+
+export function policyNote({ commit, files, keys }: PolicyChange): string {
+  return `the policy changed in ${shortId(commit)}: ${listed(files)}${keys.length > 0 ? ` (${listed(keys)})` : ""}`;
 }

@@ -10,12 +10,12 @@ import { requireIntent } from "../../checks/intents/records/scaffolds.ts";
 import { critiqueFindings } from "../../checks/intents/rules/critique_rules.ts";
 import { gapFindings } from "../../checks/intents/rules/gap_rules.ts";
 import { isOpenBlocker } from "../../checks/intents/status.ts";
-import { findRepository } from "../../git/repository.ts";
 import { ask, type Question } from "../../reviewer/ask.ts";
-import { pathToWrite, writeAtomically } from "../../runtime/files.ts";
+import { writeAtomically } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { suggester } from "../../text/nearest.ts";
 import { counted } from "../../text/wording.ts";
+import { pathToWrite } from "../../tree/path_to_write.ts";
 import { requireHead } from "../../tree/workspace.ts";
 import { BLOCKED, type Ending, FAILED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
@@ -40,9 +40,9 @@ function ending(done: string, critique: Critique | null | undefined): Ending {
 }
 
 export async function runIntents(run: Run, named: readonly string[]): Promise<number> {
-  const { workspace } = run;
+  const { project } = run;
   const dir = planDirOf(run.config);
-  const load = async (): Promise<Plan> => (await loadPlan(workspace.onDisk(), dir)).plan;
+  const load = async (): Promise<Plan> => (await loadPlan(project.onDisk(), dir)).plan;
   let plan = await load();
 
   async function review(kind: ReviewKind, id: string): Promise<number> {
@@ -61,11 +61,11 @@ export async function runIntents(run: Run, named: readonly string[]): Promise<nu
       return status;
     }
     const briefFor = (current: Plan): Promise<string> =>
-      planBrief(kind, requireIntent(current, id), current, workspace.onDisk());
+      planBrief(kind, requireIntent(current, id), current, project.onDisk());
     const file = existing?.file ?? fileOf(dir, kind, id);
     const asked: Question<object> = { kind, subject: id, brief: await briefFor(plan), ...ANSWERS[kind] };
     if (rehearsed(run, asked)) return PASSED;
-    const commit = requireHead(workspace, `a ${kind}`);
+    const commit = requireHead(project, `a ${kind}`);
     return reviewing(run, label, async (reviewer) => {
       const textOf = (answer: object): string => recordText(kind, id, commit, reviewer.name, answer);
       const { answer } = await ask(reviewer, {
@@ -75,10 +75,11 @@ export async function runIntents(run: Run, named: readonly string[]): Promise<nu
       plan = await load();
       const now = plan[`${kind}s`].get(id);
       if (now === null || (now && !isBlank(now))) throw new Refusal(`${file} was written during the review`);
-      if (await briefFor(plan) !== asked.brief || (await findRepository(workspace.root))?.head !== commit) {
+      await project.enclosing?.refresh();
+      if (await briefFor(plan) !== asked.brief || project.enclosing?.head !== commit) {
         throw new Refusal("the plan or the commit changed during the review");
       }
-      writeAtomically(pathToWrite(workspace.root, file), textOf(answer));
+      writeAtomically(pathToWrite(project.root, file), textOf(answer));
       plan = await load();
       return ending(`wrote ${file}`, kind === "critique" ? plan.critiques.get(id) : null);
     });

@@ -4,7 +4,7 @@ import type { Config } from "../../config/config.ts";
 import { briefOf, type Question } from "../../reviewer/ask.ts";
 import type { Reviewer } from "../../reviewer/converse.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import type { Workspace } from "../../tree/workspace.ts";
+import type { Project } from "../project.ts";
 
 export interface Progress {
   begin(label: string): void;
@@ -12,7 +12,7 @@ export interface Progress {
 }
 
 export interface Run {
-  readonly workspace: Workspace;
+  readonly project: Project;
   readonly config: Config;
   /** Refuses when none is configured, so it is asked for only once there is something to review. */
   reviewer(): Reviewer;

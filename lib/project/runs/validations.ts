@@ -14,17 +14,16 @@ import { ask } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { counted } from "../../text/wording.ts";
-import { openCache } from "../cache.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
 export async function runValidations(run: Run, named: readonly string[], jobs: number): Promise<number> {
-  const { workspace, config } = run;
-  const desk = { workspace, settings: config.validations, cache: openCache(workspace.repository) };
-  const { anchors } = await checkValidations(workspace.onDisk(), config, desk.cache);
+  const { project, config } = run;
+  const desk = { workspace: project, settings: config.validations, cache: project.cache };
+  const { anchors } = await checkValidations(project.onDisk(), config, desk.cache);
   const ids = anchors.map(({ anchor }) => anchor.id);
   const unknown = named.find((id) => !ids.includes(id));
   if (unknown !== undefined) throw new Refusal(`no anchor is called ${unknown}${didYouMean(unknown, ids)}`);
-  const checklist = await existingChecklist(workspace.onDisk(), config.validations);
+  const checklist = await existingChecklist(project.onDisk(), config.validations);
   const questionFor = (briefing: Briefing, attempt: string) =>
     ({
       kind: "validation",

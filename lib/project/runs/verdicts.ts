@@ -6,10 +6,10 @@ import { attest, latestFitting, requireReviewerName } from "../../checks/verdict
 import { verdictBrief } from "../../checks/verdicts/records/brief.ts";
 import { readDiary } from "../../checks/verdicts/records/diary.ts";
 import { countsOf, type Remark, remarksSchema } from "../../checks/verdicts/records/remarks.ts";
-import { parseToken } from "../../checks/verdicts/token/token.ts";
+import { parseToken, TOKEN_NAMESPACE } from "../../checks/verdicts/token/token.ts";
 import { CONFIG_FILE, type Gate } from "../../config/config.ts";
 import { touches, within } from "../../git/change.ts";
-import { findRepository, type Repository } from "../../git/repository.ts";
+import type { Repository } from "../../git/repository.ts";
 import { type Pending, requireAmended, stagedChange } from "../../git/staged.ts";
 import { ask } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -29,8 +29,8 @@ const remarkText = ({ severity, file, line, message }: Remark): string =>
   [severity, [file, line].filter(Boolean).join(":"), message].filter(Boolean).join(": ");
 
 export async function runVerdicts(run: Run, { gates: extra, amend, key, printTrailer }: VerdictsRun): Promise<number> {
-  const { workspace, config: { verdicts: settings } } = run;
-  const repository = requireRepository(workspace, "run verdicts");
+  const { project, config: { verdicts: settings } } = run;
+  const repository = requireRepository(project, "run verdicts");
   const gates = withGates(settings.gates, extra);
   if (gates.length === 0) throw new Refusal(`no gate is declared; pass --gate NAME, or add one to ${CONFIG_FILE}`);
   const pendingIn = (current: Repository): Promise<Pending> => amend ? requireAmended(current) : stagedChange(current);
@@ -40,15 +40,15 @@ export async function runVerdicts(run: Run, { gates: extra, amend, key, printTra
   }
   const diary = await readDiary(repository);
   const rubricSources = [
-    ...repository.head ? [await commitTree(repository, repository.top, repository.head)] : [],
-    workspace.onDisk(),
+    ...repository.head ? [commitTree(repository, repository.top, repository.head)] : [],
+    project.onDisk(),
   ];
   const hasPassed = (verdict: Verdict): boolean =>
     verdict.major === 0 && (!(key ?? settings.signers) || Boolean(parseToken(verdict.token)?.signature));
 
   async function requireUnchanged(gate: Gate): Promise<void> {
-    const current = await findRepository(repository.top) ?? repository;
-    const now = await pendingIn(current).finally(() => current === repository || current.close());
+    await repository.refresh();
+    const now = await pendingIn(repository);
     const seen = ({ parents, change }: Pending): string => JSON.stringify([parents, within(change, gate.paths)]);
     if (seen(now) !== seen(pending)) throw new Refusal("the staged change changed during the review");
   }
@@ -75,7 +75,7 @@ export async function runVerdicts(run: Run, { gates: extra, amend, key, printTra
     const status = await reviewing(run, gate.name, async (reviewer) => {
       // A name or key that cannot be used is found out before the review is paid for.
       const name = requireReviewerName(reviewer.name);
-      if (key !== undefined) await sign("", key);
+      if (key !== undefined) await sign(TOKEN_NAMESPACE, "", key);
       const { answer: { findings }, transcript } = await ask(reviewer, question);
       await requireUnchanged(gate);
       const verdict = await attest(repository, gate, pending, {

@@ -1,9 +1,10 @@
 // `--range auto`: the commits that a GitHub Actions or GitLab CI run is about.
 
 import * as z from "zod/mini";
-import { FETCH_THE_REST } from "../../git/range.ts";
+import { isAncestor } from "../../git/ancestry.ts";
+import { commitOfRef } from "../../git/refs.ts";
+import { FETCH_THE_BRANCHES, FETCH_THE_REST } from "../../git/remedies.ts";
 import type { Repository } from "../../git/repository.ts";
-import { tryGit } from "../../git/run.ts";
 import { causeOf, Refusal } from "../../runtime/refusal.ts";
 import { parseJson } from "../../text/json.ts";
 import { parseShape } from "../../text/shape.ts";
@@ -14,13 +15,15 @@ type Environment = Readonly<Record<string, string | undefined>>;
 interface Found {
   readonly base: string | null;
   readonly tip: string;
+  /** A commit whose ancestors are left out as well. */
+  readonly landed?: string | null;
   readonly why: string;
 }
 
 const text = z.nullish(z.string());
 const end = z.object({ sha: z.string(), ref: text });
 const eventSchema = z.object({
-  pull_request: z.nullish(z.object({ base: end, head: z.optional(end) })),
+  pull_request: z.nullish(z.object({ number: z.optional(z.int()), base: end, head: z.optional(end) })),
   merge_group: z.nullish(z.object({ base_sha: z.string(), head_sha: z.string() })),
   before: text,
   after: text,
@@ -30,38 +33,44 @@ const eventSchema = z.object({
 
 const ASK = "pass the range, as in --range origin/main..HEAD";
 
-async function fetched(repository: Repository, name: string): Promise<string> {
+async function fetched(repository: Repository, name: string, remedy?: string): Promise<string> {
   const commit = await repository.commitOf(name);
   if (commit) return commit;
-  throw new Refusal(`--range auto needs the commit ${name}, which is not in this clone; ${FETCH_THE_REST}`);
+  const fetch = remedy ?? (repository.shallow ? FETCH_THE_REST : `fetch it with \`git fetch origin ${name}\``);
+  throw new Refusal(`--range auto needs the commit ${name}, which is not in this clone; ${fetch}`);
 }
 
 async function branchTip(repository: Repository, name: string | null | undefined): Promise<string | null> {
-  if (!name) return null;
-  return await repository.commitOf(`refs/remotes/origin/${name}`) ?? await repository.commitOf(`refs/heads/${name}`);
+  return name ? await commitOfRef(repository, `refs/remotes/origin/${name}`, `refs/heads/${name}`) : null;
 }
 
-const isAncestor = async (repository: Repository, older: string, newer: string): Promise<boolean> =>
-  (await tryGit(repository.top, ["merge-base", "--is-ancestor", older, newer])).code === 0;
+interface Branch {
+  readonly name: string | undefined;
+  readonly main: string | undefined;
+}
 
-async function ofPush(
-  repository: Repository,
-  before: string,
-  after: string,
-  branch: string | undefined,
-  main: string | undefined,
-): Promise<Found> {
-  const tip = await fetched(repository, after);
-  const previous = await repository.commitOf(before);
-  if (previous && await isAncestor(repository, previous, tip)) return { base: previous, tip, why: "the push" };
-  const why = /^0*$/.test(before) ? "a new branch" : "a force push";
-  // The default branch already is this commit; against itself, nothing would be judged.
-  if (branch !== undefined && branch === main) return { base: null, tip, why: `${why} of the default branch` };
+/** A branch as a whole: all history for the default one, and else what it has that the default one lacks. */
+async function ofBranch(repository: Repository, tip: string, { name, main }: Branch, why: string): Promise<Found> {
+  if (name !== undefined && name === main) return { base: null, tip, why: `${why} of the default branch` };
   const base = await branchTip(repository, main);
   if (base) return { base, tip, why: `${why}, against ${main}` };
+  const remedy = repository.shallow ? FETCH_THE_REST : FETCH_THE_BRANCHES;
   throw new Refusal(
-    `--range auto judges ${why} against the default branch, which is not in this clone; ${FETCH_THE_REST}, or ${ASK}`,
+    `--range auto judges ${why} against the default branch, which is not in this clone; ${remedy}, or ${ASK}`,
   );
+}
+
+async function ofPush(repository: Repository, before: string, after: string, branch: Branch): Promise<Found> {
+  const tip = await fetched(repository, after);
+  const previous = await repository.commitOf(before);
+  if (!previous || !await isAncestor(repository, previous, tip)) {
+    return ofBranch(repository, tip, branch, /^0*$/.test(before) ? "a new branch" : "a force push");
+  }
+  // What a branch merged from the default one was judged when it landed there.
+  const landed = branch.name === undefined || branch.name === branch.main
+    ? null
+    : await branchTip(repository, branch.main);
+  return { base: previous, tip, landed, why: "the push" };
 }
 
 async function eventIn(path: string): Promise<z.output<typeof eventSchema>> {
@@ -82,51 +91,70 @@ async function ofGitHub(repository: Repository, env: Environment): Promise<Found
     };
   }
   if (pull) {
-    const [recorded, tip] = [
-      await fetched(repository, pull.base.sha),
-      await fetched(repository, pull.head?.sha ?? "HEAD"),
-    ];
+    const recorded = await fetched(repository, pull.base.sha);
+    const remedy = pull.number === undefined
+      ? undefined
+      : `fetch the request with \`git fetch origin refs/pull/${pull.number}/head\``;
+    const tip = await fetched(repository, pull.head?.sha ?? "HEAD", remedy);
     // The event can be older than the branch, and the newest rules apply.
     const latest = await branchTip(repository, pull.base.ref);
     const moved = latest && await isAncestor(repository, recorded, latest) &&
       !await isAncestor(repository, tip, latest);
     return { base: moved ? latest : recorded, tip, why: "the pull request" };
   }
-  if (!before || !after) throw new Refusal(`--range auto finds no range in a ${env.GITHUB_EVENT_NAME} event; ${ASK}`);
+  const name = (event.ref ?? env.GITHUB_REF)?.replace("refs/heads/", "");
+  // A scheduled run is always of the default branch, and its event need not say which that is.
+  const main = event.repository?.default_branch ?? (env.GITHUB_EVENT_NAME === "schedule" ? name : undefined);
+  if (!before || !after) {
+    const tip = await fetched(repository, env.GITHUB_SHA || "HEAD");
+    const why = `a ${env.GITHUB_EVENT_NAME} event`;
+    return name === undefined ? { base: null, tip, why } : ofBranch(repository, tip, { name, main }, why);
+  }
   if (/^0+$/.test(after)) {
     return { base: await fetched(repository, "HEAD"), tip: await fetched(repository, "HEAD"), why: "a deleted branch" };
   }
-  const branch = (event.ref ?? env.GITHUB_REF)?.replace("refs/heads/", "");
-  return ofPush(repository, before, after, branch, event.repository?.default_branch ?? undefined);
+  return ofPush(repository, before, after, { name, main });
+}
+
+/** A fork's pipeline runs in the fork, where `origin` is the author's own. */
+async function targetOfMergeRequest(repository: Repository, env: Environment, target: string): Promise<string> {
+  const named = await repository.commitOf(env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA ?? "");
+  if (named) return named;
+  const inFork = env.CI_MERGE_REQUEST_PROJECT_ID !== undefined && env.CI_MERGE_REQUEST_PROJECT_ID !== env.CI_PROJECT_ID;
+  const ref = `refs/remotes/target/${target}`;
+  const tip = await commitOfRef(repository, ref) ?? (inFork ? null : await branchTip(repository, target));
+  if (tip) return tip;
+  const source = inFork ? env.CI_MERGE_REQUEST_PROJECT_URL : "origin";
+  // The rules at the fork point may be older than the target's, which would let a branch start from before a gate.
+  throw new Refusal(
+    `--range auto needs the target branch for its rules; run \`git fetch ${source} ${target}:${ref}\` first`,
+  );
 }
 
 async function ofGitLab(repository: Repository, env: Environment): Promise<Found> {
   const { CI_MERGE_REQUEST_TARGET_BRANCH_NAME: target, CI_MERGE_REQUEST_DIFF_BASE_SHA: forkPoint } = env;
   const after = env.CI_COMMIT_SHA || "HEAD";
   if (!target && !forkPoint) {
-    return ofPush(
-      repository,
-      env.CI_COMMIT_BEFORE_SHA ?? "",
-      after,
-      env.CI_COMMIT_BRANCH ?? env.CI_COMMIT_REF_NAME,
-      env.CI_DEFAULT_BRANCH,
-    );
+    const branch = { name: env.CI_COMMIT_BRANCH ?? env.CI_COMMIT_REF_NAME, main: env.CI_DEFAULT_BRANCH };
+    const source = env.CI_PIPELINE_SOURCE ?? "push";
+    if (source === "push") return ofPush(repository, env.CI_COMMIT_BEFORE_SHA ?? "", after, branch);
+    return ofBranch(repository, await fetched(repository, after), branch, `a ${source} pipeline`);
   }
   const tip = await fetched(repository, env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA || after);
-  const base = await repository.commitOf(env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA ?? "") ??
-    await branchTip(repository, target);
-  if (base) return { base, tip, why: "the merge request" };
-  // The rules at the fork point may be older than the target's, which would let a branch start from before a gate.
-  if (target) {
-    throw new Refusal(`--range auto needs the target branch for its rules; run \`git fetch origin ${target}\` first`);
-  }
+  if (target) return { base: await targetOfMergeRequest(repository, env, target), tip, why: "the merge request" };
   return { base: await fetched(repository, forkPoint ?? ""), tip, why: "the merge request, from where it forked" };
+}
+
+export function isRequest(env: Environment): boolean {
+  const onGitHub = env.GITHUB_EVENT_NAME?.startsWith("pull_request") ?? false;
+  return onGitHub || Boolean(env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || env.CI_MERGE_REQUEST_DIFF_BASE_SHA);
 }
 
 export async function ciRange(repository: Repository, env: Environment): Promise<{ range: string; note: string }> {
   const source = env.GITHUB_ACTIONS || env.GITHUB_EVENT_PATH ? ofGitHub : env.GITLAB_CI ? ofGitLab : null;
   if (!source) throw new Refusal(`--range auto works in GitHub Actions and GitLab CI; here, ${ASK}`);
-  const { base, tip, why } = await source(repository, env);
-  const shown = base ? `${shortId(base)}..${shortId(tip)}` : `all history of ${shortId(tip)}`;
-  return { range: base ? `${base}..${tip}` : tip, note: `the range is ${shown} (${why})` };
+  const { base, tip, landed, why } = await source(repository, env);
+  if (base === null) return { range: tip, note: `the range is all history of ${shortId(tip)} (${why})` };
+  const range = landed ? `${base}..${tip} ^${landed}` : `${base}..${tip}`;
+  return { range, note: `the range is ${shortId(base)}..${shortId(tip)} (${why})` };
 }

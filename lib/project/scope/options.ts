@@ -1,6 +1,6 @@
 // What a check can be asked, and which of the three checks that leaves.
 
-import type { MessageFile } from "../../checks/verdicts/judge_message.ts";
+import type { MessageFile } from "../../checks/check.ts";
 import { type CheckName, CHECKS } from "../../findings/codes.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 
@@ -21,6 +21,8 @@ export interface CheckOptions {
   readonly cache?: boolean;
   /** False to report the findings that the baseline accepts. */
   readonly baseline?: boolean;
+  /** Aborting it ends the check with its reason. */
+  readonly signal?: AbortSignal;
 }
 
 export function chosenChecks({ only, staged, rev, range, message, gates = [] }: CheckOptions): readonly CheckName[] {

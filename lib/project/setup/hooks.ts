@@ -5,8 +5,8 @@ import type { Gate } from "../../config/config.ts";
 import { isGateName } from "../../config/gate_name.ts";
 import { pathspecFault } from "../../git/pathspec.ts";
 import type { Repository } from "../../git/repository.ts";
-import { fieldsOf, git } from "../../git/run.ts";
-import { BUILD } from "../../runtime/embedded.ts";
+import { hooksDirectory } from "../../git/settings.ts";
+import { IS_BINARY } from "../../runtime/embedded.ts";
 import { writeIfAbsent } from "../../runtime/files.ts";
 import { insidePath } from "../../text/paths.ts";
 import { wordsOf } from "../../text/words.ts";
@@ -18,12 +18,6 @@ const HOOKS = {
   "commit-msg": ['countersign trailers "$1"', 'countersign check --message "$1"'],
 };
 
-/** Where git looks for hooks, `core.hooksPath` included. */
-export async function hooksDirectory(repository: Repository): Promise<string> {
-  return fieldsOf(await git(repository.top, ["rev-parse", "--path-format=absolute", "--git-path", "hooks"]), "\n")[0] ??
-    "";
-}
-
 async function hookText(directory: string, name: string): Promise<string> {
   const text = await readText(workTree(directory, false), name);
   return typeof text === "string" ? text : "";
@@ -33,7 +27,7 @@ function preamble(repository: Repository, directory: string): string[] {
   const isIn = (parent: string): boolean => !relative(parent, directory).startsWith("..");
   // Only a hook that is never committed may name a path of this machine.
   if (isIn(repository.commonDir)) {
-    return BUILD === null
+    return !IS_BINARY
       ? []
       : [`command -v countersign >/dev/null || countersign() { '${Deno.execPath().replaceAll("'", "'\\''")}' "$@"; }`];
   }

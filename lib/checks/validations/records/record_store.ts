@@ -2,10 +2,10 @@
 
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { exists } from "../../../git/repository.ts";
-import { pathToWrite, remove, withLock, writeAtomically } from "../../../runtime/files.ts";
+import { exists, remove, withLock, writeAtomically } from "../../../runtime/files.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { sha256 } from "../../../text/digest.ts";
+import { pathToWrite } from "../../../tree/path_to_write.ts";
 import { workTree } from "../../../tree/work_tree.ts";
 import type { Workspace } from "../../../tree/workspace.ts";
 import { RECORD_FILES } from "./formats.ts";

@@ -24,6 +24,8 @@ export const MOST = 4294967295;
 
 const FIELDS = ["reviewer", "token", "major", "moderate", "minor", "resets"];
 
+const OLDER_FIELDS = ["file", "findings"];
+
 export const keyOf = (gate: string): string => `Reviewed-${gate}`;
 
 export const countOf = (text: string): number | null =>
@@ -42,22 +44,29 @@ export const looksLikeVerdict = (value: string): boolean =>
  * ```
  */
 export function parseVerdict(value: string): Verdict | Fault {
+  const verdict = readVerdict(value);
+  return "fault" in verdict ? { fault: verdict.fault } : verdict;
+}
+
+/** The same, and whether the fault is one of the grammar's older spellings. */
+export function readVerdict(value: string): Verdict | { readonly fault: string; readonly older: boolean } {
+  const malformed = (fault: string, older = false) => ({ fault, older });
   const given: (string | undefined)[] = [];
   for (const field of value.split(/\s+/)) {
     if (field === "") continue;
     const equals = field.indexOf("=");
-    if (equals < 0) return { fault: `field '${clipped(field)}' is not name=value` };
+    if (equals < 0) return malformed(`field '${clipped(field)}' is not name=value`);
     const [name, text] = [field.slice(0, equals), field.slice(equals + 1)];
     const slot = FIELDS.indexOf(name);
-    if (slot < 0) return { fault: `unknown field '${clipped(name)}'` };
-    if (given[slot] !== undefined) return { fault: `${name}= is given more than once` };
-    if (slot >= 2 && countOf(text) === null) return { fault: `${clipped(field)} is not a number` };
+    if (slot < 0) return malformed(`unknown field '${clipped(name)}'`, OLDER_FIELDS.includes(name));
+    if (given[slot] !== undefined) return malformed(`${name}= is given more than once`);
+    if (slot >= 2 && countOf(text) === null) return malformed(`${clipped(field)} is not a number`);
     given[slot] = text;
   }
   const [reviewer, token, major, moderate, minor, resets = "0"] = given;
-  if (!reviewer) return { fault: "no reviewer= named" };
-  if (!token) return { fault: "no token=; `countersign attest` issues it" };
-  if (!major || !moderate || !minor) return { fault: "counts are major=, moderate= and minor= together" };
+  if (!reviewer) return malformed("no reviewer= named");
+  if (!token) return malformed("no token=; `countersign attest` issues it", true);
+  if (!major || !moderate || !minor) return malformed("counts are major=, moderate= and minor= together");
   return { reviewer, major: +major, moderate: +moderate, minor: +minor, token, resets: +resets };
 }
 

@@ -1,16 +1,9 @@
-// A message file as git hands it to a hook: reading it, and what starts a comment in it.
+// A message file as git hands it to a hook.
 
-import { fieldsOf, tryGit } from "../../../git/run.ts";
 import { LIMITS, tooLarge } from "../../../runtime/limits.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { byteString, decodeText, toByteString, utf16Of } from "../../../text/encoding.ts";
 import { cleanedMessage, type Message } from "./message.ts";
-
-/** `core.commentChar`, or its newer spelling. */
-export async function commentSetting(directory: string): Promise<string> {
-  const { stdout } = await tryGit(directory, ["config", "-z", "--get-regexp", "^core\\.comment(char|string)$"]);
-  return fieldsOf(stdout).at(-1)?.split("\n")[1] || "#";
-}
 
 /** The file as a byte string: git allows a message in any encoding, and below the scissors anything may follow. */
 export function messageBytes(name: string, bytes: Uint8Array): string {

@@ -1,7 +1,7 @@
 // What a message says for each gate, before any token is verified.
 
 import { isGateName } from "../../../config/gate_name.ts";
-import { looksLikeVerdict, parseVerdict, type Verdict } from "./grammar.ts";
+import { looksLikeVerdict, readVerdict, type Verdict } from "./grammar.ts";
 import type { Line, Message } from "./message.ts";
 import { trailersOf } from "./trailers.ts";
 
@@ -15,7 +15,7 @@ export type GateReading =
   & (
     | { readonly state: "absent" }
     | { readonly state: "misplaced"; readonly line: Line }
-    | { readonly state: "malformed"; readonly line: Line; readonly fault: string }
+    | { readonly state: "malformed"; readonly line: Line; readonly fault: string; readonly older: boolean }
     | { readonly state: "read"; readonly claims: readonly Claimed[] }
   );
 
@@ -28,8 +28,8 @@ export function gateOfKey(key: string): string | null {
 function readLines(gate: string, lines: readonly { value: string; line: Line }[]): GateReading {
   const claims: Claimed[] = [];
   for (const { value, line } of lines) {
-    const verdict = parseVerdict(value);
-    if ("fault" in verdict) return { gate, state: "malformed", line, fault: verdict.fault };
+    const verdict = readVerdict(value);
+    if ("fault" in verdict) return { gate, state: "malformed", line, ...verdict };
     claims.push({ verdict, line });
   }
   return { gate, state: "read", claims };

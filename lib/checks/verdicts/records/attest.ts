@@ -1,22 +1,24 @@
 // Issues a verdict for a change, and finds the ones already issued.
 
 import type { Gate } from "../../../config/config.ts";
+import { trueParents } from "../../../git/ancestry.ts";
 import { type Change, within } from "../../../git/change.ts";
 import { changesOf, type Commit, readCommits } from "../../../git/commits.ts";
-import { FETCH_THE_REST } from "../../../git/range.ts";
+import { requireCommit } from "../../../git/refs.ts";
+import { FETCH_THE_REST } from "../../../git/remedies.ts";
 import type { Repository } from "../../../git/repository.ts";
-import { type Pending, trueParents } from "../../../git/staged.ts";
+import type { Pending } from "../../../git/staged.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { sign } from "../../../signing/sign.ts";
 import { readText } from "../../../tree/tree.ts";
 import { workTree } from "../../../tree/work_tree.ts";
 import { type Counts, MOST, type Verdict } from "../message/grammar.ts";
 import { blobsOf, fitOf } from "../token/fit.ts";
-import { exactDigest, parseToken, patchDigest, signedPart } from "../token/token.ts";
+import { exactDigest, parseToken, patchDigest, signedPart, TOKEN_NAMESPACE } from "../token/token.ts";
 import { appendToDiary, type DiaryEntry, versionsIn } from "./diary.ts";
 import type { Remark } from "./remarks.ts";
 
-export interface Review extends Counts {
+export interface Attestation extends Counts {
   readonly reviewer: string;
   readonly findings?: readonly Remark[];
   readonly transcript?: string | null;
@@ -29,7 +31,7 @@ export function requireReviewerName(name: string): string {
 
 /** The change of an existing commit. */
 export async function committedChange(repository: Repository, revision: string): Promise<Pending> {
-  const id = await repository.requireCommit(revision);
+  const id = await requireCommit(repository, revision);
   let commit: Commit | undefined;
   for await (const [first] of readCommits(repository, ["--max-count=1", id])) commit ??= first;
   if (!commit || (await trueParents(repository, id)).length > commit.parents.length) {
@@ -50,7 +52,7 @@ export async function attest(
   repository: Repository,
   gate: Gate,
   pending: Pending,
-  review: Review,
+  review: Attestation,
   keyFile?: string,
 ): Promise<Verdict> {
   const change = within(pending.change, gate.paths);
@@ -66,7 +68,9 @@ export async function attest(
       exact: exactDigest(gate.name, assessment, change),
       patch: await patchDigest(gate.name, assessment, change, blobsOf(repository)),
     });
-    const token = keyFile === undefined ? digests : `${digests}.${await sign(digests, keyFile)}`;
+    const token = keyFile === undefined
+      ? digests
+      : `${digests}.${(await sign(TOKEN_NAMESPACE, digests, keyFile)).compact}`;
     return {
       version: 1,
       gate: gate.name,

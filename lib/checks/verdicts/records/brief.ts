@@ -2,10 +2,11 @@
 
 import type { Gate } from "../../../config/config.ts";
 import type { Change, FileChange } from "../../../git/change.ts";
+import { textOfPath } from "../../../git/path.ts";
 import type { Repository } from "../../../git/repository.ts";
 import { stagedAgainst } from "../../../git/staged.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
-import { fromByteString, lossyText } from "../../../text/encoding.ts";
+import { lossyText } from "../../../text/encoding.ts";
 import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
 import { isUnder } from "../../../text/paths.ts";
 import { unifiedDiff } from "../../../text/unified_diff.ts";
@@ -44,7 +45,7 @@ async function rubricBlocks({ name, rubric }: Gate, trees: readonly Tree[]): Pro
 
 /** Made from the blobs, so that no attribute or diff driver can hide a file from the reviewer. */
 async function fileDiff(repository: Repository, { path, oldMode, oldId, newMode, newId }: FileChange): Promise<string> {
-  const name = JSON.stringify(fromByteString(path)).slice(1, -1);
+  const name = JSON.stringify(textOfPath(path)).slice(1, -1);
   const side = async (mode: string, id: string): Promise<string | null> => {
     if (mode === "000000") return null;
     if (mode === "160000") return `submodule at ${id}\n`;

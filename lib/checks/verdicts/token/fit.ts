@@ -2,17 +2,12 @@
 
 import type { Change } from "../../../git/change.ts";
 import type { Repository } from "../../../git/repository.ts";
-import { Refusal } from "../../../runtime/refusal.ts";
 import type { Verdict } from "../message/grammar.ts";
 import { exactDigest, parseToken, patchDigest, type ReadBlob } from "./token.ts";
 
 export type Fit = "exact" | "rebased";
 
-export const blobsOf = (repository: Repository): ReadBlob => async (id) => {
-  const object = await repository.read(id);
-  if (!object) throw new Refusal(`the blob ${id} is not in this clone; fetch it without --filter`);
-  return object.bytes;
-};
+export const blobsOf = (repository: Repository): ReadBlob => (id) => repository.blob(id);
 
 /** `changes` are already cut to the gate's paths. File contents are read only when no exact digest fits. */
 export async function fitOf(

@@ -5,6 +5,7 @@ import { sha256 } from "../../../text/digest.ts";
 import { bytesOf, byteString, isAscii, toByteString } from "../../../text/encoding.ts";
 import { byText } from "../../../text/wording.ts";
 import type { Assessment } from "../message/grammar.ts";
+import { hunksOf } from "./hunks.ts";
 
 export interface Token {
   readonly exact: string;
@@ -14,6 +15,8 @@ export interface Token {
 
 /** A blob's bytes, or null when it is past the size limit. */
 export type ReadBlob = (id: string) => Promise<Uint8Array | null>;
+
+export const TOKEN_NAMESPACE = "countersign";
 
 const DIFFED_BYTES = 4 * 1024 * 1024;
 
@@ -50,7 +53,6 @@ async function byHunks(file: FileChange, read: ReadBlob): Promise<string> {
   const [before, after] = await Promise.all([read(file.oldId), read(file.newId)]);
   const isText = (bytes: Uint8Array): boolean => bytes.length <= DIFFED_BYTES && !bytes.includes(0);
   if (!before || !after || !isText(before) || !isText(after)) return byIds(file);
-  const { hunksOf } = await import("./hunks.ts");
   const hunks = hunksOf(byteString(before), byteString(after));
   if (!hunks) return byIds(file);
   return `${modes}${hunks.length}\0${hunks.map((lines) => `${lines.length}\0${lines.join("\0")}\0`).join("")}`;

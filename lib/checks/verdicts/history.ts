@@ -1,0 +1,41 @@
+// Which commits of a range are at or before `since`, and so owe nothing.
+
+import { findSince, sinceWasSetAt, unknownSince } from "../../config/since.ts";
+import type { Landing } from "../../config/timeline.ts";
+import { commitsIn } from "../../git/ancestry.ts";
+import type { Commit } from "../../git/commits.ts";
+import { revisionsOf } from "../../git/range.ts";
+import type { RangeScope, Scope } from "../check.ts";
+
+export interface History {
+  has(commit: Commit): boolean;
+  readonly notes: readonly string[];
+}
+
+const NONE: History = { has: () => false, notes: [] };
+
+export async function historyOf(scope: Scope, { repository, range }: RangeScope): Promise<History> {
+  const { since } = scope.policy.config.verdicts;
+  if (since === undefined) return NONE;
+  const found = await findSince(repository, since);
+  if (found === null) {
+    // A shallow clone that holds the whole range cannot hold an ancestor of a commit it lacks.
+    const isRepaired = scope.tip.config.verdicts.since !== since;
+    if (repository.shallow || isRepaired) return NONE;
+    throw unknownSince(since);
+  }
+  const after = (commit: string): Promise<string[]> => commitsIn(repository, [...revisionsOf(range), `^${commit}`]);
+  const later = new Set(await after(found.commit));
+  const byCommit = later.size;
+  // A tag can be moved, so it reaches no further than the commit whose config first named it.
+  const holder = scope.isFirstConfig ? range.tips[0] : range.base ?? range.tips[0];
+  const setter = found.isTag && holder ? await sinceWasSetAt(repository, holder, since) : null;
+  for (const id of setter ? await after(setter) : []) later.add(id);
+  const moved = `the tag ${since} has moved past the config that names it as since; it excuses no later commit`;
+  return { has: ({ id }) => !later.has(id), notes: later.size > byCommit ? [moved] : [] };
+}
+
+/** Whether a landing itself moved `since` to where it is now. It cannot excuse its own commits that way. */
+export function movedSince({ before, after }: Landing, since: string | undefined): boolean {
+  return before.written && after.config.verdicts.since === since && before.config.verdicts.since !== since;
+}

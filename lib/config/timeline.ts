@@ -1,0 +1,110 @@
+// How a range landed, one first-parent commit at a time, and the policy that was in force at each.
+
+import type { Commit } from "../git/commits.ts";
+import { gitPathOf } from "../git/path.ts";
+import type { Range } from "../git/range.ts";
+import { Repository } from "../git/repository.ts";
+import { memoized } from "../runtime/memoized.ts";
+import { CONFIG_FILE } from "./config.ts";
+import { NO_POLICY, type PastPolicy, pastPolicy, writtenPolicy } from "./past_policy.ts";
+import { signersFiles } from "./policy.ts";
+
+/** A commit on the first-parent line, with the commits that it brings in if it is a merge. */
+export interface Landing {
+  readonly commit: Commit;
+  readonly brought: readonly Commit[];
+  /** The policy of its first parent. Commits with the same config and signers share one object. */
+  readonly before: PastPolicy;
+  readonly after: PastPolicy;
+}
+
+export interface Timeline {
+  /** Oldest first. */
+  readonly landings: readonly Landing[];
+  landingOf(commit: string): Landing | undefined;
+  /** The policy that a commit's author had: its first parent's. */
+  policyUnder(commit: Commit): PastPolicy;
+}
+
+/** The blob that a path has in each commit and first parent, `""` for none. Git is asked only where no change tells. */
+async function versionsOf(
+  repository: Repository,
+  commits: readonly Commit[],
+  path: string,
+): Promise<Map<string, string>> {
+  const wanted = gitPathOf(path);
+  const parentOf = new Map(commits.map(({ id, parents }) => [id, parents[0]]));
+  const versions = new Map<string, string>();
+  const unknown: string[] = [];
+  for (const { id, parents, files } of commits) {
+    const changed = files.find((file) => file.path === wanted);
+    if (changed || parents.length === 0) versions.set(id, changed?.newId.replace(/^0+$/, "") ?? "");
+    if (parents.length > 1) unknown.push(id);
+    if (parents[0] !== undefined && !parentOf.has(parents[0])) unknown.push(parents[0]);
+  }
+  await Promise.all(
+    unknown.map(async (id) => versions.set(id, (await repository.identify(`${id}:${path}`))?.id ?? "")),
+  );
+  for (const commit of commits) {
+    const alike = [];
+    let id: string | undefined = commit.id;
+    for (; id !== undefined && !versions.has(id); id = parentOf.get(id)) alike.push(id);
+    for (const later of alike) versions.set(later, versions.get(id ?? "") ?? "");
+  }
+  return versions;
+}
+
+async function policiesOf(repository: Repository, commits: readonly Commit[]): Promise<Map<string, PastPolicy>> {
+  const versions = memoized((path: string) => versionsOf(repository, commits, path));
+  const signersPaths = new Map<string, string[]>([["", []]]);
+  const shared = new Map([["", NO_POLICY]]);
+  const policies = new Map<string, PastPolicy>();
+  for (const [id, version] of await versions(CONFIG_FILE)) {
+    let paths = signersPaths.get(version);
+    if (!paths) {
+      const written = await writtenPolicy(repository, id);
+      paths = "fault" in written ? [] : signersFiles(written.config);
+      signersPaths.set(version, paths);
+    }
+    let key = version;
+    for (const path of paths) key += ` ${(await versions(path)).get(id)}`;
+    const policy = shared.get(key) ?? await pastPolicy(repository, id);
+    shared.set(key, policy);
+    policies.set(id, policy);
+  }
+  return policies;
+}
+
+/** Takes out of `waiting` the commits that only a merge's later parents lead to. */
+function takeBrought(merge: Commit, waiting: Map<string, Commit>): Commit[] {
+  const brought: Commit[] = [];
+  const ids = merge.parents.slice(1);
+  for (const id of ids) {
+    const commit = waiting.get(id);
+    if (!commit) continue;
+    waiting.delete(id);
+    brought.push(commit);
+    ids.push(...commit.parents);
+  }
+  return brought;
+}
+
+export async function timelineOf(repository: Repository, range: Range, commits: readonly Commit[]): Promise<Timeline> {
+  const policies = await policiesOf(repository, commits);
+  const policyAt = (id: string | undefined): PastPolicy => policies.get(id ?? "") ?? NO_POLICY;
+  const waiting = new Map(commits.map((commit) => [commit.id, commit]));
+  const landings: Landing[] = [];
+  const byCommit = new Map<string, Landing>();
+  for (const tip of range.tips) {
+    const line: Commit[] = [];
+    for (let commit = waiting.get(tip); commit; commit = waiting.get(commit.parents[0] ?? "")) line.push(commit);
+    for (const commit of line.reverse()) {
+      waiting.delete(commit.id);
+      const brought = takeBrought(commit, waiting);
+      const landing = { commit, brought, before: policyAt(commit.parents[0]), after: policyAt(commit.id) };
+      landings.push(landing);
+      for (const { id } of [commit, ...brought]) byCommit.set(id, landing);
+    }
+  }
+  return { landings, landingOf: (id) => byCommit.get(id), policyUnder: ({ parents }) => policyAt(parents[0]) };
+}

@@ -1,0 +1,80 @@
+// Which files a commit, the index and the work tree hold. Paths are relative to `root`, which may be a subfolder.
+
+import { relative } from "node:path";
+import { byteString } from "../text/encoding.ts";
+import { type FileChange, readRaw } from "./change.ts";
+import { textOfPath } from "./path.ts";
+import { Repository } from "./repository.ts";
+import { fieldsOf, git, RAW_DIFF } from "./run.ts";
+import { settingsMatching } from "./settings.ts";
+import { stagedAgainst } from "./staged.ts";
+
+export const SYMLINK = "120000";
+export const SUBMODULE = "160000";
+
+export interface Stored {
+  readonly mode: string;
+  readonly id: string;
+}
+
+/** The words before the tab of each entry, and the path after it. */
+async function listing(root: string, args: readonly string[]): Promise<{ words: string[]; path: string }[]> {
+  return fieldsOf(await git(root, args)).map((entry) => {
+    const tab = entry.indexOf("\t");
+    return { words: entry.slice(0, tab).split(" "), path: entry.slice(tab + 1) };
+  });
+}
+
+export async function committedFiles(root: string, commit: string): Promise<Map<string, Stored>> {
+  const entries = await listing(root, ["ls-tree", "-z", "-r", commit]);
+  return new Map(entries.map(({ words: [mode = "", , id = ""], path }) => [path, { mode, id }]));
+}
+
+/** What the next commit would hold: a file that was only marked with `git add -N` is not among them. */
+export async function stagedFiles(repository: Repository, root: string): Promise<Map<string, Stored>> {
+  const folder = relative(repository.top, root).replaceAll("\\", "/");
+  const prefix = folder === "" ? "" : `${folder}/`;
+  const files = new Map<string, Stored>();
+  for (const { path, newMode, newId } of await stagedAgainst(repository, undefined)) {
+    const name = textOfPath(path);
+    if (name.startsWith(prefix)) files.set(name.slice(prefix.length), { mode: newMode, id: newId });
+  }
+  return files;
+}
+
+/** The tracked files that a sparse checkout leaves out. */
+export async function filesOutsideCone(root: string): Promise<Map<string, Stored>> {
+  const entries = await listing(root, ["ls-files", "-z", "-t", "--stage"]);
+  const skipped = entries.filter(({ words: [tag] }) => tag === "S");
+  return new Map(skipped.map(({ words: [, mode = "", id = ""], path }) => [path, { mode, id }]));
+}
+
+/** Tracked files, and untracked ones that are not ignored. `searched` says whether `git grep` reads it from disk. */
+export async function workTreeFiles(root: string): Promise<{ path: string; searched: boolean }[]> {
+  const entries = fieldsOf(await git(root, ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]));
+  return entries.map((entry) => ({ path: entry.slice(2), searched: entry.startsWith("H") }));
+}
+
+/** The blobs of a commit that a partial clone has not fetched. */
+export async function unfetchedBlobs(repository: Repository, commit: string): Promise<Set<string>> {
+  const args = ["rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", commit, "--"];
+  return new Set(fieldsOf(await git(repository.top, args), "\n").map((line) => line.slice(1)));
+}
+
+/** The files that differ between two commits. */
+export async function filesChanged(repository: Repository, before: string, after: string): Promise<FileChange[]> {
+  return readRaw(byteString(await git(repository.top, ["diff-tree", "-r", ...RAW_DIFF, before, after, "--"]))).files;
+}
+
+/** The paths that differ between HEAD and the work tree. Filters are programs, so they are switched off. */
+export async function uncommittedPaths(repository: Repository): Promise<string[]> {
+  const keys = (await settingsMatching(repository.top, "^filter\\.")).map(([key]) => key);
+  const inherited = Number(Deno.env.get("GIT_CONFIG_COUNT") ?? 0);
+  const env: Record<string, string> = { GIT_CONFIG_COUNT: String(inherited + keys.length) };
+  for (const [index, key] of keys.entries()) {
+    env[`GIT_CONFIG_KEY_${inherited + index}`] = key;
+    env[`GIT_CONFIG_VALUE_${inherited + index}`] = "";
+  }
+  const args = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all", "--untracked-files=normal"];
+  return fieldsOf(await git(repository.top, args, { env })).map((entry) => entry.slice(3));
+}

@@ -1,0 +1,24 @@
+// What git's config says.
+
+import { Repository } from "./repository.ts";
+import { fieldsOf, git, tryGit } from "./run.ts";
+
+/** Each key that matches, with its value, in the order that git reads them. */
+export async function settingsMatching(directory: string, pattern: string): Promise<[string, string][]> {
+  const { stdout } = await tryGit(directory, ["config", "-z", "--get-regexp", pattern]);
+  return fieldsOf(stdout).map((entry) => {
+    const [key = "", ...value] = entry.split("\n");
+    return [key, value.join("\n")];
+  });
+}
+
+/** `core.commentChar`, or its newer spelling. */
+export async function commentSetting(directory: string): Promise<string> {
+  return (await settingsMatching(directory, "^core\\.comment(char|string)$")).at(-1)?.[1] || "#";
+}
+
+/** Where git looks for hooks, `core.hooksPath` included. */
+export async function hooksDirectory(repository: Repository): Promise<string> {
+  const output = await git(repository.top, ["rev-parse", "--path-format=absolute", "--git-path", "hooks"]);
+  return fieldsOf(output, "\n")[0] ?? "";
+}

@@ -1,0 +1,73 @@
+// A project that is open: what every front end holds, for one command or for as long as an editor runs.
+
+import { resolve } from "node:path";
+import { findRepository, Repository } from "../git/repository.ts";
+import { realDirectory } from "../runtime/files.ts";
+import { bufferTree, layeredTree } from "../tree/layered_tree.ts";
+import { treeOutsideCone } from "../tree/stored_tree.ts";
+import type { Tree } from "../tree/tree.ts";
+import { workTree } from "../tree/work_tree.ts";
+import type { Workspace } from "../tree/workspace.ts";
+import { openCache, type StoredCache } from "./cache.ts";
+
+export interface Where {
+  readonly cwd: string;
+  /** The root. Default: the top of the repository around `cwd`. */
+  readonly dir?: string;
+}
+
+export class Project implements Workspace {
+  readonly repository: Repository | null;
+  readonly cache: StoredCache;
+  readonly #buffers = new Map<string, string>();
+  #isFresh = true;
+
+  private constructor(readonly root: string, readonly enclosing: Repository | null) {
+    this.repository = enclosing?.top === root ? enclosing : null;
+    this.cache = openCache(this.repository);
+  }
+
+  static async open({ cwd, dir }: Where): Promise<Project> {
+    const start = realDirectory(resolve(cwd, dir ?? "."));
+    const enclosing = await findRepository(start);
+    return new Project(dir === undefined ? enclosing?.top ?? start : start, enclosing);
+  }
+
+  /** Has unsaved text stand in for a file of the work tree; null goes back to the disk. */
+  setBuffer(path: string, text: string | null): void {
+    if (text === null) this.#buffers.delete(path);
+    else this.#buffers.set(path, text);
+  }
+
+  onDisk(): Tree {
+    const { root, enclosing } = this;
+    const tree = workTree(root, enclosing !== null);
+    return enclosing?.sparse ? layeredTree(tree, treeOutsideCone(enclosing, root)) : tree;
+  }
+
+  /** The work tree with the unsaved buffers over it. */
+  asEdited(): Tree {
+    return this.#buffers.size === 0 ? this.onDisk() : layeredTree(bufferTree(this.#buffers), this.onDisk());
+  }
+
+  /** Notices what git has done since the last operation. Files and the config are read afresh by each one. */
+  async catchUp(): Promise<void> {
+    if (!this.#isFresh) await this.enclosing?.refresh();
+    this.#isFresh = false;
+  }
+
+  async close(): Promise<void> {
+    this.cache.save();
+    await this.enclosing?.close();
+  }
+}
+
+/** Opens a project for the time that `work` runs. */
+export async function withProject<T>(where: Where, work: (project: Project) => Promise<T>): Promise<T> {
+  const project = await Project.open(where);
+  try {
+    return await work(project);
+  } finally {
+    await project.close();
+  }
+}

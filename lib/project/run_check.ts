@@ -1,0 +1,73 @@
+// One check over one scope: its tip, what the tip's settings hide, and what the tip has lost.
+
+import type { Check, Outcome, Scope } from "../checks/check.ts";
+import type { Code } from "../findings/codes.ts";
+import { byPlace, type Finding } from "../findings/finding.ts";
+import { fingerprinted } from "../findings/fingerprint.ts";
+
+/** Each loads when it is first run. */
+export const CHECK_LOADERS = {
+  verdicts: async () => (await import("../checks/verdicts/check.ts")).verdictsCheck,
+  validations: async () => (await import("../checks/validations/check.ts")).validationsCheck,
+  intents: async () => (await import("../checks/intents/check.ts")).intentsCheck,
+};
+
+/** What a check finds with no config at all in a commit's trailers. */
+const FOUND_UNASKED: readonly Code[] = ["verdict_blocked", "verdict_malformed", "verdict_misplaced", "verdict_stale"];
+
+const fingerprintsOf = (findings: readonly Finding[]): Set<string> =>
+  new Set(fingerprinted(findings).map(([, fingerprint]) => fingerprint));
+
+function sharedWith(findings: readonly Finding[], others: readonly Finding[], shared: boolean): Finding[] {
+  const known = fingerprintsOf(others);
+  return fingerprinted(findings).filter(([, fingerprint]) => known.has(fingerprint) === shared).map(([found]) => found);
+}
+
+/** What the range made worse of the things that its base had. Adopting a config may excuse the rest. */
+async function regressions<Model>(
+  check: Check<Model>,
+  scope: Scope,
+  before: Model | undefined,
+  findings: readonly Finding[],
+): Promise<Finding[]> {
+  const ofCommits = findings.filter(({ code }) => FOUND_UNASKED.includes(code));
+  const ofFiles = findings.filter(({ commit }) => commit === null);
+  const commit = scope.befores[0]?.commit;
+  if (before === undefined || commit === undefined || ofFiles.length === 0) return ofCommits;
+  const had = await check.judge(before, { ...scope, history: scope.history && { ...scope.history, commit } });
+  const known = new Set(had.judged);
+  return sharedWith(ofFiles, had.findings, false).filter(({ target }) => target ? known.has(target.id) : had.active);
+}
+
+export interface CheckRun<Result> {
+  readonly outcome: Result;
+  /** The findings that a first config may not soften. */
+  readonly unexcused: readonly Finding[];
+}
+
+export async function runCheck<Model, Result extends Outcome>(
+  check: Check<Model, Result>,
+  scope: Scope,
+): Promise<CheckRun<Result>> {
+  const model = await check.load(scope.tip);
+  const own = await check.judge(model, scope);
+  const base = scope.befores.length > 0 ? scope.basePolicy : null;
+  const unhidden = base && await check.loadUnhidden(scope.tip, base.config);
+  const hidden = unhidden ? sharedWith((await check.judge(unhidden, scope)).findings, own.findings, false) : [];
+
+  const befores = [];
+  for (const side of scope.befores) befores.push(await check.load(side));
+  const [losses = [], ...others] = befores.map((before) => check.compare(before, model));
+  const lost = others.reduce((common, other) => sharedWith(common, other, true), losses);
+
+  const worse = scope.isFirstConfig ? await regressions(check, scope, befores[0], [...own.findings, ...hidden]) : [];
+  const added = [...scope.isFirstConfig ? hidden.filter((found) => worse.includes(found)) : hidden, ...lost];
+  const note = "the range's own settings hide findings that its base's would show; they are reported all the same";
+  const outcome = {
+    ...own,
+    findings: [...own.findings, ...added.sort(byPlace)],
+    notes: added.length > lost.length ? [...own.notes, note] : own.notes,
+    active: own.active || added.length > 0,
+  };
+  return { outcome, unexcused: [...worse, ...lost] };
+}

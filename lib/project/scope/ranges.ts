@@ -1,0 +1,42 @@
+// The commits that the flags name.
+
+import type { RangeScope } from "../../checks/check.ts";
+import { timelineOf } from "../../config/timeline.ts";
+import { isAncestor, mergeBases } from "../../git/ancestry.ts";
+import { commitLog } from "../../git/commit_log.ts";
+import { type Range, resolveRange } from "../../git/range.ts";
+import { Repository } from "../../git/repository.ts";
+import { once } from "../../runtime/memoized.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { ciRange, isRequest } from "./ci_range.ts";
+
+/** A range as `--range` takes it, `auto` included. */
+export async function namedRange(repository: Repository, written: string, notes: string[]): Promise<Range> {
+  const env = Deno.env.toObject();
+  const found = written === "auto" ? await ciRange(repository, env) : null;
+  if (found) notes.push(found.note);
+  const range = await resolveRange(repository, found?.range ?? written);
+  const [tip, another] = range.tips;
+  if (isRequest(env) && range.base && tip && !another && await isAncestor(repository, tip, range.base)) {
+    throw new Refusal(
+      `${range.text} is empty, though this run is for a request: its tip is not the request's head, or its base is ` +
+        "not the target; pass --range auto with the target branch fetched, unless the request has already landed",
+    );
+  }
+  return range;
+}
+
+export function rangeScope(repository: Repository, range: Range, signal?: AbortSignal): RangeScope {
+  const log = commitLog(repository, range, signal);
+  return { repository, range, log, timeline: once(async () => timelineOf(repository, range, await log.read())) };
+}
+
+/** The commits that the range's tip shares with what it leaves out. */
+export async function startsOf({ repository, range, log }: RangeScope): Promise<string[]> {
+  const [tip] = range.tips;
+  if (!range.explicit || range.base === null || tip === undefined) return [];
+  const starts = await mergeBases(repository, tip, range.excluded);
+  const incomplete = starts.length === 0 || repository.shallow ? await log.incompleteness() : null;
+  if (incomplete) throw new Refusal(incomplete);
+  return starts;
+}

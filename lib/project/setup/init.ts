@@ -1,0 +1,89 @@
+// Sets a repository up. It only ever adds: no file or hook is overwritten.
+
+import { join } from "node:path";
+import { existingChecklist } from "../../checks/validations/check.ts";
+import { findGate, gateNamed, withGates } from "../../checks/verdicts/demands.ts";
+import { CONFIG_FILE, DEFAULT_CHECKLIST, type Gate, parseConfig } from "../../config/config.ts";
+import { configOf, policyText } from "../../config/policy.ts";
+import { hooksDirectory } from "../../git/settings.ts";
+import { writeAtomically, writeIfAbsent } from "../../runtime/files.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { counted } from "../../text/wording.ts";
+import { isMap, parseYaml } from "../../text/yaml.ts";
+import { pathToWrite } from "../../tree/path_to_write.ts";
+import { requireRepository } from "../../tree/workspace.ts";
+import { audit } from "../audit.ts";
+import type { Project } from "../project.ts";
+import { gatesInHooks, installHooks } from "./hooks.ts";
+import { CHECKLIST, configText, verdictsSection } from "./templates.ts";
+
+async function writeConfig(project: Project, gates: readonly Gate[], offered: readonly Gate[]): Promise<string> {
+  const path = pathToWrite(project.root, CONFIG_FILE);
+  const section = verdictsSection(gates, offered, project.repository?.head ?? null);
+  if (writeIfAbsent(path, configText(section))) return `wrote ${CONFIG_FILE}`;
+  const text = await policyText(project.onDisk(), CONFIG_FILE) ?? "";
+  const lacking = gates.filter(({ name }) => !findGate(parseConfig(text).verdicts.gates, name)).map(({ name }) => name);
+  if (lacking.length === 0) return `kept ${CONFIG_FILE}`;
+  // A section can be appended, leaving every byte as it is, only to plain block YAML that lacks it.
+  const [asWritten, addition] = [Deno.readTextFileSync(path), `\n${section}`];
+  const grown = parseYaml(text + addition);
+  if ("fault" in grown || !isMap(grown.value) || asWritten.includes("\0")) {
+    throw new Refusal(`${CONFIG_FILE} is never rewritten; add \`- name: ${lacking[0]}\` under verdicts.gates yourself`);
+  }
+  writeAtomically(path, asWritten + (asWritten.includes("\r\n") ? addition.replaceAll("\n", "\r\n") : addition));
+  return `added the gate ${lacking.join(", ")} to the end of ${CONFIG_FILE}`;
+}
+
+/** What the repository already has, and what to do next about each kind of review. */
+async function survey(project: Project): Promise<string[]> {
+  const { checked, findings } = await audit(project, { only: ["validations", "intents"] });
+  const errors = findings.filter(({ level }) => level === "error").length;
+  return [
+    checked.anchors
+      ? `found ${counted(checked.anchors, "anchor")}`
+      : "no anchors yet: start a Markdown paragraph with {anchor}`name` to define one",
+    checked.intents
+      ? `found ${counted(checked.intents, "intent")}`
+      : "no plan yet: `countersign intent new ID` starts one",
+    errors
+      ? `next: \`countersign check\` shows ${
+        counted(errors, "error")
+      }; \`countersign check --write-baseline\` accepts them for now`
+      : "next: `countersign check`",
+  ];
+}
+
+export interface Setup {
+  readonly hooks: boolean;
+  readonly gates: readonly string[];
+}
+
+/** `say` is told of each step as it is done. */
+export async function setUp(project: Project, wanted: Setup, say: (line: string) => void): Promise<void> {
+  const { root, repository } = project;
+  if (wanted.hooks) requireRepository(project, "--hooks");
+  const config = await configOf(project.onDisk());
+  const known = await gatesInHooks([
+    ...repository ? [await hooksDirectory(repository)] : [],
+    join(root, ".githooks"),
+  ]);
+  const gates = withGates([], wanted.gates).map(({ name }) => gateNamed(known, name));
+  const offered = known.filter(({ name }) => !findGate([...gates, ...config.verdicts.gates], name));
+  say(await writeConfig(project, gates, offered));
+
+  const checklist = await existingChecklist(project.onDisk(), config.validations);
+  const path = checklist ?? config.validations.checklist ?? DEFAULT_CHECKLIST;
+  say(`${!checklist && writeIfAbsent(pathToWrite(root, path), CHECKLIST) ? "wrote" : "kept"} ${path}`);
+  if (repository && wanted.hooks) (await installHooks(repository)).forEach(say);
+  if (offered.length > 0) {
+    const how = gates.length + config.verdicts.gates.length > 0
+      ? `add them under verdicts.gates in ${CONFIG_FILE}`
+      : `run \`countersign init ${offered.map(({ name }) => `--gate ${name}`).join(" ")}\``;
+    say(
+      `git-agent-verdict's hook declares ${
+        offered.map(({ name }) => name).join(", ")
+      }; to require them here too, ${how}`,
+    );
+  }
+  (await survey(project)).forEach(say);
+}
