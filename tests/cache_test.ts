@@ -57,3 +57,11 @@ Deno.test("a warm cache hides no edit, even one that keeps a file's size and tim
     assert.equal(project.check().ok, false, file);
   }
 });
+
+Deno.test("run from source, it writes a cache, reads it, and gives the same result", async () => {
+  const { project, args } = openFixture("example");
+  const cold = await project.runSource(...args);
+  const { ino } = Deno.statSync(project.path(CACHE));
+  assert.deepEqual(await project.runSource(...args), cold);
+  assert.equal(Deno.statSync(project.path(CACHE)).ino, ino, "nothing had to be parsed again");
+});

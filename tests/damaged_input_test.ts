@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { GOLDEN, openFixture } from "./support/fixture.ts";
+import { FIXTURES, GOLDEN, openFixture } from "./support/fixture.ts";
+import { Project } from "./support/project.ts";
 import { fc, runs } from "./support/property.ts";
 
 const PIECES = [
@@ -35,6 +36,7 @@ function damaged(text, edits) {
   }, text);
 }
 
+const SIGNS_OF_A_CRASH = /internal error|\[object |\bNaN\b|(?![\n\t])\p{Cc}/u;
 const COMMANDS = { validations: ["review", "status"], intents: ["intent", "status"], verdicts: ["check"] };
 
 for (const [group, command] of Object.entries(COMMANDS)) {
@@ -55,10 +57,37 @@ for (const [group, command] of Object.entries(COMMANDS)) {
         const results = [await project.runSource(...args), await project.runSource(...command)];
         project.write({ [file]: bytes });
         for (const { stdout, stderr } of results) {
-          assert.doesNotMatch(stdout + stderr, /internal error|\[object |\bNaN\b|(?![\n\t])\p{Cc}/u, file);
+          assert.doesNotMatch(stdout + stderr, SIGNS_OF_A_CRASH, file);
         }
       }),
       runs(150),
     );
   });
 }
+
+Deno.test("a damaged message of a commit never crashes the check of its range", async () => {
+  const names = GOLDEN.filter((name) =>
+    name.startsWith("verdicts") && new Project({}, FIXTURES).has(`${name}/commits`)
+  );
+  const opened = new Map();
+  await fc.assert(
+    fc.asyncProperty(fc.noBias(fc.constantFrom(...names)), damage, async (name, edits) => {
+      const { project, args } = opened.getOrInsertComputed(name, (name) => openFixture(name));
+      const head = project.git("rev-parse", "HEAD");
+      const commit = Buffer.from(project.command("git", ["cat-file", "commit", head]).outputSync().stdout).toString(
+        "latin1",
+      );
+      const start = commit.indexOf("\n\n") + 2;
+      project.write({
+        ".git/damaged": Buffer.from(commit.slice(0, start) + damaged(commit.slice(start), edits), "latin1"),
+      });
+      const id = project.git("hash-object", "-w", "--literally", "-t", "commit", ".git/damaged");
+      project.git("update-ref", "HEAD", id);
+      const { stdout, stderr } = await project.runSource(...args);
+      project.git("update-ref", "HEAD", head);
+      assert.doesNotMatch(stdout + stderr, SIGNS_OF_A_CRASH);
+      assert.match(stderr, /^(?:ok|failed): checked \d+ commit/m);
+    }),
+    runs(100),
+  );
+});

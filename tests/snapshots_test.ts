@@ -5,7 +5,7 @@ import { fc, runs } from "./support/property.ts";
 import { ruleFiles } from "./support/rules.ts";
 
 async function findings(project, ...flags) {
-  const { stdout, stderr } = await project.runSource(
+  const { code, stdout, stderr } = await project.runSource(
     "check",
     "--only",
     "validations,intents",
@@ -13,6 +13,8 @@ async function findings(project, ...flags) {
     "json",
     ...flags,
   );
+  assert.doesNotMatch(stderr, /internal error/);
+  assert.equal(code === 2, stdout === "", stderr);
   return stdout ? JSON.parse(stdout).findings : stderr;
 }
 
@@ -46,7 +48,7 @@ Deno.test("the index and a commit take as many git processes for many records as
 Deno.test("the work tree, the index and a commit agree on the same content", async () => {
   const cases = GOLDEN.filter((name) => /^(?:validations|intents)\//.test(name));
   await fc.assert(
-    fc.property(fc.constantFrom(...cases), fc.constantFrom(...cases), async (first, second) => {
+    fc.asyncProperty(fc.constantFrom(...cases), fc.constantFrom(...cases), async (first, second) => {
       const { project } = openFixture(first);
       // Where the two cases clash, as with a file and a directory of one name, the copy leaves the first.
       project.exec("cp", "-RPn", `${openFixture(second).project.dir}/.`, ".");
@@ -73,7 +75,7 @@ Deno.test("any mutation of reviewed text turns the check red", async () => {
   const project = accept(new Project(reviewed), "a");
   assert.deepEqual(await findings(project), []);
   await fc.assert(
-    fc.property(
+    fc.asyncProperty(
       fc.constantFrom(...Object.entries(reviewed)),
       fc.nat(),
       fc.nat(2),
@@ -83,7 +85,8 @@ Deno.test("any mutation of reviewed text turns the check red", async () => {
         const at = 1 + place % (text.length - 1);
         const mutated = text.slice(0, at) + added + text.slice(at + gone);
         fc.pre(!mutated.replace(/`\s*At/, "` At").includes(text));
-        assert.notDeepEqual(await findings(project.write({ ...reviewed, [file]: mutated })), []);
+        const found = await findings(project.write({ ...reviewed, [file]: mutated }));
+        assert.ok(Array.isArray(found) && found.some(({ level }) => level === "error"), JSON.stringify(found));
       },
     ),
     runs(150),
