@@ -1,7 +1,7 @@
 // Anchors for the report, and the source they show. Each line of source is stored once.
 
+import type { Evidence } from "../checks/validations/anchor.ts";
 import { driftDiff } from "../checks/validations/freshness/drift_text.ts";
-import type { Evidence } from "../checks/validations/inventory.ts";
 import type { ReviewedAnchor } from "../checks/validations/reviews.ts";
 import type { SourceFile } from "../checks/validations/sources.ts";
 import { clipped } from "../text/wording.ts";

@@ -21,13 +21,14 @@ export interface Marker {
 export const LEADER = String.raw`\/\/+!?|\/\*+!?|#+|--+|;+|%+|<!--|\(\*|\{-|\*`;
 const OPENING = new RegExp(String.raw`^\s*(?:${LEADER})?\s*`);
 const CONTINUING = /^\s*(?:\*(?!\/))?\s*/;
+/** White space with no blank line in it. */
+const ADJOINING = /^[^\S\n]*(?:\n[^\S\n]*)?$/;
 
 /** Each line of each comment, without the comment's own punctuation. */
 function* commentLines(text: string, comments: readonly Span[]) {
   let previousEnd = -1;
   for (const comment of comments) {
-    let adjoins = previousEnd >= 0 && /^\s*$/.test(text.slice(previousEnd, comment.from)) &&
-      text.indexOf("\n", text.indexOf("\n", previousEnd) + 1) >>> 0 >= comment.from;
+    let adjoins = previousEnd >= 0 && ADJOINING.test(text.slice(previousEnd, comment.from));
     let at = comment.from;
     for (const line of text.slice(comment.from, comment.to).trimEnd().split("\n")) {
       const lead = (at === comment.from ? OPENING : CONTINUING).exec(line)?.[0].length ?? 0;
@@ -40,6 +41,11 @@ function* commentLines(text: string, comments: readonly Span[]) {
   }
 }
 
+function statusOf(word: string | undefined): Status {
+  if (word === undefined) return "ordinary";
+  return word.toLowerCase() === "todo" ? "todo" : "not_applicable";
+}
+
 export function markersIn(text: string, comments: readonly Span[]): { markers: Marker[]; flaws: Flaw[] } {
   const markers: Marker[] = [];
   const flaws: Flaw[] = [];
@@ -47,10 +53,17 @@ export function markersIn(text: string, comments: readonly Span[]): { markers: M
   let fence: string | null = null;
   let noting: Marker | null = null;
   for (const { comment, body, offset, end, adjoins } of commentLines(text, comments)) {
-    if (!adjoins) fence = noting = null;
+    if (!adjoins) {
+      fence = null;
+      noting = null;
+    }
     const ticks: string | undefined = /^(?:`{3,}(?!.*`)|~{3,}(?=\w*$))/.exec(body.slice(0, 200))?.[0];
-    if (ticks || fence) {
-      fence = fence === null ? ticks ?? null : ticks?.startsWith(fence) ? null : fence;
+    if (fence !== null) {
+      if (ticks?.startsWith(fence)) fence = null;
+      continue;
+    }
+    if (ticks) {
+      fence = ticks;
       continue;
     }
     if (body === ">>") {
@@ -62,13 +75,15 @@ export function markersIn(text: string, comments: readonly Span[]): { markers: M
     }
     const [written, kind, id = "", closed, opens] = /^\{(anchor|test)\}`([^`]*)(`?)(\s*<<)?/.exec(body) ?? [];
     if (written === undefined) {
-      if (noting && body !== "") Object.assign(noting, { note: `${noting.note} ${body}`.trim(), noteEnd: end });
-      else noting = null;
+      if (noting && body !== "") {
+        noting.note = `${noting.note} ${body}`.trim();
+        noting.noteEnd = end;
+      } else noting = null;
       continue;
     }
     const rest = body.slice(written.length).trim();
     const [label = "", word] = /^(todo|n\/a)\s*(?::|$)/i.exec(rest) ?? [];
-    const status = word === undefined ? "ordinary" : word.toLowerCase() === "todo" ? "todo" : "not_applicable";
+    const status = statusOf(word);
     const role = kind === "test" ? "test" : "site";
     const note = rest.slice(label.length).trim();
     noting = { id, role, offset, comment, status, note, noteEnd: end, closer: opens ? "unclosed" : null };
@@ -104,17 +119,23 @@ export function wholeLines(text: string, { from, to }: Span): Span {
   return { from: from === 0 ? 0 : text.lastIndexOf("\n", from - 1) + 1, to: end < 0 ? text.length : end };
 }
 
+function bareExtent(text: string, { offset, status, closer, noteEnd }: Marker): Span & { name: string } {
+  if (typeof closer === "number") return { ...wholeLines(text, { from: offset, to: closer }), name: "a region" };
+  if (closer === null && status !== "ordinary") {
+    return { ...wholeLines(text, { from: offset, to: noteEnd }), name: "a placeholder" };
+  }
+  return { from: 0, to: text.length, name: "the whole file" };
+}
+
 /** A marker without any syntax to go by: its region, its own words if it is a placeholder, else the whole file. */
 export function bareMark(text: string, marker: Marker): Mark {
   const { id, role, offset, status, closer } = marker;
   const placeholder = status !== "ordinary";
-  const end = typeof closer === "number" ? closer : placeholder && closer === null ? marker.noteEnd : null;
   return {
     id,
     role,
     offset,
-    ...end === null ? { from: 0, to: text.length } : wholeLines(text, { from: offset, to: end }),
-    name: end === null ? "the whole file" : closer === null ? "a placeholder" : "a region",
+    ...bareExtent(text, marker),
     region: closer !== null,
     status,
     explanation: placeholder ? marker.note : null,

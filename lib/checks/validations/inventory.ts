@@ -1,30 +1,16 @@
 // Every anchor with its claim, its sites and its tests, and the markers that fit none.
 
 import type { Config } from "../../config/config.ts";
-import type { Target } from "../../findings/finding.ts";
 import { isAnchorId } from "../../source/anchor_id.ts";
-import type { Flaw, Mark } from "../../source/outline.ts";
-import type { Place } from "../../text/place.ts";
+import type { Flaw } from "../../source/outline.ts";
+import { isProse } from "../../specs/formats.ts";
 import type { Cache } from "../../tree/cache.ts";
 import type { Tree } from "../../tree/tree.ts";
+import type { Anchor, Evidence } from "./anchor.ts";
+import { SAGE_MARKER } from "./records/sage.ts";
 import { prefixOf, scan, type UnreadableFile, type UnreadDocument } from "./scan.ts";
-import { isProse, type SourceFile, type Sources, sourcesOf } from "./sources.ts";
+import { type SourceFile, type Sources, sourcesOf } from "./sources.ts";
 import { requireRoots, type View, viewOf } from "./view.ts";
-
-export interface Evidence extends Mark {
-  readonly file: SourceFile;
-}
-
-export interface Anchor {
-  readonly id: string;
-  readonly claim: string;
-  readonly file: SourceFile;
-  readonly offset: number;
-  readonly sites: Evidence[];
-  readonly tests: Evidence[];
-  /** Marked tests that do not count. */
-  readonly idle: Evidence[];
-}
 
 /** A marker that cannot be taken as it is written. `id` is empty when it gives none. */
 export type Misfit =
@@ -46,12 +32,6 @@ export interface Inventory {
   /** False when part of the specification could not be read, so that an id without an anchor proves nothing. */
   readonly complete: boolean;
 }
-
-export const anchorTarget = (id: string): Target => ({ kind: "anchor", id });
-
-export const placeOf = ({ file, offset }: Anchor | Evidence): Place => file.placeAt(offset);
-
-export const textOf = ({ file, from, to }: Evidence): string => file.text.slice(from, to);
 
 const flawed = (file: SourceFile, flaw: Flaw): Misfit => (
   { kind: "flaw", id: flaw.subject ?? "", file, offset: flaw.offset, flaw }
@@ -102,7 +82,8 @@ export async function inventoryOf(tree: Tree, view: View, cache: Cache): Promise
 
   let marked = anchors.size > 0 || misfits.length > 0;
   // A stray `>>` or reference is no reason to parse the files of a project that has no anchors.
-  const worthParsing = marked || files.some(({ text }) => /\{(?:anchor|test)\}`|sage::test/.test(text));
+  const worthParsing = marked ||
+    files.some(({ text }) => /\{(?:anchor|test)\}`/.test(text) || text.includes(SAGE_MARKER));
   for (const file of worthParsing ? files : []) {
     if (isProse(file.path)) {
       for (const { id, offset } of (await file.chapter()).references) lookUp(id, file, offset);

@@ -2,6 +2,7 @@
 
 import { inBatches } from "../../runtime/batches.ts";
 import { languageOf } from "../../source/languages.ts";
+import { isProse } from "../../specs/formats.ts";
 import { firstAnchorOffset, isUnreadDocument } from "../../specs/unread_formats.ts";
 import { decodeText, type Fault, lossyText, utf16Of } from "../../text/encoding.ts";
 import { extensionOf, isUnder, parentOf } from "../../text/paths.ts";
@@ -9,12 +10,17 @@ import type { Place } from "../../text/place.ts";
 import { byText } from "../../text/wording.ts";
 import type { Cache } from "../../tree/cache.ts";
 import type { Tree, Unreadable } from "../../tree/tree.ts";
-import { SAGE_SPECS } from "./records/sage.ts";
-import { isProse, type SourceFile, sourceFile } from "./sources.ts";
+import { SAGE_MARKER, SAGE_SPECS } from "./records/sage.ts";
+import { type SourceFile, sourceFile } from "./sources.ts";
 import type { View } from "./view.ts";
 
-const MARKER =
-  /\{(?:anchor|test|spec)\}`|sage::test|<!--\s*end anchor|(?:\/\/|[#*;%]|--)[ \t]?[ \t]?>>[ \t\r]*(?:\*\/|-->|$)/m;
+const MARKERS = [
+  /\{(?:anchor|test|spec)\}`/.source,
+  SAGE_MARKER,
+  /<!--\s*end anchor/.source,
+  /(?:\/\/|[#*;%]|--)[ \t]?[ \t]?>>[ \t\r]*(?:\*\/|-->|$)/.source,
+];
+const MARKER = new RegExp(MARKERS.join("|"), "m");
 /** Git searches bytes, so it also has to name the files in UTF-16. */
 const MARKER_OR_WIDE = new RegExp(`${MARKER.source}|^\\xff\\xfe|^\\xfe\\xff`);
 

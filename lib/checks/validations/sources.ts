@@ -2,11 +2,12 @@
 
 import { LIMITS, tooLarge } from "../../runtime/limits.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
+import type { Language } from "../../source/language.ts";
 import { languageOf } from "../../source/languages.ts";
 import type { Outline } from "../../source/outline.ts";
 import { plainOutline } from "../../source/plain_outline.ts";
-import type { Chapter } from "../../specs/anchors.ts";
-import { extensionOf } from "../../text/paths.ts";
+import type { Chapter } from "../../specs/chapter.ts";
+import { type SpecFormat, specFormatOf } from "../../specs/formats.ts";
 import { type Lines, linesOf, type Place } from "../../text/place.ts";
 import type { Cache } from "../../tree/cache.ts";
 import { readText, type Tree, type Unreadable } from "../../tree/tree.ts";
@@ -22,34 +23,31 @@ export interface SourceFile {
 
 export type Sources = (path: string) => Promise<SourceFile | Unreadable>;
 
-export const isProse = (path: string): boolean => /^(?:md|markdown|mdx|sage)$/.test(extensionOf(path));
+const SPEC_READERS: Record<SpecFormat, (text: string) => Promise<Chapter>> = {
+  markdown: async (text) => (await import("../../specs/markdown.ts")).markdownChapter(text),
+  sage_prose: async (text) => (await import("../../specs/sage_prose.ts")).sageChapter(text),
+};
+
+async function parseSource(text: string, language: Language): Promise<Outline> {
+  const { syntaxOutline } = await import("../../source/syntax/outline.ts");
+  return syntaxOutline(text, language);
+}
 
 export function sourceFile(path: string, text: string, cache: Cache): SourceFile | Unreadable {
   if (text.length > LIMITS.sourceBytes) return { fault: tooLarge(LIMITS.sourceBytes), cause: "too_large" };
   const lines = linesOf(text);
   const language = languageOf(path);
-  const isSage = extensionOf(path) === "sage";
+  const format = specFormatOf(path) ?? "markdown";
   return {
     path,
     text,
     lines,
     placeAt: (offset) => ({ file: path, ...lines.placeAt(offset) }),
-    outline: once(() =>
-      language
-        ? cache.through(
-          language.grammar,
-          path,
-          text,
-          async () => (await import("../../source/syntax/outline.ts")).syntaxOutline(text, language),
-        )
-        : Promise.resolve(plainOutline(text))
-    ),
-    chapter: once(() =>
-      cache.through(isSage ? "sage" : "markdown", path, text, async () => {
-        const { markdownChapter, sageChapter } = await import("../../specs/anchors.ts");
-        return isSage ? sageChapter(text) : markdownChapter(text);
-      })
-    ),
+    outline: once(() => {
+      if (!language) return Promise.resolve(plainOutline(text));
+      return cache.through(language.grammar, path, text, () => parseSource(text, language));
+    }),
+    chapter: once(() => cache.through(format, path, text, () => SPEC_READERS[format](text))),
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { grouped } from "../../runtime/grouped.ts";
 import { memoized } from "../../runtime/memoized.ts";
-import { type Evidence, textOf } from "./inventory.ts";
+import { type Evidence, textOf } from "./anchor.ts";
 
 /** Words that unrelated code shares, so that they say nothing of kinship. */
 const COMMON = new Set(

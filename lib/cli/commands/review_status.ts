@@ -1,7 +1,7 @@
 // `countersign review status` and `review prune`.
 
+import { type Evidence, placeOf } from "../../checks/validations/anchor.ts";
 import type { ValidationsOutcome } from "../../checks/validations/check.ts";
-import { type Evidence, placeOf } from "../../checks/validations/inventory.ts";
 import { type SideCounts, type Tally, tallyOf } from "../../checks/validations/tally.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";

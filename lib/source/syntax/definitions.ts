@@ -2,65 +2,55 @@
 
 import type { Node } from "web-tree-sitter";
 import { LIMITS } from "../../runtime/limits.ts";
+import { NAME_FIELDS, OUTER_DOC } from "../languages/common.ts";
 import { wholeLines } from "../markers.ts";
 import type { Definition } from "../outline.ts";
-import { BODIES, childrenOf, isUnclear, type Item, itemOf, type Source } from "./items.ts";
-
-/** Named things whose members are named after them. */
-const SCOPES =
-  /^(?:(?:abstract_)?class|module|internal_module|(?:mod|impl|trait)_item|(?:class|namespace)_definition|(?:class|struct)_specifier|(?:(?:abstract_)?class|interface|struct|record|enum|trait|namespace)_declaration)$/;
-
-const NAMED =
-  /^(?:\w*(?:function|method|constructor)_(?:item|declaration|definition|signature)|(?:singleton_)?method|(?:struct|enum|union|const|static|type)_item|macro_definition|(?:const|var|type)_spec|type_alias(?:_declaration)?|variable_declarator|(?:public_)?field_definition|property_declaration|const_element|(?:variable_)?assignment|init_declarator|enum_specifier|type_definition|preproc_(?:function_)?def)$/;
-
-/** Nodes that only wrap a definition. It is captured with them. */
-const WRAPPERS =
-  /^(?:export_statement|decorated_definition|expression_statement|declaration(?:_command)?|var_spec_list|(?:lexical|variable|const|var|type|field|template|ambient)_declaration)$/;
-
-const GROUPS = /^(?:preproc_(?:if|ifdef|else|elif)|linkage_specification|singleton_class|enum_body(?:_declarations)?)$/;
+import { childrenOf, isAmong, isUnclear, type Item, itemOf, lastReached, type Source } from "./items.ts";
 
 /** One step towards a definition's name: declarators and generic types nest. */
-function namePart(node: Node): Node | null {
-  if (node.type === "qualified_identifier") return null;
-  if (/^(?:const_element|reference_declarator|generic_type)$/.test(node.type)) return node.namedChild(0);
-  if (node.type === "impl_item") return node.childForFieldName("type");
-  return node.childForFieldName("name") ?? node.childForFieldName("declarator") ?? node.childForFieldName("left") ??
-    node.childForFieldName("property");
-}
-
-function nameOf(node: Node): string {
-  let named = node;
-  for (let next; (next = namePart(named));) named = next;
-  const name = named.text.replaceAll("::", ".");
-  const receiver = node.childForFieldName("receiver")?.descendantsOfType("type_identifier")[0]?.text;
-  return named.id === node.id || name.length > 200 ? "" : receiver ? `${receiver}.${name}` : name;
-}
-
-function docStart({ first }: Item): number {
-  let start = first;
-  for (let above; (above = start.previousNamedSibling) && /^\/(?:\/\/|\*\*)/.test(above.text.slice(0, 3));) {
-    start = above;
+function namePart(node: Node, { language }: Source): Node | null {
+  const part = language.namePart?.(node);
+  if (part !== undefined) return part;
+  for (const field of NAME_FIELDS) {
+    const child = node.childForFieldName(field);
+    if (child) return child;
   }
-  return start.startIndex;
+  return null;
 }
+
+/** Empty when it has none. */
+function nameOf(node: Node, source: Source): string {
+  const named = lastReached(node, (at) => namePart(at, source));
+  if (named.id === node.id) return "";
+  const name = named.text.replaceAll("::", ".");
+  if (name.length > 200) return "";
+  const owner = source.language.ownerOf?.(node);
+  return owner ? `${owner}.${name}` : name;
+}
+
+function docAbove({ previousNamedSibling: above }: Node): Node | null {
+  return above && OUTER_DOC.test(above.text.slice(0, 3)) ? above : null;
+}
+
+const docStart = ({ first }: Item): number => lastReached(first, docAbove).startIndex;
 
 export function definitionsOf(source: Source): Definition[] {
   const found: Definition[] = [];
   const visit = (node: Node, scope: string, wrapper: Node | null, depth: number): void => {
-    const { type } = node;
-    const isScope = SCOPES.test(type);
-    const name = isScope || NAMED.test(type) ? nameOf(node) : "";
+    const isScope = isAmong("scopes", node, source);
+    const name = isScope || isAmong("definitions", node, source) ? nameOf(node, source) : "";
     if (name !== "") {
       const item = itemOf(wrapper ?? node, source);
-      const span = isUnclear(item) ? { from: 0, to: source.text.length } : wholeLines(source.text, item);
+      const span = isUnclear(item, source) ? { from: 0, to: source.text.length } : wholeLines(source.text, item);
       found.push({ ...span, name: scope + name, exact: [item.from, docStart(item), item.to] });
     }
-    const wraps = WRAPPERS.test(type);
-    if (depth > LIMITS.nesting || !(wraps || isScope || GROUPS.test(type) || BODIES.includes(type))) return;
-    for (const child of childrenOf(node)) {
+    const wraps = isAmong("wrappers", node, source);
+    const holdsMore = wraps || isScope || isAmong("groups", node, source) || isAmong("bodies", node, source);
+    if (!holdsMore || depth > LIMITS.nesting) return;
+    for (const child of childrenOf(node, source)) {
       visit(child, name ? `${scope}${name}.` : scope, wraps ? wrapper ?? node : null, depth + 1);
     }
   };
-  for (const child of childrenOf(source.root)) visit(child, "", null, 0);
+  for (const child of childrenOf(source.root, source)) visit(child, "", null, 0);
   return found;
 }

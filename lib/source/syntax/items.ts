@@ -1,35 +1,12 @@
-// Items: the statements and declarations that a marker can stand on. Node types are shared between grammars where
-// they mean the same.
+// Items: the statements and declarations that a marker can stand on.
 
 import type { Node } from "web-tree-sitter";
+import type { Language, NodeTypes } from "../language.ts";
 import type { Span } from "../outline.ts";
-
-export const COMMENTS = ["comment", "line_comment", "block_comment", "html_comment"];
-
-/** What a function, class, module or loop holds between its braces. */
-export const BODIES = [
-  "block",
-  "statement_block",
-  "statement_list",
-  "compound_statement",
-  "body_statement",
-  "block_body",
-  "class_body",
-  "constructor_body",
-  "interface_body",
-  "declaration_list",
-  "field_declaration_list",
-  "do_group",
-];
-
-/** Nodes whose children are items. The cases of a `switch` are not: one may fall through to the next. */
-const LISTS = new Set([...BODIES, "match_block", "object", "then", "preproc_if", "preproc_ifdef", "preproc_else"]);
-
-/** Belongs to the sibling after it. */
-const ATTRIBUTES = new Set(["attribute_item", "decorator"]);
 
 /** A parsed file. `code` is its text with every comment blanked, so that offsets stay the same. */
 export interface Source {
+  readonly language: Language;
   readonly root: Node;
   readonly text: string;
   readonly code: string;
@@ -43,32 +20,48 @@ export interface Item extends Span {
   readonly last: Node;
 }
 
-export const childrenOf = (node: Node): Node[] =>
-  node.namedChildren.filter((child): child is Node => child !== null && !COMMENTS.includes(child.type));
+/** Whether a node's type is among these of its language. */
+export function isAmong(kind: keyof NodeTypes, node: Node, { language }: Source): boolean {
+  return language.nodes[kind]?.includes(node.type) ?? false;
+}
 
-function neighbour(node: Node, side: "previousNamedSibling" | "nextNamedSibling"): Node | null {
+export const childrenOf = (node: Node, source: Source): Node[] =>
+  node.namedChildren.filter((child): child is Node => child !== null && !isAmong("comments", child, source));
+
+function neighbour(node: Node, side: "previousNamedSibling" | "nextNamedSibling", source: Source): Node | null {
   let next = node[side];
-  while (next && COMMENTS.includes(next.type)) next = next[side];
+  while (next && isAmong("comments", next, source)) next = next[side];
   return next;
 }
 
-/** Whether a node only announces the sibling after it: an attribute, an overload's signature, Sorbet's `sig`. */
-function announces(node: Node, { code }: Source): boolean {
-  if (ATTRIBUTES.has(node.type)) return true;
-  const inner = node.type === "export_statement" ? node.childForFieldName("declaration") : node;
-  if (inner?.type === "function_signature") return true;
-  if (inner?.type === "method_signature") return node.parent?.type === "class_body";
-  const start = code.slice(node.startIndex, Math.min(node.endIndex, node.startIndex + 40));
-  return /^(?:@(?:typing\.)?overload\b|sig(?: do| ?\{))/.test(start);
+const before = (node: Node, source: Source): Node | null => neighbour(node, "previousNamedSibling", source);
+const after = (node: Node, source: Source): Node | null => neighbour(node, "nextNamedSibling", source);
+
+/** Whether a node only announces the sibling after it, as an attribute or an overload's signature does. */
+function announces(node: Node, source: Source): boolean {
+  if (isAmong("attributes", node, source)) return true;
+  const start = source.code.slice(node.startIndex, Math.min(node.endIndex, node.startIndex + 40));
+  return source.language.announces?.(node, start) ?? false;
+}
+
+/** The node that taking one step after another ends at. */
+export function lastReached(start: Node, step: (node: Node) => Node | null): Node {
+  let node = start;
+  for (let next = step(node); next; next = step(node)) node = next;
+  return node;
 }
 
 /** An item's node with its attributes before it, and whatever it announces after it. */
 export function itemOf(given: Node, source: Source): Item {
-  let node = given;
-  for (let next; announces(node, source) && (next = neighbour(node, "nextNamedSibling"));) node = next;
-  let [first, last] = [given, node];
-  for (let next; (next = neighbour(first, "previousNamedSibling")) && announces(next, source);) first = next;
-  for (let next; (next = neighbour(last, "nextNamedSibling"))?.type === "heredoc_body" && next;) last = next;
+  const node = lastReached(given, (at) => announces(at, source) ? after(at, source) : null);
+  const first = lastReached(given, (at) => {
+    const previous = before(at, source);
+    return previous && announces(previous, source) ? previous : null;
+  });
+  const last = lastReached(node, (at) => {
+    const next = after(at, source);
+    return next && isAmong("tails", next, source) ? next : null;
+  });
   return { node, first, last, from: first.startIndex, to: last.endIndex };
 }
 
@@ -83,43 +76,45 @@ export function lineage(node: Node | null, { root }: Source): Node[] {
   return nodes.reverse();
 }
 
+function isItem(node: Node, parent: Node | undefined, source: Source): boolean {
+  if (!node.isNamed || isAmong("nonItems", node, source) || isAmong("sequences", node, source)) return false;
+  if (!parent) return true;
+  if (source.language.isHeading?.(node, parent)) return false;
+  return isAmong("bodies", parent, source) || isAmong("lists", parent, source);
+}
+
 /** The items that hold the character at an offset, innermost first. */
 export function itemsAt(offset: number, source: Source): Item[] {
   const nodes = lineage(source.root.descendantForIndex(offset, offset + 1), source);
-  const broken = nodes.findIndex((node) => node.isError);
-  if (broken >= 0 || source.root.isError) return [];
-  return nodes.filter((node, index) => {
-    const parent = nodes[index + 1];
-    if (!node.isNamed || node.type === "case_statement" || node.type === "statement_list") return false;
-    // The condition of an `#if` is no item of its own.
-    if (parent?.type.startsWith("preproc_if") && parent.startPosition.row === node.startPosition.row) return false;
-    return !parent || LISTS.has(parent.type);
-  }).map((node) => itemOf(node, source));
+  if (source.root.isError || nodes.some((node) => node.isError)) return [];
+  return nodes.filter((node, index) => isItem(node, nodes[index + 1], source)).map((node) => itemOf(node, source));
 }
 
 /** Whether the parser stumbled in or beside an item, so that its extent cannot be trusted. */
-export const isUnclear = ({ node, first, last }: Item): boolean =>
-  [node, first, neighbour(first, "previousNamedSibling"), neighbour(last, "nextNamedSibling")].some((near) =>
-    near?.hasError
-  );
+export const isUnclear = ({ node, first, last }: Item, source: Source): boolean =>
+  [node, first, before(first, source), after(last, source)].some((near) => near?.hasError);
 
 export const withoutStrings = (code: string): string =>
   code.replace(/"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,400}'|`[^`]*`?/g, '""');
 
 /** The outermost bodies inside a node, in order. */
-export function bodiesOf(node: Node): Node[] {
+export function bodiesOf(node: Node, source: Source): Node[] {
   const bodies: Node[] = [];
-  const pending = childrenOf(node).reverse();
-  for (let next; (next = pending.pop());) {
-    if (BODIES.includes(next.type)) bodies.push(next);
-    else for (const child of childrenOf(next).reverse()) pending.push(child);
+  const pending = childrenOf(node, source).reverse();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (isAmong("bodies", next, source)) bodies.push(next);
+    else for (const child of childrenOf(next, source).reverse()) pending.push(child);
   }
   return bodies;
 }
 
 /** An item's code with its attributes, without its bodies, and with its strings emptied. */
-export function headOf(item: Item, { code }: Source): string {
-  let [head, at] = ["", item.from];
-  for (const body of bodiesOf(item.node)) [head, at] = [`${head + code.slice(at, body.startIndex)}{}`, body.endIndex];
-  return withoutStrings(head + code.slice(at, item.to));
+export function headOf(item: Item, source: Source): string {
+  let head = "";
+  let at = item.from;
+  for (const body of bodiesOf(item.node, source)) {
+    head += `${source.code.slice(at, body.startIndex)}{}`;
+    at = body.endIndex;
+  }
+  return withoutStrings(head + source.code.slice(at, item.to));
 }

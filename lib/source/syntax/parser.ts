@@ -21,14 +21,21 @@ const PIECE = 512;
  * parser is stopped at the same place on every machine.
  */
 function boundedParse(parser: Parser, text: string): Tree | null {
-  let [steps, reads, parsing] = [1000 + text.length / 10, 2000 + text.length / 8, true];
+  let steps = 1000 + text.length / 10;
+  let reads = 2000 + text.length / 8;
+  let parsing = true;
   const piece = (index: number): string => {
     if (!parsing) return text.slice(index);
     // A piece never ends inside a surrogate pair.
     const end = index + PIECE + ((text.codePointAt(index + PIECE - 1) ?? 0) > 0xffff ? 1 : 0);
-    return --reads < 0 ? "" : text.slice(index, end);
+    reads--;
+    return reads < 0 ? "" : text.slice(index, end);
   };
-  const tree = parser.parse(piece, null, { progressCallback: () => --steps < 0 || reads < 0 });
+  const mustStop = (): boolean => {
+    steps--;
+    return steps < 0 || reads < 0;
+  };
+  const tree = parser.parse(piece, null, { progressCallback: mustStop });
   parsing = false;
   if (tree && reads >= 0) return tree;
   tree?.delete();

@@ -2,8 +2,8 @@
 
 import type { Node } from "web-tree-sitter";
 import { memoized, once } from "../../runtime/memoized.ts";
-import type { Language } from "../languages.ts";
-import { bodiesOf, childrenOf, headOf, type Item, itemsAt, type Source, withoutStrings } from "./items.ts";
+import { CLASS_HEAD, isTestTag } from "../languages/common.ts";
+import { bodiesOf, childrenOf, headOf, isAmong, type Item, itemsAt, type Source, withoutStrings } from "./items.ts";
 
 export interface TestReader {
   /** The innermost test among an item and those around it, or null. */
@@ -12,46 +12,54 @@ export interface TestReader {
   whyIdle(items: readonly Item[]): string | null;
 }
 
-export function testReader(source: Source, language: Language): TestReader {
-  const { code, root } = source;
+export function testReader(source: Source): TestReader {
+  const { code, root, language: { tests: patterns } } = source;
   const head = memoized((item: Item) => headOf(item, source), ({ node }) => node.id);
 
-  const skipsItself = memoized((list: Node): boolean => {
-    const statements = childrenOf(list).flatMap((node) => node.type === "statement_list" ? childrenOf(node) : [node]);
-    return statements.some((node) =>
-      language.skips?.test(
-        withoutStrings(code.slice(node.startIndex, Math.min(node.endIndex, node.startIndex + 500))),
-      ) &&
-      bodiesOf(node).length === 0
-    );
+  function isSkip(statement: Node, skips: RegExp): boolean {
+    const start = code.slice(statement.startIndex, Math.min(statement.endIndex, statement.startIndex + 500));
+    return skips.test(withoutStrings(start)) && bodiesOf(statement, source).length === 0;
+  }
+
+  const hasSkip = memoized((body: Node): boolean => {
+    const { skips } = patterns;
+    if (!skips) return false;
+    return childrenOf(body, source)
+      .flatMap((node) => isAmong("sequences", node, source) ? childrenOf(node, source) : [node])
+      .some((statement) => isSkip(statement, skips));
   }, ({ id }) => id);
-  const hasSkip = (list: Node): boolean => Boolean(language.skips) && skipsItself(list);
 
-  const focused = once(() =>
-    [...language.only ? code.matchAll(/\.only\b|\bf(?:it|describe)\s*\(/g) : []]
-      .flatMap((match) => itemsAt(match.index, source).slice(0, 1)).filter((item) => language.only?.test(head(item)))
-  );
+  const focused = once((): Item[] => {
+    const { only } = patterns;
+    if (!only) return [];
+    return [...code.matchAll(only.hint)]
+      .flatMap((match) => itemsAt(match.index, source).slice(0, 1))
+      .filter((item) => only.head.test(head(item)));
+  });
 
-  const isTest = (item: Item): boolean =>
-    language.test.test(head(item)) ||
-    /@test\b/.test(item.first.previousNamedSibling?.type === "comment" ? item.first.previousNamedSibling.text : "");
+  function isTest(item: Item): boolean {
+    if (patterns.test.test(head(item))) return true;
+    const above = item.first.previousNamedSibling;
+    return above !== null && isTestTag(above);
+  }
+
+  const isGroup = (item: Item): boolean => CLASS_HEAD.test(head(item)) || Boolean(patterns.group?.test(head(item)));
+
+  const isOff = (item: Item): boolean =>
+    patterns.skipped?.test(head(item)) || bodiesOf(item.node, source).slice(-1).some(hasSkip);
 
   return {
     testAmong(items) {
       // A bare assertion is a test only in a script; inside a test it stands for the whole test.
       const tests = items.filter(isTest);
-      const found = tests.find(({ node }) => bodiesOf(node).length > 0) ?? tests[0];
+      const found = tests.find(({ node }) => bodiesOf(node, source).length > 0) ?? tests[0];
+      if (!found) return null;
       // A helper inside a group of tests is not the group.
-      const isHelper = found !== items[0] &&
-        /^(?:#\[cfg\(test\)\]|[^{(]{0,300}\bclass\s)/.test(found ? head(found) : "");
-      return isHelper ? null : found ?? null;
+      return found !== items[0] && isGroup(found) ? null : found;
     },
     whyIdle(items) {
       const [test] = items;
-      const off = items.some((item) =>
-        language.skipped?.test(head(item)) || bodiesOf(item.node).slice(-1).some(hasSkip)
-      );
-      if (off || hasSkip(root)) return "it is skipped";
+      if (items.some(isOff) || hasSkip(root)) return "it is skipped";
       const overlaps = ({ from, to }: Item): boolean => test !== undefined && from < test.to && test.from < to;
       return focused().length > 0 && !focused().some(overlaps) ? "another test in its file is marked `only`" : null;
     },

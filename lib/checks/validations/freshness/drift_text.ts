@@ -4,15 +4,14 @@ import { unifiedDiff } from "../../../text/unified_diff.ts";
 import { clipped } from "../../../text/wording.ts";
 import type { Drift } from "./evidence_drift.ts";
 
-/** SAGE saves a file whole and its parts again; the diff of the whole says it all. */
+/** Where a file was saved whole and in parts as well, the diff of the whole says it all. */
 export function driftDiff(drifts: readonly Drift[], context = 3): string[] {
-  const whole = new Set(drifts.filter(({ what, path }) => what === `${path} changed`).map(({ path }) => path));
-  return drifts.filter(({ what, path }) => !whole.has(path) || what === `${path} changed`).flatMap(
-    ({ path, before, after, place }) => {
-      const hunks = unifiedDiff(before, after, place.line, context);
-      return hunks.length === 0 ? [] : [`--- ${path} (reviewed)`, `+++ ${path} (now)`, ...hunks];
-    },
-  );
+  const wholeFiles = new Set(drifts.filter(({ whole }) => whole).map(({ path }) => path));
+  const shown = drifts.filter(({ whole, path }) => whole || !wholeFiles.has(path));
+  return shown.flatMap(({ path, before, after, place }) => {
+    const hunks = unifiedDiff(before, after, place.line, context);
+    return hunks.length === 0 ? [] : [`--- ${path} (reviewed)`, `+++ ${path} (now)`, ...hunks];
+  });
 }
 
 const SHORT = 24;

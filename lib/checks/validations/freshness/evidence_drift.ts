@@ -2,10 +2,8 @@
 
 import type { Status } from "../../../source/outline.ts";
 import type { Place } from "../../../text/place.ts";
-import { type Anchor, type Evidence, placeOf, textOf } from "../inventory.ts";
-import { type Input, type SageInput, savedText } from "../records/formats.ts";
-import type { Validation } from "../records/record.ts";
-import { rustDefinitions } from "./select.ts";
+import { type Anchor, type Evidence, placeOf, textOf } from "../anchor.ts";
+import type { Input } from "../records/formats.ts";
 
 /** One difference between a review and the repository. */
 export interface Drift {
@@ -17,10 +15,12 @@ export interface Drift {
   readonly after: string | null;
   /** Where `after` starts. */
   readonly place: Place;
+  /** Whether the texts are those of the whole file. */
+  readonly whole?: boolean;
 }
 
 /** A site or a test, reduced to what is compared. */
-interface Seen {
+export interface Seen {
   readonly path: string;
   readonly name: string;
   readonly status: Status;
@@ -41,7 +41,18 @@ function withoutOtherMarkers(text: string, id: string): string {
   }).join("\n");
 }
 
-function differences(role: string, anchor: Anchor, before: readonly Seen[], now: readonly Seen[]): Drift[] {
+function changeBetween(old: Seen, now: Seen): string {
+  if (now.status !== old.status) return `went from ${old.status} to ${now.status}`;
+  if (now.conditions !== old.conditions) return `now stands under ${now.conditions || "no condition"}`;
+  return "changed";
+}
+
+export function differences(
+  role: Evidence["role"],
+  anchor: Anchor,
+  before: readonly Seen[],
+  now: readonly Seen[],
+): Drift[] {
   const added = [...now];
   const take = (matches: (seen: Seen) => boolean): Seen | undefined => {
     const index = added.findIndex(matches);
@@ -73,11 +84,7 @@ function differences(role: string, anchor: Anchor, before: readonly Seen[], now:
     }
     const seen = renamed[index] ?? take((seen) => seen.path === path);
     if (!seen) return { what: `the ${label(old)} is gone`, path, before: old.text, after: null, place: { file: path } };
-    const how = seen.status !== old.status
-      ? `went from ${old.status} to ${seen.status}`
-      : seen.conditions !== old.conditions
-      ? `now stands under ${seen.conditions || "no condition"}`
-      : "changed";
+    const how = changeBetween(old, seen);
     return { what: `the ${label(old)} ${how}`, path, before: old.text, after: seen.text, place: startOf(seen) };
   });
   return [
@@ -92,7 +99,7 @@ function differences(role: string, anchor: Anchor, before: readonly Seen[], now:
   ];
 }
 
-function ourDrift(input: Input, anchor: Anchor): Drift[] {
+export function evidenceDrift(input: Input, anchor: Anchor): Drift[] {
   const saved = (kind: string, entries: Input["tests"]): Seen[] => {
     const fragments = input.fragments.filter(({ selector }) => selector.kind === kind);
     return entries.map(({ file, name, status, conditions }, index) => (
@@ -108,53 +115,3 @@ function ourDrift(input: Input, anchor: Anchor): Drift[] {
     ...differences("test", anchor, saved("marked_test", input.tests), anchor.tests.map(current)),
   ];
 }
-
-/** To SAGE, `todo.rs` is `mod todo` as well. */
-function sageStatus({ file, status }: Evidence): Status {
-  const module = /(?:^|\/)(todo|not_applicable)(?:\.rs$|\/)/.exec(file.path)?.[1];
-  return module === "todo" || module === "not_applicable" ? module : status;
-}
-
-/** SAGE's excerpt is the region, or the marker's line and the next five. */
-function excerptOf({ file, offset, region, to }: Evidence): string {
-  const first = file.lines.lineAt(offset);
-  return file.text.slice(file.lines.startOf(first), file.lines.startOf(region ? file.lines.lineAt(to) + 1 : first + 6));
-}
-
-async function sageDrift(input: SageInput, anchor: Anchor): Promise<Drift[]> {
-  const seen = (path: string, name: string, status: Status, text: string, evidence?: Evidence): Seen => (
-    { path, name, status, text, evidence, conditions: "" }
-  );
-  const region = (is: boolean): string => is ? "a region" : "";
-  const sites = input.implementations.map((site) =>
-    seen(site.file, region(site.region), site.status, savedText(site.excerpt))
-  );
-  const sitesNow = anchor.sites.map((site) =>
-    seen(site.file.path, region(site.region), sageStatus(site), excerptOf(site), site)
-  );
-  const tests = await Promise.all(input.tests.map(async ({ file, rust_path, status }) => {
-    const source = [...anchor.tests, ...anchor.idle].find((test) => test.file.path === file)?.file;
-    const name = rustDefinitions((await source?.outline())?.definitions ?? [], rust_path)[0]?.name ?? rust_path;
-    return seen(file, name, status, name);
-  }));
-  const testsNow = anchor.tests.map((test) => seen(test.file.path, test.name, sageStatus(test), test.name, test));
-  // A test's text is a fragment of its own, so only names are compared here, and there is nothing to diff.
-  const ofTests = differences("test", anchor, tests, testsNow).map((drift) => ({
-    ...drift,
-    before: null,
-    after: null,
-  }));
-  const reshaped = sites.filter(({ name }) => name).length !== sitesNow.filter(({ name }) => name).length;
-  const ofSites = differences("site", anchor, sites, sitesNow);
-  const flagged = {
-    what: "a site's region flag changed",
-    path: anchor.file.path,
-    before: null,
-    after: null,
-    place: placeOf(anchor),
-  };
-  return [...ofSites, ...reshaped && ofSites.length === 0 ? [flagged] : [], ...ofTests];
-}
-
-export const evidenceDrift = (validation: Validation, anchor: Anchor): Drift[] | Promise<Drift[]> =>
-  validation.origin === "sage" ? sageDrift(validation.input, anchor) : ourDrift(validation.input, anchor);

@@ -1,30 +1,35 @@
 // What has changed between a review and the repository. Nothing, when the review is fresh.
 
+import type { Fault } from "../../../text/encoding.ts";
 import { insidePath } from "../../../text/paths.ts";
-import type { Anchor, Inventory } from "../inventory.ts";
+import type { Anchor } from "../anchor.ts";
+import type { Inventory } from "../inventory.ts";
 import { savedText, type Selector } from "../records/formats.ts";
 import type { Validation } from "../records/record.ts";
+import { sageDrift, type SageSelector, selectSageTest } from "../records/sage.ts";
 import { type Drift, evidenceDrift } from "./evidence_drift.ts";
 import { describeFragment, select } from "./select.ts";
 
 async function fragmentDrift(
   inventory: Inventory,
   path: string,
-  selector: Selector,
+  selector: Selector | SageSelector,
   contents: readonly string[],
 ): Promise<Drift | null> {
-  const file = await inventory.sources(insidePath(path) ?? path);
-  const now = "fault" in file ? file : await select(inventory, file, selector, contents[0]);
   const before = savedText(contents);
-  if ("text" in now && (before === now.text || contents.join("\n") === now.text)) return null;
   const name = describeFragment(path, selector);
-  if ("fault" in now || "fault" in file) {
-    const what = "cause" in file && file.cause === "absent"
-      ? `${path} is gone`
-      : `${name} cannot be read as it was: ${"fault" in now ? now.fault : ""}`;
-    return { what, path, before, after: null, place: { file: path } };
-  }
-  return { what: `${name} changed`, path, before, after: now.text, place: file.placeAt(now.offset) };
+  const lost = (what: string): Drift => ({ what, path, before, after: null, place: { file: path } });
+  const unreadable = ({ fault }: Fault): Drift => lost(`${name} cannot be read as it was: ${fault}`);
+
+  const file = await inventory.sources(insidePath(path) ?? path);
+  if ("fault" in file) return file.cause === "absent" ? lost(`${path} is gone`) : unreadable(file);
+  const now = selector.kind === "test"
+    ? await selectSageTest(file, selector.rust_path, contents[0] ?? "")
+    : await select(inventory, file, selector);
+  if ("fault" in now) return unreadable(now);
+  if (before === now.text || contents.join("\n") === now.text) return null;
+  const whole = selector.kind === "whole_file";
+  return { what: `${name} changed`, path, before, after: now.text, place: file.placeAt(now.offset), whole };
 }
 
 export async function driftOf(validation: Validation, anchor: Anchor, inventory: Inventory): Promise<Drift[]> {
@@ -34,5 +39,6 @@ export async function driftOf(validation: Validation, anchor: Anchor, inventory:
     const drift = await fragmentDrift(inventory, path, selector, contents);
     if (drift) drifts.push(drift);
   }
-  return [...drifts, ...await evidenceDrift(validation, anchor)];
+  if (validation.origin === "sage") return [...drifts, ...await sageDrift(validation.input, anchor)];
+  return [...drifts, ...evidenceDrift(validation.input, anchor)];
 }

@@ -1,18 +1,20 @@
 // What a selector selects in a file today.
 
 import { languageOf } from "../../../source/languages.ts";
-import type { Definition } from "../../../source/outline.ts";
 import type { Fault } from "../../../text/encoding.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import { byText, counted, listed } from "../../../text/wording.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Selector } from "../records/formats.ts";
+import type { SageSelector } from "../records/sage.ts";
 import type { SourceFile } from "../sources.ts";
 
 export interface Selection {
   readonly text: string;
   readonly offset: number;
 }
+
+export const GONE: Fault = { fault: "it is no longer there" };
 
 /** The full name of the one symbol that a name, or its last parts, can mean. */
 export async function symbolNamed(file: SourceFile, written: string): Promise<string | Fault> {
@@ -26,28 +28,17 @@ export async function symbolNamed(file: SourceFile, written: string): Promise<st
   return matching[0] ?? { fault: `it defines nothing called '${written}'${didYouMean(name, names)}` };
 }
 
-/** SAGE names a test by its path from the crate; a file shows only the end of that. The longest match wins. */
-export function rustDefinitions(definitions: readonly Definition[], rustPath: string): Definition[] {
-  const path = `.${rustPath.replaceAll("::", ".")}`;
-  const matching = definitions.filter(({ name }) => path.endsWith(`.${name}`));
-  const longest = matching.reduce((most, { name }) => Math.max(most, name.length), 0);
-  return matching.filter(({ name }) => name.length === longest);
-}
-
 function lineRange({ text, lines }: SourceFile, start: number, end: number): Selection | Fault {
   const count = text === "" ? 0 : lines.lineAt(text.length - 1);
   if (end > count) return { fault: `the range is out of bounds: the file has ${counted(count, "line")}` };
   return { text: text.slice(lines.startOf(start), lines.startOf(end + 1)), offset: lines.startOf(start) };
 }
 
-/** `saved` is the text it selected before, which settles what SAGE's own parser counted as a test's first attribute. */
 export async function select(
   inventory: Inventory,
   file: SourceFile,
   selector: Selector,
-  saved = "",
 ): Promise<Selection | Fault> {
-  const gone = { fault: "it is no longer there" };
   switch (selector.kind) {
     case "whole_file":
       return { text: file.text, offset: 0 };
@@ -58,27 +49,20 @@ export async function select(
       if (anchor?.file.path === file.path) {
         return { text: anchor.claim, offset: file.text.indexOf(anchor.claim, anchor.offset) };
       }
-      return anchor ? { fault: `it has moved to ${anchor.file.path}` } : gone;
+      return anchor ? { fault: `it has moved to ${anchor.file.path}` } : GONE;
     }
     case "symbol": {
       // Overloads, and a type with its `impl` blocks, share a name. Their order in the file is no change.
       const spans = (await file.outline()).definitions.filter(({ name }) => name === selector.name);
       const texts = new Set(spans.map(({ from, to }) => file.text.slice(from, to)));
-      return spans[0] ? { text: [...texts].sort(byText).join("\n\n"), offset: spans[0].from } : gone;
-    }
-    case "test": {
-      const [test, twin] = rustDefinitions((await file.outline()).definitions, selector.rust_path);
-      if (!test || twin) return twin ? { fault: "it is now defined twice" } : gone;
-      const [attributes, docs, end] = test.exact;
-      const offset = saved.startsWith("/") ? docs : attributes;
-      return { text: file.text.slice(offset, end), offset };
+      return spans[0] ? { text: [...texts].sort(byText).join("\n\n"), offset: spans[0].from } : GONE;
     }
     default:
       throw new Error(`a ${selector.kind} fragment is matched with the anchor's evidence, not selected`);
   }
 }
 
-export function describeFragment(path: string, selector: Selector): string {
+export function describeFragment(path: string, selector: Selector | SageSelector): string {
   switch (selector.kind) {
     case "whole_file":
       return path;

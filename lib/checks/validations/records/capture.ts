@@ -1,6 +1,6 @@
 // What a reviewer is given for an anchor.
 
-import { type Anchor, type Evidence, textOf } from "../inventory.ts";
+import { type Anchor, type Evidence, textOf } from "../anchor.ts";
 import { type Entry, type Fragment, type Input, inputSchema } from "./formats.ts";
 
 const PROMPT = [

@@ -1,4 +1,4 @@
-// The three files of a validation, as SAGE writes them and as we do. Keys are stored in the order given here.
+// The three files of a validation, as we write them. Keys are stored in the order given here.
 
 import * as z from "zod/mini";
 import { STATUSES } from "../../../source/outline.ts";
@@ -8,7 +8,6 @@ import { prettyJson } from "../../../text/json.ts";
 import { nonblank } from "../../../text/shape.ts";
 
 export const FORMAT = "countersign.validation/v1";
-export const SAGE_VERSION = 4;
 export const RECORD_FILES = ["summary.json", "input.json", "output.json"] as const;
 
 const WHO_AND_WHAT = "is blank; a review needs a nonblank reviewer and report";
@@ -20,7 +19,7 @@ export const outputSchema = z.strictObject({
 });
 
 const seconds = z.int().check(z.minimum(0));
-const times = { started_at_unix_seconds: seconds, recorded_at_unix_seconds: z.nullable(seconds) };
+export const times = { started_at_unix_seconds: seconds, recorded_at_unix_seconds: z.nullable(seconds) };
 
 export const summarySchema = z.strictObject({
   format: z.literal(FORMAT),
@@ -32,23 +31,19 @@ export const summarySchema = z.strictObject({
   output_sha256: z.nullable(z.string()),
 });
 
-export const sageSummarySchema = z.strictObject({
-  anchor: z.string(),
-  ...times,
-  schema_version: z.literal(SAGE_VERSION),
-  policy_version: z.literal(SAGE_VERSION),
-});
-
 /** Records hold hundreds of thousands of lines; one test of the whole array is far cheaper than a schema for each. */
-const lines = z.custom<string[]>((value) => Array.isArray(value) && value.every((line) => typeof line === "string"), {
-  error: "must be a list of lines",
-}).check(z.meta({ type: "array", items: { type: "string" } }));
+export const lines = z.custom<string[]>(
+  (value) => Array.isArray(value) && value.every((line) => typeof line === "string"),
+  {
+    error: "must be a list of lines",
+  },
+).check(z.meta({ type: "array", items: { type: "string" } }));
 
-const wholeFile = z.strictObject({ kind: z.literal("whole_file") });
-const lineRange = z.strictObject({ kind: z.literal("line_range"), start: z.int(), end: z.int() }).check(
+export const wholeFile = z.strictObject({ kind: z.literal("whole_file") });
+export const lineRange = z.strictObject({ kind: z.literal("line_range"), start: z.int(), end: z.int() }).check(
   z.refine(({ start, end }) => start >= 1 && end >= start, { error: "has a zero or reversed line range" }),
 );
-const claim = z.strictObject({ kind: z.literal("claim"), anchor_id: z.string() });
+export const claim = z.strictObject({ kind: z.literal("claim"), anchor_id: z.string() });
 
 const selector = z.discriminatedUnion("kind", [
   wholeFile,
@@ -57,14 +52,8 @@ const selector = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("symbol"), name: z.string() }),
   z.strictObject({ kind: z.enum(["marked_site", "marked_test"]), name: z.string() }),
 ]);
-const sageSelector = z.discriminatedUnion("kind", [
-  wholeFile,
-  lineRange,
-  claim,
-  z.strictObject({ kind: z.literal("test"), crate_name: z.string(), target: z.string(), rust_path: z.string() }),
-]);
 
-const status = z.enum(STATUSES);
+export const status = z.enum(STATUSES);
 const entry = z.strictObject({
   file: z.string(),
   name: z.string(),
@@ -73,7 +62,7 @@ const entry = z.strictObject({
   explanation: z.nullable(z.string()),
   conditions: lines,
 });
-const fragments = <T extends z.ZodMiniType>(selector: T) =>
+export const fragments = <T extends z.ZodMiniType>(selector: T) =>
   z.array(z.strictObject({ path: z.string(), selector, contents: lines }));
 
 /** The nth `marked_site` fragment is the text of the nth implementation, and likewise for tests. */
@@ -85,21 +74,12 @@ export const inputSchema = z.strictObject({
   tests: z.array(entry),
 });
 
-export const sageInputSchema = z.strictObject({
-  prompt: z.string(),
-  coordinator_instructions: lines,
-  fragments: fragments(sageSelector),
-  implementations: z.array(z.object({ file: z.string(), excerpt: lines, region: z.boolean(), status })),
-  tests: z.array(z.object({ file: z.string(), rust_path: z.string(), status })),
-});
-
 export type Output = z.output<typeof outputSchema>;
 export type Summary = z.output<typeof summarySchema>;
 export type Input = z.output<typeof inputSchema>;
-export type SageInput = z.output<typeof sageInputSchema>;
 export type Entry = z.output<typeof entry>;
 export type Fragment = Input["fragments"][number];
-export type Selector = z.output<typeof selector> | z.output<typeof sageSelector>;
+export type Selector = z.output<typeof selector>;
 
 /** Of a value that came through its schema, so that neither layout nor key order moves it. */
 export const digestOf = (value: Input | Output): string => sha256(prettyJson(value));

@@ -9,9 +9,10 @@ import { didYouMean } from "../../../text/nearest.ts";
 import { listed } from "../../../text/wording.ts";
 import type { Cache } from "../../../tree/cache.ts";
 import type { Workspace } from "../../../tree/workspace.ts";
+import type { Anchor } from "../anchor.ts";
 import { driftOf } from "../freshness/freshness.ts";
 import { describeFragment } from "../freshness/select.ts";
-import { type Anchor, type Inventory, takeInventory } from "../inventory.ts";
+import { type Inventory, takeInventory } from "../inventory.ts";
 import { markerFindings } from "../rules/marker_rules.ts";
 import { type AnchorReview, reviewOf } from "../rules/review_rules.ts";
 import { capture } from "./capture.ts";
@@ -23,7 +24,6 @@ import {
   inputSchema,
   type Output,
   outputSchema,
-  type Selector,
   type Summary,
   summarySchema,
 } from "./formats.ts";
@@ -53,7 +53,7 @@ export interface Briefing {
 }
 
 /** The fragments that `review read` adds. */
-const READ_KINDS: readonly Selector["kind"][] = ["whole_file", "line_range", "symbol"];
+const READ_KINDS: readonly string[] = ["whole_file", "line_range", "symbol"];
 
 const now = (): number => Math.floor(Date.now() / 1000);
 
@@ -137,7 +137,7 @@ export async function startReview(
 
 async function requireOpen(store: RecordStore, { id, attempt }: OpenReview) {
   const record = await store.read();
-  if ("code" in record || record.origin === "sage" || record.recordedAt !== null) {
+  if ("code" in record || record.origin !== "countersign" || record.recordedAt !== null) {
     const why = "code" in record && record.cause !== "absent" ? ` (${record.reason})` : "";
     throw new Refusal(`${id} has no open review${why}; run \`countersign review start ${id}\``);
   }

@@ -10,7 +10,8 @@ import { parseShape } from "../../../text/shape.ts";
 import { clipped } from "../../../text/wording.ts";
 import { isMap } from "../../../text/yaml.ts";
 import type { Tree, Unreadable } from "../../../tree/tree.ts";
-import type { Input, Output, SageInput, Summary } from "./formats.ts";
+import type { Input, Output, Summary } from "./formats.ts";
+import { SAGE_VERSIONS, type SageInput, sageInputSchema, sageSummarySchema } from "./sage.ts";
 
 export type Validation =
   & {
@@ -64,9 +65,7 @@ export function isOpenSummary(bytes: Uint8Array | undefined): boolean {
 
 function unknownVersion(summary: unknown): string | null {
   if (!isMap(summary)) return null;
-  const known = "format" in summary
-    ? { format: formats.FORMAT }
-    : { schema_version: formats.SAGE_VERSION, policy_version: formats.SAGE_VERSION };
+  const known = "format" in summary ? { format: formats.FORMAT } : SAGE_VERSIONS;
   const [key] = Object.entries(known).find(([key, value]) => key in summary && summary[key] !== value) ?? [];
   return key ? `${key} is ${clipped(JSON.stringify(summary[key]))}` : null;
 }
@@ -133,7 +132,7 @@ export function parseValidation(
   }
   const summary = isMap(summaryJson.value) && "format" in summaryJson.value
     ? shaped(formats.summarySchema, summaryJson)
-    : shaped(formats.sageSummarySchema, summaryJson);
+    : shaped(sageSummarySchema, summaryJson);
   if ("fault" in summary) return invalid("summary.json", summary);
   const { anchor: named, started_at_unix_seconds: startedAt, recorded_at_unix_seconds: recordedAt } = summary.value;
   if (named !== anchor) {
@@ -144,7 +143,7 @@ export function parseValidation(
   if ("fault" in output) return invalid("output.json", output);
   const common = { startedAt, recordedAt, output: output.value };
   if (!("format" in summary.value)) {
-    const input = shaped(formats.sageInputSchema, parseBytes(inputBytes));
+    const input = shaped(sageInputSchema, parseBytes(inputBytes));
     if ("fault" in input) return invalid("input.json", input);
     const fault = inputFault(input.value, anchor, false);
     return fault ? invalid("input.json", { fault }) : { ...common, origin: "sage", input: input.value };

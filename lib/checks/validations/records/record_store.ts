@@ -41,7 +41,8 @@ export function withRecord<T>(
   id: string,
   work: (store: RecordStore) => Promise<T>,
 ): Promise<T> {
-  const [state, directory] = [stateDirectory(workspace), `${dir}/${id}`];
+  const state = stateDirectory(workspace);
+  const directory = `${dir}/${id}`;
   const pathOf = (name: string): string => {
     const path = pathToWrite(workspace.root, `${directory}/${name}`);
     if (!exists(dirname(path)) || Deno.lstatSync(dirname(path)).isDirectory) return path;

@@ -2,9 +2,9 @@
 
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
+import { isProse } from "../../../specs/formats.ts";
 import { extensionOf, nameOf } from "../../../text/paths.ts";
 import type { UnreadableFile, UnreadDocument } from "../scan.ts";
-import { isProse } from "../sources.ts";
 
 export const FILE_RULES = rulesOf("validations", {
   source_unreadable: {

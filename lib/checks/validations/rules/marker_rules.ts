@@ -4,10 +4,11 @@ import { type Finding, findingOf, type Particulars } from "../../../findings/fin
 import { relatedAt } from "../../../findings/related.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { isAnchorId, notAnId } from "../../../source/anchor_id.ts";
+import { isProse } from "../../../specs/formats.ts";
 import { type Suggest, suggester } from "../../../text/nearest.ts";
 import { clipped } from "../../../text/wording.ts";
-import { type Anchor, anchorTarget, type Inventory, type Misfit, placeOf } from "../inventory.ts";
-import { isProse } from "../sources.ts";
+import { type Anchor, anchorTarget, placeOf } from "../anchor.ts";
+import type { Inventory, Misfit } from "../inventory.ts";
 
 export const MARKER_RULES = rulesOf("validations", {
   anchor_duplicate: {

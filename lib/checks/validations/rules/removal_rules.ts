@@ -6,7 +6,8 @@ import { rulesOf } from "../../../findings/rule.ts";
 import { grouped } from "../../../runtime/grouped.ts";
 import { singleSpaced } from "../../../text/spacing.ts";
 import { clipped } from "../../../text/wording.ts";
-import { type Anchor, anchorTarget, type Evidence, type Inventory, placeOf } from "../inventory.ts";
+import { type Anchor, anchorTarget, type Evidence, placeOf } from "../anchor.ts";
+import type { Inventory } from "../inventory.ts";
 import { successorsOf } from "../succession.ts";
 
 export const ANCHOR_REMOVAL_RULES = rulesOf("validations", {

@@ -5,10 +5,11 @@ import { rulesOf } from "../../../findings/rule.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import type { Place } from "../../../text/place.ts";
 import { clipped, counted, listed } from "../../../text/wording.ts";
+import { type Anchor, anchorTarget, placeOf } from "../anchor.ts";
 import { linesBeforeDifference, shortDiff } from "../freshness/drift_text.ts";
 import type { Drift } from "../freshness/evidence_drift.ts";
 import { driftOf } from "../freshness/freshness.ts";
-import { type Anchor, anchorTarget, type Inventory, placeOf } from "../inventory.ts";
+import type { Inventory } from "../inventory.ts";
 import type { Output } from "../records/formats.ts";
 import type { Broken, Validation } from "../records/record.ts";
 

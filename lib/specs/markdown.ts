@@ -1,16 +1,9 @@
-// Anchors, their claims and references in Markdown, and in the triple-quoted prose of `.sage` files.
+// Anchors, their claims and references in Markdown.
 
 import { parser as commonMark } from "@lezer/markdown";
-import type { Flaw } from "../source/outline.ts";
 import { linesOf } from "../text/place.ts";
 import { clipped } from "../text/wording.ts";
-
-/** Plain data, so that it can be cached. Names are as written; offsets are into the file's text. */
-export interface Chapter {
-  readonly anchors: { readonly name: string; readonly claim: string; offset: number }[];
-  readonly references: { readonly id: string; offset: number }[];
-  readonly flaws: (Omit<Flaw, "offset"> & { offset: number })[];
-}
+import type { Chapter } from "./chapter.ts";
 
 /** Neither of these decides what is a code span, and each takes quadratic time on a long line. */
 const parser = commonMark.configure({ remove: ["HardBreak", "Emphasis"] });
@@ -77,30 +70,5 @@ export function markdownChapter(text: string): Chapter {
     },
   });
   close(text.length);
-  return chapter;
-}
-
-export function sageChapter(text: string): Chapter {
-  const chapter: Chapter = { anchors: [], references: [], flaws: [] };
-  const file = linesOf(text);
-  for (const match of text.matchAll(/\/\/.*|"""([^]*?)(?:"""|$)/g)) {
-    if (match[1] === undefined) continue;
-    // The first line follows the quotes, so its indentation says nothing.
-    const [first = "", ...rest] = match[1].split("\n");
-    const indent = rest.reduce(
-      (least, line) => line.trim() === "" ? least : Math.min(least, line.search(/\S/)),
-      Infinity,
-    );
-    const prose = [first.trimStart(), ...rest.map((line) => line.slice(indent))].join("\n");
-    const [block, lines, start] = [markdownChapter(prose), linesOf(prose), match.index + 3];
-    for (const found of [...block.anchors, ...block.references, ...block.flaws]) {
-      const { line, column } = lines.placeAt(found.offset);
-      const from = line === 1 ? start + first.search(/\S/) : file.startOf(file.lineAt(start) + line - 1) + indent;
-      found.offset = from + column - 1;
-    }
-    chapter.anchors.push(...block.anchors);
-    chapter.references.push(...block.references);
-    chapter.flaws.push(...block.flaws);
-  }
   return chapter;
 }

@@ -1,0 +1,27 @@
+// A rule, with the code and the tests that are marked for it.
+
+import type { Target } from "../../findings/finding.ts";
+import type { Mark } from "../../source/outline.ts";
+import type { Place } from "../../text/place.ts";
+import type { SourceFile } from "./sources.ts";
+
+export interface Evidence extends Mark {
+  readonly file: SourceFile;
+}
+
+export interface Anchor {
+  readonly id: string;
+  readonly claim: string;
+  readonly file: SourceFile;
+  readonly offset: number;
+  readonly sites: Evidence[];
+  readonly tests: Evidence[];
+  /** Marked tests that do not count. */
+  readonly idle: Evidence[];
+}
+
+export const anchorTarget = (id: string): Target => ({ kind: "anchor", id });
+
+export const placeOf = ({ file, offset }: Anchor | Evidence): Place => file.placeAt(offset);
+
+export const textOf = ({ file, from, to }: Evidence): string => file.text.slice(from, to);

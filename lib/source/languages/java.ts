@@ -1,0 +1,25 @@
+import type { Language } from "../language.ts";
+
+export const java: Language = {
+  grammar: "java",
+  extensions: ["java"],
+  nodes: {
+    comments: ["block_comment", "line_comment"],
+    bodies: ["block", "class_body", "constructor_body", "interface_body"],
+    scopes: ["class_declaration", "enum_declaration", "interface_declaration", "record_declaration"],
+    definitions: [
+      "compact_constructor_declaration",
+      "constructor_declaration",
+      "method_declaration",
+      "variable_declarator",
+    ],
+    wrappers: ["expression_statement", "field_declaration"],
+    groups: ["enum_body", "enum_body_declarations"],
+    preamble: ["import_declaration", "package_declaration"],
+  },
+  tests: {
+    test: /@[\w.]{0,80}(?:Test|Property|Nested|Theory)|\bvoid\s+test|\bclass\s+\w{0,80}Test/,
+    skipped: /@(?:[\w.]{1,80}\.)?(?:Disabled|Ignore|Enabled(?:If|On|For|In))|\benabled\s*=\s*false/,
+  },
+  namePart: (node) => node.type === "generic_type" ? node.namedChild(0) : undefined,
+};
