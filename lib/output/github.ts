@@ -33,9 +33,7 @@ const literal = (text: string): string =>
 export function renderStepSummary(result: CheckResult): string {
   const shown = printable(result.findings, SUMMARY_ROWS);
   const rows = shown.map((found) =>
-    `| ${found.level} | \`${found.code}\` | ${literal(whereOf(found))} | ${
-      literal(found.message.split("\n")[0] ?? "")
-    } |`
+    `| ${found.level} | \`${found.code}\` | ${literal(whereOf(found))} | ${literal(found.sentence)} |`
   );
   return [
     "## countersign",

@@ -17,7 +17,7 @@ function testCase(found: Finding, fails: boolean): string {
   const name = `${found.code} ${found.subject}${found.commit ? ` ${shortId(found.commit)}` : ""}`;
   const body = xml(`${whereOf(found)}: ${fullText(found)}`);
   const outcome = fails
-    ? `<failure type="${found.code}" message="${xml(found.message.split("\n")[0] ?? "")}">${body}</failure>`
+    ? `<failure type="${found.code}" message="${xml(found.sentence)}">${body}</failure>`
     : `<system-out>warning: ${body}</system-out>`;
   return `<testcase classname="countersign.${found.check}" name="${xml(name)}">${outcome}</testcase>`;
 }

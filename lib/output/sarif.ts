@@ -1,6 +1,6 @@
 // SARIF 2.1.0.
 
-import type { Finding } from "../findings/finding.ts";
+import type { Finding, Related } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
 import type { CheckResult } from "../project/audit.ts";
 import { CODES } from "../project/rules.ts";
@@ -11,16 +11,22 @@ import { fileAndLine, fullText, summaryOf } from "./summary.ts";
 /** In a SARIF message, `[text](target)` is a link. */
 const plain = (text: string): { text: string } => ({ text: text.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]") });
 
+function physicalLocationOf(file: string, line: number, column: number) {
+  const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
+  return { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: line, startColumn: column } };
+}
+
 function locationOf(found: Finding) {
   const { file, line } = fileAndLine(found);
-  const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
+  const column = found.file === null ? 1 : found.column ?? 1;
   return {
-    physicalLocation: {
-      artifactLocation: { uri, uriBaseId: "%SRCROOT%" },
-      region: { startLine: line, startColumn: (found.file && found.column) || 1 },
-    },
+    physicalLocation: physicalLocationOf(file, line, column),
     logicalLocations: found.commit ? [{ name: found.commit, kind: "commit" }] : undefined,
   };
+}
+
+function relatedLocationOf({ label, file, line, column }: Related, id: number) {
+  return { id, physicalLocation: physicalLocationOf(file, line ?? 1, column ?? 1), message: plain(label) };
 }
 
 export function renderSarif(result: CheckResult): string {
@@ -38,6 +44,7 @@ export function renderSarif(result: CheckResult): string {
     level: found.level,
     message: plain(fullText(found)),
     locations: [locationOf(found)],
+    relatedLocations: found.related.length > 0 ? found.related.map(relatedLocationOf) : undefined,
     partialFingerprints: { "countersign/v1": fingerprint },
     properties: { subject: found.subject },
   }));

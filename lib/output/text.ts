@@ -28,16 +28,16 @@ function excerpt({ source, line, column }: Finding, paint: Paint): string[] {
 }
 
 function block(found: Finding, paint: Paint): string {
-  const [first = "", ...quoted] = found.message.split("\n");
-  const isDiff = found.code === "validation_stale";
+  const isDiff = found.diff.length > 0;
+  const quoted = [...found.diff, ...found.items.flatMap((item) => `- ${item}`.split("\n"))];
   const quote = (line: string): string => {
     const text = oneLine(`    ${clipped(line, 500)}`);
     return isDiff && /^[-+]/.test(line) ? paint(line[0] === "-" ? "removed" : "added", text) : text;
   };
   const level = paint(found.level === "error" ? "red" : "yellow", `${found.level} ${found.code}`);
   return [
-    `${paint("bold", oneLine(whereOf(found)))}: ${level}: ${oneLine(clipped(first, 1000))}`,
-    ...isDiff && quoted.length > 0 ? [] : excerpt(found, paint),
+    `${paint("bold", oneLine(whereOf(found)))}: ${level}: ${oneLine(clipped(found.sentence, 1000))}`,
+    ...isDiff ? [] : excerpt(found, paint),
     ...quoted.slice(0, QUOTED_LINES).map(quote),
     ...quoted.length > QUOTED_LINES ? [`    (${quoted.length - QUOTED_LINES} more lines)`] : [],
     `  ${paint("bold", "help:")} ${oneLine(clipped(found.help, 1000))}`,

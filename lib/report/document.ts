@@ -20,7 +20,8 @@ async function dataElement(report: Report): Promise<string> {
 }
 
 export async function renderPage(report: Report): Promise<string> {
-  const [script, style] = [lossyText(await embedded("page.js")), lossyText(await embedded("page.css"))];
+  const script = lossyText(await embedded("page.js"));
+  const style = lossyText(await embedded("page.css"));
   const policy = [
     "default-src 'none'",
     `script-src 'sha256-${sha256(script, "base64")}'`,

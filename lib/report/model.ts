@@ -15,8 +15,12 @@ export interface FindingRow {
   readonly code: string;
   readonly level: Level;
   readonly subject: string;
-  readonly message: string;
+  readonly sentence: string;
+  readonly diff: readonly string[];
+  readonly items: readonly string[];
   readonly help: string;
+  /** The help without the way to the checklist. */
+  readonly remedy: string;
   readonly where: string;
   /** The id of the anchor, intent or commit that it is about. */
   readonly about: string | null;

@@ -1,8 +1,6 @@
 // An audit as the data of a report.
 
 import type { IntentsOutcome } from "../checks/intents/check.ts";
-import { intentsServed, type Plan } from "../checks/intents/plan.ts";
-import { idOfFile } from "../checks/intents/records/parse.ts";
 import { intentStatuses, isOpenBlocker } from "../checks/intents/status.ts";
 import type { JudgedCommit } from "../checks/verdicts/outcome.ts";
 import { CHECKS } from "../findings/codes.ts";
@@ -11,7 +9,7 @@ import { summaryOf, whereOf } from "../output/summary.ts";
 import type { Audit } from "../project/audit.ts";
 import { VERSION } from "../runtime/version.ts";
 import { clipped } from "../text/wording.ts";
-import type { CommitRow, PlanRow, Report, Subject } from "./model.ts";
+import type { CommitRow, FindingRow, PlanRow, Report, Subject } from "./model.ts";
 import { specRows } from "./spec_rows.ts";
 
 function planRows({ plan, findings }: IntentsOutcome): PlanRow[] {
@@ -38,11 +36,10 @@ const commitRow = ({ id, time, author, title, history, gates }: JudgedCommit): C
   })),
 });
 
-function aboutOf({ check, subject, file, commit }: Finding, plan: Plan | undefined): string | null {
-  if (check !== "intents") return check === "verdicts" ? commit : subject;
-  const id = idOfFile(file ?? "");
-  const issue = /\/issues\/[^/]+$/.test(file ?? "") && !plan?.intents.has(subject) ? plan?.issues.get(id) : undefined;
-  return issue ? intentsServed(issue)[0] ?? null : plan?.intents.has(subject) ? subject : id;
+function findingRow(found: Finding): FindingRow {
+  const { check, code, level, subject, sentence, diff, items, help, remedy, target } = found;
+  const about = target?.id ?? null;
+  return { check, code, level, subject, sentence, diff, items, help, remedy, where: whereOf(found), about };
 }
 
 export function reportOf(audit: Audit, subject: Subject): Report {
@@ -55,19 +52,7 @@ export function reportOf(audit: Audit, subject: Subject): Report {
     range: audit.scope.within?.range.text ?? null,
     notes,
     included: CHECKS.filter((name) => audit[name] !== null),
-    findings: audit.findings.map((found) => {
-      const { check, code, level, subject, message, help } = found;
-      return {
-        check,
-        code,
-        level,
-        subject,
-        message,
-        help,
-        where: whereOf(found),
-        about: aboutOf(found, intents?.plan),
-      };
-    }),
+    findings: audit.findings.map(findingRow),
     ...specRows(validations?.anchors ?? []),
     plans: intents ? planRows(intents) : [],
     commits: audit.ran.includes("verdicts") ? verdicts?.commits.map(commitRow) ?? [] : [],

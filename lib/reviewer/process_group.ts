@@ -1,9 +1,10 @@
 // A reviewer's process, started so that it can be ended with everything it started.
 
+import "./global_buffer.ts";
 import { delimiter, dirname, resolve } from "node:path";
+import { pidtree } from "pidtree";
 import { IS_BINARY } from "../runtime/embedded.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
-import { lossyText } from "../text/encoding.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 
@@ -60,32 +61,24 @@ export function spawnGroup(
   }
 }
 
-function quietly<T>(action: () => T): T | undefined {
+function kill(target: number): void {
   try {
-    return action();
+    Deno.kill(target, "SIGKILL");
   } catch {
-    return undefined;
+    // It has ended already, or leads no group.
   }
 }
 
-const run = (program: string, ...args: string[]): string =>
-  quietly(() => lossyText(new Deno.Command(program, { args, stderr: "null" }).outputSync().stdout)) ?? "";
-
-/** Agents start their tools in groups of their own, which only the table of parents leads to. */
-function descendantsOf(pid: number): number[] {
-  const processes = run("ps", "-A", "-o", "pid=,ppid=").trim().split("\n").map((line) =>
-    line.trim().split(/\s+/).map(Number)
-  );
-  const family = [pid];
-  for (const parent of family) {
-    for (const [child, its] of processes) if (child && its === parent && !family.includes(child)) family.push(child);
+/** Ends the group. While its leader lives, `running` also ends descendants that left the group. Never rejects. */
+export async function killGroup({ pid }: Deno.ChildProcess, running: boolean): Promise<void> {
+  if (!running) {
+    if (!WINDOWS) kill(-pid);
+    return;
   }
-  return family;
-}
-
-/** Ends the group. While its leader lives, `running` also ends descendants that left the group. */
-export function killGroup({ pid }: Deno.ChildProcess, running: boolean): void {
-  if (WINDOWS) return void (running && run("taskkill", "/T", "/F", "/PID", String(pid)));
-  const targets = running ? descendantsOf(pid).flatMap((member) => [-member, member]) : [-pid];
-  for (const target of targets) quietly(() => Deno.kill(target, "SIGKILL"));
+  // Agents start their tools in groups of their own, which only the table of parents leads to.
+  const family = await pidtree(pid, { root: true }).catch(() => [pid]);
+  for (const member of family) {
+    if (!WINDOWS) kill(-member);
+    kill(member);
+  }
 }

@@ -1,36 +1,31 @@
 // Which real name a mistyped one most likely meant.
 
+// @ts-types="@types/damerau-levenshtein"
+import editsBetween from "damerau-levenshtein";
+
+/** A longer name gets no suggestion. */
+const LONGEST = 200;
+
 /** Edits between two names, a swap of neighbours counting as one. Anything past `most` is `most + 1`. */
 export function distance(a: string, b: string, most: number): number {
   if (Math.abs(a.length - b.length) > most) return most + 1;
-  let older: number[] = [];
-  let above = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    let least = i;
-    for (let j = 1; j <= b.length; j++) {
-      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? older[j - 2] ?? most : most;
-      const kept = (above[j - 1] ?? 0) - (a[i - 1] === b[j - 1] ? 1 : 0);
-      const cost = Math.min(above[j] ?? 0, row[j - 1] ?? 0, kept, swapped) + 1;
-      least = Math.min(least, cost);
-      row.push(cost);
-    }
-    if (least > most) return most + 1;
-    [older, above] = [above, row];
-  }
-  return above[b.length] ?? 0;
+  return Math.min(editsBetween(a, b).steps, most + 1);
 }
 
 export const folded = (name: string): string => name.toLowerCase().replaceAll("-", "_").replaceAll(" ", "_");
 
 /** The closest candidate within `most` edits; of equals, the first in order of text. */
 export function nearest(name: string, candidates: Iterable<string>, most = Math.ceil(name.length / 3)): string | null {
-  if (name === "" || name.length > 200) return null;
+  if (name === "" || name.length > LONGEST) return null;
   const wanted = folded(name);
   let best: string | null = null;
   for (const candidate of candidates) {
     const edits = distance(wanted, folded(candidate), most);
-    if (edits < most || (edits === most && (best === null || candidate < best))) [best, most] = [candidate, edits];
+    const winsTie = edits === most && (best === null || candidate < best);
+    if (edits < most || winsTie) {
+      best = candidate;
+      most = edits;
+    }
   }
   return best;
 }
@@ -45,10 +40,11 @@ export type Suggest = (name: string, candidates: { readonly size: number; keys()
 
 /** `didYouMean` for one run over many records: it stops suggesting before the comparisons outgrow the check. */
 export function suggester(): Suggest {
-  let budget = 100_000;
+  let budget = 20_000_000;
   return (name, candidates) => {
     if (budget <= 0) return "";
-    budget -= candidates.size;
+    // One comparison takes time by the square of the length.
+    budget -= candidates.size * Math.max(200, Math.min(name.length, LONGEST) ** 2);
     return didYouMean(name, candidates.keys());
   };
 }

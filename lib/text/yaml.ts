@@ -1,6 +1,16 @@
-// The one module that reads YAML. Scalars stay text, and every value can be traced to its place.
+// The one module that reads and writes YAML. Scalars stay text, and every value can be traced to its place.
 
-import { type Event, EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
+import {
+  DEFAULT_SCALAR_STYLE_RULES,
+  dump,
+  type DumpOptions,
+  type Event,
+  EVENT_ID,
+  getScalarValue,
+  parseEvents,
+  SCALAR_STYLE,
+  YAMLException,
+} from "js-yaml";
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { once } from "../runtime/memoized.ts";
 import { type Fault, fenceFault } from "./encoding.ts";
@@ -19,23 +29,42 @@ type Offsets = Map<YamlValue, Map<PropertyKey, number>>;
 
 const NULLS = new Set(["", "~", "null", "Null", "NULL"]);
 
+/** A fault of well-formed YAML that we do not take. */
+class Unwanted extends Error {
+  constructor(reason: string, readonly offset: number) {
+    super(reason);
+  }
+}
+
 function build(text: string, offsets?: Offsets): YamlValue {
   const events = parseEvents(text, { maxDepth: LIMITS.nesting });
   const anchors = new Map<string, { value: YamlValue; size: number; height: number }>();
-  let [next, size, aliased, deepest] = [0, 0, 0, 0];
+  let next = 0;
+  let size = 0;
+  let aliased = 0;
+  let deepest = 0;
 
-  const refuse = (offset: number, reason: string): never => YAMLException.throwAt(text, Math.max(offset, 0), reason);
+  const refuse = (offset: number, reason: string): never => {
+    throw new Unwanted(reason, Math.max(offset, 0));
+  };
   const startOf = (event: Event | undefined): number => {
     if (event?.type === EVENT_ID.SCALAR) return event.valueStart - (event.style === SCALAR_STYLE.PLAIN ? 0 : 1);
     if (event?.type === EVENT_ID.ALIAS) return event.anchorStart - 1;
     return event && "start" in event ? event.start : -1;
   };
-  const more = (): boolean => events[next]?.type !== EVENT_ID.POP || ++next < 0;
+  const atEnd = (): boolean => events[next]?.type === EVENT_ID.POP;
+
+  function placesIn(collection: YamlValue): Map<PropertyKey, number> | undefined {
+    if (!offsets) return undefined;
+    const places = new Map<PropertyKey, number>();
+    offsets.set(collection, places);
+    return places;
+  }
 
   function list(depth: number): YamlValue[] {
     const items: YamlValue[] = [];
-    const places = offsets?.set(items, new Map()).get(items);
-    while (more()) {
+    const places = placesIn(items);
+    while (!atEnd()) {
       places?.set(items.length, startOf(events[next]));
       items.push(node(depth));
     }
@@ -44,9 +73,9 @@ function build(text: string, offsets?: Offsets): YamlValue {
 
   function map(depth: number): YamlMap {
     const entries: YamlMap = {};
-    const places = offsets?.set(entries, new Map()).get(entries);
+    const places = placesIn(entries);
     const merged: YamlValue[] = [];
-    while (more()) {
+    while (!atEnd()) {
       const at = startOf(events[next]);
       const key = node(depth) ?? "";
       if (typeof key !== "string" || key === "__proto__") return refuse(at, "a key must be a plain name");
@@ -83,7 +112,11 @@ function build(text: string, offsets?: Offsets): YamlValue {
     if (event.type === EVENT_ID.SCALAR) {
       value = getScalarValue(text, event);
       if (event.style === SCALAR_STYLE.PLAIN && value.length < 5 && NULLS.has(value)) value = null;
-    } else value = event.type === EVENT_ID.SEQUENCE ? list(depth + 1) : map(depth + 1);
+    } else {
+      value = event.type === EVENT_ID.SEQUENCE ? list(depth + 1) : map(depth + 1);
+      // Past the event that ends it.
+      next++;
+    }
     if (event.anchorStart >= 0) {
       const name = text.slice(event.anchorStart, event.anchorEnd);
       anchors.set(name, { value, size: size - before, height: deepest - depth });
@@ -93,7 +126,9 @@ function build(text: string, offsets?: Offsets): YamlValue {
 
   let document: YamlValue = null;
   while (next < events.length) {
-    const at = startOf(events[++next]);
+    // One event opens a document, and one closes it.
+    next++;
+    const at = startOf(events[next]);
     const value = node(0);
     next++;
     if (value !== null && document !== null) refuse(at, "a second YAML document starts here; keep one per file");
@@ -102,12 +137,18 @@ function build(text: string, offsets?: Offsets): YamlValue {
   return document;
 }
 
+export interface YamlFault extends Fault {
+  /** Set when the text is not well formed, and the fault does not say how to mend that. */
+  readonly unexplained?: boolean;
+}
+
 /** The single document of a YAML text. */
-export function parseYaml(text: string): { readonly value: YamlValue } | Fault {
+export function parseYaml(text: string): { readonly value: YamlValue } | YamlFault {
   if (text.length > LIMITS.yamlBytes) return { fault: tooLarge(LIMITS.yamlBytes) };
   try {
     return { value: build(text) };
   } catch (error) {
+    if (error instanceof Unwanted) return fenceFault(text) ?? { fault: error.message, offset: error.offset };
     if (!(error instanceof YAMLException)) throw error;
     const offset = error.mark?.position ?? 0;
     const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset - 1) + 1))?.[0] ?? "";
@@ -118,9 +159,11 @@ export function parseYaml(text: string): { readonly value: YamlValue } | Fault {
     if (space >= 0 && space <= offset) {
       return { fault: "a no-break space stands where a space must; retype it", offset: space };
     }
-    if (error.reason.includes("maxDepth")) return { fault: `nested deeper than ${LIMITS.nesting} levels`, offset };
+    if (error.reason.includes("maxDepth")) {
+      return { fault: `nested deeper than ${LIMITS.nesting} levels`, offset, unexplained: true };
+    }
     const unclosed = "a quote or bracket above is not closed, or a line inside it is not indented";
-    return { fault: error.reason === "deficient indentation" ? unclosed : error.reason, offset };
+    return { fault: error.reason === "deficient indentation" ? unclosed : error.reason, offset, unexplained: true };
   }
 }
 
@@ -137,17 +180,29 @@ export function yamlOffsets(text: string): (path: KeyPath) => number {
       const found = traced().offsets.get(value)?.get(key);
       if (found === undefined || found < 0) break;
       offset = found;
-      value = (isMap(value) ? value[String(key)] : Array.isArray(value) ? value[Number(key)] : null) ?? null;
+      if (Array.isArray(value)) value = value[Number(key)] ?? null;
+      else if (isMap(value)) value = value[String(key)] ?? null;
     }
     return offset;
   };
 }
 
+/** Readers differ on what needs quotes, so only a word goes without. Double quotes keep any text on one line. */
+const ONE_LINE: DumpOptions = {
+  lineWidth: -1,
+  noRefs: true,
+  quoteStyle: "double",
+  scalarStyleRules: [
+    (layout) => {
+      if (!/^[A-Za-z][\w.#/-]*$/.test(layout.node.value)) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+    },
+    DEFAULT_SCALAR_STYLE_RULES.quoteInvalidPlain,
+    DEFAULT_SCALAR_STYLE_RULES.fallbackToDoubleQuoted,
+  ],
+};
+
+/** Block YAML with one line a value, which Majordomus reads too. */
+export const yamlDocument = (value: unknown): string => dump(value, ONE_LINE);
+
 /** A scalar as YAML that every reader takes for this text. */
-export const yamlText = (text: string): string =>
-  /^[A-Za-z][\w.#/-]*$/.test(text) && !/^(true|false|yes|no|on|off|null|y|n)$/i.test(text)
-    ? text
-    : JSON.stringify(text).replace(
-      /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
-      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+export const yamlText = (text: string): string => yamlDocument(text).trimEnd();

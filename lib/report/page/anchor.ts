@@ -14,7 +14,9 @@ function evidenceCard(report: Report, evidence: EvidenceRow): Child {
   const toggle = button("Surrounding source", () => {
     const wide = toggle.getAttribute("aria-expanded") === "false";
     toggle.setAttribute("aria-expanded", String(wide));
-    lines.replaceWith(lines = sourceLines(report, evidence, wide ? SURROUNDING : 0));
+    const redrawn = sourceLines(report, evidence, wide ? SURROUNDING : 0);
+    lines.replaceWith(redrawn);
+    lines = redrawn;
   }, { "aria-expanded": "false" });
   const standing = idle ? badge("does not count") : status !== "ordinary" && badge(status);
   const remark = idle

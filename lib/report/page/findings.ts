@@ -20,7 +20,7 @@ function linkTo(report: Report, { check, about }: FindingRow): Child {
 
 /** A brief finding leaves out what its message quotes. */
 export function findingItem(report: Report, found: FindingRow, { brief = false, linked = true } = {}): HTMLElement {
-  const [first = "", ...quoted] = found.message.split("\n");
+  const { sentence, diff, items } = found;
   return h(
     "li",
     { class: "finding" },
@@ -32,14 +32,14 @@ export function findingItem(report: Report, found: FindingRow, { brief = false, 
       h("code", { class: "muted" }, found.where),
       linked && linkTo(report, found),
     ),
-    h("p", {}, first),
-    !brief && quoted.length > 0 &&
-      (found.code === "validation_stale" ? diffLines(quoted) : h("p", { class: "quoted" }, quoted.join("\n"))),
+    h("p", {}, sentence),
+    !brief && diff.length > 0 && diffLines(diff),
+    !brief && items.length > 0 && h("p", { class: "quoted" }, items.map((item) => `- ${item}`).join("\n")),
     h(
       "p",
       { class: "help" },
       h("strong", {}, "To mend: "),
-      withCode(brief ? found.help.split("; the reviewer's checklist")[0] ?? "" : found.help),
+      withCode(brief ? found.remedy : found.help),
     ),
   );
 }
@@ -47,8 +47,8 @@ export function findingItem(report: Report, found: FindingRow, { brief = false, 
 export const errorsFirst = (findings: readonly FindingRow[]): FindingRow[] =>
   findings.toSorted((a, b) => Number(a.level === "warning") - Number(b.level === "warning"));
 
-export const findingText = ({ check, code, subject, message, where }: FindingRow): string =>
-  `${check} ${code} ${subject} ${message} ${where}`;
+export const findingText = ({ check, code, subject, sentence, diff, items, where }: FindingRow): string =>
+  [check, code, subject, sentence, ...diff, ...items, where].join(" ");
 
 export function findingsAbout(report: Report, check: CheckName, id: string | null): Child {
   const found = report.findings.filter((row) => row.check === check && row.about === id);

@@ -68,7 +68,8 @@ export function listing<T>({ noun, items, textOf, statusesOf, render }: Listing<
   });
 
   function draw(): void {
-    const [search, status] = [query.get("q") ?? "", query.get("status") ?? ""];
+    const search = query.get("q") ?? "";
+    const status = query.get("status") ?? "";
     const matches = matcher(search);
     const kept = items.filter((item) =>
       (!status || statusesOf(item).includes(status)) && (!search || matches(textOf(item)))

@@ -2,7 +2,7 @@
 
 import type { CheckName } from "../../findings/codes.ts";
 import { counted, shortId } from "../../text/wording.ts";
-import type { Report } from "../model.ts";
+import type { FindingRow, Report } from "../model.ts";
 import { countsOf, sign, type Tone, toneOf, wordFor } from "./badge.ts";
 import { commitStatus } from "./commits.ts";
 import { address, type Child, h, section } from "./dom.ts";
@@ -57,8 +57,9 @@ function card(report: Report, check: CheckName, noun: string, statuses: readonly
 function firstSteps(report: Report): Child {
   const ranked = errorsFirst(report.findings);
   // One of each kind says more than five alike.
-  const kinds = new Set<string>();
-  const steps = ranked.filter(({ code }) => kinds.size < kinds.add(code).size).slice(0, FIRST_STEPS);
+  const firstOfCode = new Map<string, FindingRow>();
+  for (const found of ranked) if (!firstOfCode.has(found.code)) firstOfCode.set(found.code, found);
+  const steps = [...firstOfCode.values()].slice(0, FIRST_STEPS);
   return steps.length > 0 && section(
     "What to do first",
     h("ol", { class: "card rows" }, steps.map((found) => findingItem(report, found, { brief: true }))),
@@ -70,7 +71,6 @@ function firstSteps(report: Report): Child {
 export function overview(report: Report): View {
   const tone = report.ok ? "good" : "bad";
   const fact = (name: string, value: Child): Child => value && h("div", {}, h("dt", {}, name), h("dd", {}, value));
-  const [, scope = ""] = /: c(.*)/.exec(report.summary) ?? [];
   return {
     title: report.name ? `Review audit of ${report.name}` : "Review audit",
     body: [
@@ -82,7 +82,7 @@ export function overview(report: Report): View {
           "div",
           {},
           h("p", { class: "headline" }, report.ok ? "Passing: nothing blocks" : "Failing: reviews need attention"),
-          h("p", {}, `C${scope}.`),
+          h("p", {}, report.summary),
         ),
         h(
           "dl",

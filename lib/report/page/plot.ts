@@ -4,7 +4,12 @@ import type { CommitRow } from "../model.ts";
 import { type Child, day, h, smallTable, svg } from "./dom.ts";
 
 const RUNGS = ["major", "moderate", "minor"];
-const [HEIGHT, LEFT, TOP, BOTTOM, MOST_BARS, DAY] = [190, 44, 10, 26, 48, 86_400];
+const HEIGHT = 190;
+const LEFT = 44;
+const TOP = 10;
+const BOTTOM = 26;
+const MOST_BARS = 48;
+const DAY = 86_400;
 
 export function plot(commits: readonly CommitRow[]): Child {
   const dated = commits.flatMap(({ time, gates }) =>
@@ -55,9 +60,10 @@ export function plot(commits: readonly CommitRow[]): Child {
       "g",
       {},
       svg("title", {}, `${date}: ${counts.map((count, rung) => `${count} ${RUNGS[rung]}`).join(", ")}`),
-      counts.map((count, rung) =>
-        count > 0 && box(rung, middle - thickness / 2, y(below += count), thickness, y(0) - y(count))
-      ),
+      counts.map((count, rung) => {
+        below += count;
+        return count > 0 && box(rung, middle - thickness / 2, y(below), thickness, y(0) - y(count));
+      }),
       index % labelEvery === 0 && middle + 36 < width &&
         svg("text", { x: middle, y: HEIGHT - 6, "text-anchor": "middle" }, date),
     );

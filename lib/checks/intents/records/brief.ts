@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
-import { isMap, yamlText } from "../../../text/yaml.ts";
+import { isMap, yamlDocument } from "../../../text/yaml.ts";
 import { readText, type Tree } from "../../../tree/tree.ts";
 import { intentsServed, isNamed, type Plan, readable } from "../plan.ts";
 import { type Critique, type Gap, type Intent, SCHEMAS } from "./records.ts";
@@ -72,25 +72,16 @@ export function isBlank(record: Gap | Critique): boolean {
     record.conditions.every(({ state, because }) => state === "unknown" && because === "");
 }
 
-/** Block YAML with one line a value, which Majordomus reads too. Empty texts are left out. */
-function yamlLines(fields: object): string[] {
-  return Object.entries(fields).flatMap(([key, value]) => {
-    if (typeof value !== "object") {
-      return value === "" ? [] : [`${key}: ${typeof value === "string" ? yamlText(value) : value}`];
-    }
-    if (!Array.isArray(value)) return [`${key}:`, ...yamlLines(value).map((line) => `  ${line}`)];
-    const items = value.flatMap((item) =>
-      typeof item === "string"
-        ? [`  - ${yamlText(item)}`]
-        : yamlLines(item).map((line, index) => `  ${index ? " " : "-"} ${line}`)
-    );
-    return [`${key}:${items.length ? "" : " []"}`, ...items];
-  });
+function withoutEmptyTexts(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutEmptyTexts);
+  if (!isMap(value)) return value;
+  const fields = Object.entries(value).filter(([, field]) => field !== "");
+  return Object.fromEntries(fields.map(([key, field]) => [key, withoutEmptyTexts(field)]));
 }
 
 export function recordText(kind: ReviewKind, intent: string, commit: string, reviewer: string, answer: object): string {
   const stamp = kind === "gap"
     ? { observed_at: commit, recorded_by: reviewer }
     : { reviewed_at: commit, reviewed_by: reviewer };
-  return `${yamlLines({ intent, ...stamp, ...answer }).join("\n")}\n`;
+  return yamlDocument(withoutEmptyTexts({ intent, ...stamp, ...answer }));
 }

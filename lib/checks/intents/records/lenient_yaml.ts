@@ -2,8 +2,7 @@
 // in an unquoted sentence, quotes inside quotes, a leading backtick. Where such a line's meaning is plain, it is
 // quoted here and read as its author meant. Lines keep their numbers.
 
-import type { Fault } from "../../../text/encoding.ts";
-import { parseYaml, type YamlValue } from "../../../text/yaml.ts";
+import { parseYaml, type YamlFault, type YamlValue } from "../../../text/yaml.ts";
 
 const LEAD = /^ *(?:- +)?(?:[A-Za-z_][\w-]*: +)?/;
 
@@ -41,7 +40,8 @@ function withProseQuoted(text: string): string {
     const hasValue = lead.trim() !== "" && !/^$|^#(?!\d)|^&[\w-]+$/.test(value) &&
       (isKeyed || !/^[\w-]+:$/.test(value));
     // Whatever is indented below a value continues it, as in a block scalar, and is left alone.
-    inside = !hasValue ? Infinity : isKeyed ? lead.search(/[A-Za-z_]/) : indentOf(line);
+    const owner = isKeyed ? lead.search(/[A-Za-z_]/) : indentOf(line);
+    inside = hasValue ? owner : Infinity;
     const next = lines[index + 1] ?? "";
     if (!hasValue || (indentOf(next) > inside && !/^\s*(?:#|$)/.test(next))) return line;
     const meant = meantText(value);
@@ -50,7 +50,7 @@ function withProseQuoted(text: string): string {
 }
 
 /** The document, and the text that its offsets, or those of its fault, refer to. */
-export function parsePlanYaml(text: string): { readonly text: string } & ({ readonly value: YamlValue } | Fault) {
+export function parsePlanYaml(text: string): { readonly text: string } & ({ readonly value: YamlValue } | YamlFault) {
   const strict = parseYaml(text);
   if ("value" in strict ? !LOSES_TEXT.test(text) : strict.offset === undefined) return { ...strict, text };
   const quoted = withProseQuoted(text);

@@ -74,9 +74,9 @@ export function parseFields<K extends Kind>(kind: K, file: string, text: string)
   });
 
   if ("fault" in yaml) {
-    const help = yaml.fault.includes("; ") || yaml.offset === undefined
-      ? "mend the file as the message says"
-      : "line each key up with its siblings, and put prose in double quotes on one line, or below `>-`";
+    const help = yaml.unexplained
+      ? "line each key up with its siblings, and put prose in double quotes on one line, or below `>-`"
+      : "mend the file as the message says";
     return refused(yaml.fault, placeAt(yaml.offset ?? 0), help);
   }
   if (yaml.value === null) return refused("the file is empty", {});

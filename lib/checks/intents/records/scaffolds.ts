@@ -20,7 +20,8 @@ export function planScaffolds(id: string): [Kind, string, string][] {
   if (!/^[a-z0-9][a-z0-9-]{0,99}$/.test(id)) {
     throw new Refusal(`'${id}' is not an intent id; use lower-case letters, digits and '-'`);
   }
-  const [name, issue] = [yamlText(id), `${id}-1`];
+  const name = yamlText(id);
+  const issue = `${id}-1`;
   return [
     [
       "intent",

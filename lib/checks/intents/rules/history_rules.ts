@@ -3,6 +3,7 @@
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { inBatches } from "../../../runtime/batches.ts";
+import { singleSpaced } from "../../../text/spacing.ts";
 import { listed, shortId } from "../../../text/wording.ts";
 import type { Tree } from "../../../tree/tree.ts";
 import { type History, type Questions, questions } from "../history.ts";
@@ -83,9 +84,8 @@ async function critiqueFindings(intent: Intent, critique: Critique, ask: Questio
     : [];
   const then = isNamed(critique.reviewed_by) ? await ask.critiqued(intent, critique) : null;
   if (!then) return findings;
-  const words = (text: string): string => text.split(/\s+/).join(" ");
-  const seen = new Map(then.satisfaction.map(({ id, criterion }) => [id, words(criterion)]));
-  const unseen = intent.satisfaction.filter(({ id, criterion }) => seen.get(id) !== words(criterion));
+  const seen = new Map(then.satisfaction.map(({ id, criterion }) => [id, singleSpaced(criterion)]));
+  const unseen = intent.satisfaction.filter(({ id, criterion }) => seen.get(id) !== singleSpaced(criterion));
   if (!unseen[0]) return findings;
   const message = `added or reworded since the critique was written in ${shortId(then.commit)}: ${
     listed(unseen.map(({ id }) => id))
@@ -102,7 +102,8 @@ export async function historyFindings(
 ): Promise<Finding[]> {
   const ask = questions(history, tree, dir);
   const results = await inBatches(liveIntents(plan), async (intent) => {
-    const [gap, critique] = [plan.gaps.get(intent.id), plan.critiques.get(intent.id)];
+    const gap = plan.gaps.get(intent.id);
+    const critique = plan.critiques.get(intent.id);
     return (await Promise.all([
       gap ? gapFindings(gap, ask) : [],
       critique ? critiqueFindings(intent, critique, ask) : [],

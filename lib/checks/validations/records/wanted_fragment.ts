@@ -5,9 +5,14 @@ import { insidePath, isUnder } from "../../../text/paths.ts";
 import type { Workspace } from "../../../tree/workspace.ts";
 import { select, symbolNamed } from "../freshness/select.ts";
 import type { Inventory } from "../inventory.ts";
-import type { Fragment } from "./formats.ts";
+import type { Fragment, Selector } from "./formats.ts";
 
 export type Wanted = { readonly lines?: readonly [number, number]; readonly symbol?: string };
+
+function selectorFor(symbol: string | undefined, lines: Wanted["lines"]): Selector {
+  if (symbol !== undefined) return { kind: "symbol", name: symbol };
+  return lines ? { kind: "line_range", start: lines[0], end: lines[1] } : { kind: "whole_file" };
+}
 
 export async function fragmentFor(
   workspace: Workspace,
@@ -29,11 +34,7 @@ export async function fragmentFor(
   if (file.text.includes("\0")) refuse("it is not text");
   const name = symbol === undefined ? undefined : await symbolNamed(file, symbol);
   if (typeof name === "object") return refuse(name.fault);
-  const selector = name !== undefined
-    ? { kind: "symbol", name } as const
-    : lines
-    ? { kind: "line_range", start: lines[0], end: lines[1] } as const
-    : { kind: "whole_file" } as const;
+  const selector = selectorFor(name, lines);
   const selection = await select(inventory, file, selector);
   return "fault" in selection ? refuse(selection.fault) : { path, selector, contents: selection.text.split("\n") };
 }
