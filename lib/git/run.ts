@@ -17,7 +17,6 @@ const ENVIRONMENT = {
   GIT_GRAFT_FILE: "/dev/null/none",
   // A partial clone would fetch missing objects, through a program its config names.
   GIT_NO_LAZY_FETCH: "1",
-  GIT_ALLOW_PROTOCOL: "none",
   GIT_OPTIONAL_LOCKS: "0",
   // Into a pipe, git would write each commit by itself.
   GIT_FLUSH: "0",
@@ -26,6 +25,8 @@ const ENVIRONMENT = {
   GIT_NOGLOB_PATHSPECS: "0",
   GIT_ICASE_PATHSPECS: "0",
 };
+
+const OFFLINE = { GIT_ALLOW_PROTOCOL: "none" };
 
 /** Options that make a listing of changed files the same under any `diff.*` setting. */
 export const RAW_DIFF = [
@@ -60,6 +61,8 @@ export interface GitOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** Shuts out the caller's `GIT_*` variables and the user's and the system's config. */
   readonly isolated?: boolean;
+  /** Lets git reach a remote, by the user's own settings. Only for a command whose purpose that is. */
+  readonly online?: boolean;
 }
 
 export interface GitResult {
@@ -92,7 +95,7 @@ export function spawnGit(cwd: string, args: readonly string[], options: GitOptio
       cwd,
       args: [...GUARDS, ...args],
       clearEnv: inherited !== null,
-      env: { ...inherited, ...ENVIRONMENT, ...options.env },
+      env: { ...inherited, ...ENVIRONMENT, ...options.online ? {} : OFFLINE, ...options.env },
       stdin: options.input === undefined ? "null" : "piped",
       stdout: "piped",
       stderr: "piped",

@@ -1,0 +1,65 @@
+// Makes the ledger's commits. It needs no index, work tree or identity, and moves no ref.
+
+import { isAncestor } from "./ancestry.ts";
+import type { Repository } from "./repository.ts";
+import { fieldsOf, git, RAW_DIFF } from "./run.ts";
+
+/** fast-import builds a commit only on a ref. This one is reset before the end, so it is never written. */
+const SCRATCH_REF = "refs/countersign/scratch";
+
+function data(text: string): string {
+  return `data ${new TextEncoder().encode(text).length}\n${text}\n`;
+}
+
+/** `changes` are fast-import's commands, applied to the first parent's tree. */
+async function importCommit(
+  repository: Repository,
+  parents: readonly string[],
+  subject: string,
+  changes: readonly string[],
+): Promise<string> {
+  const input = [
+    `commit ${SCRATCH_REF}\n`,
+    "mark :1\n",
+    `committer countersign <> ${Math.floor(Date.now() / 1000)} +0000\n`,
+    data(`${subject}\n`),
+    ...parents.map((parent, index) => `${index === 0 ? "from" : "merge"} ${parent}\n`),
+    ...changes,
+    "\nget-mark :1\n",
+    `reset ${SCRATCH_REF}\n\n`,
+    "done\n",
+  ].join("");
+  const output = await git(repository.top, ["fast-import", "--quiet", "--done"], { input });
+  return fieldsOf(output, "\n")[0] ?? "";
+}
+
+export function commitFiles(
+  repository: Repository,
+  parent: string | null,
+  files: ReadonlyMap<string, string>,
+  subject: string,
+): Promise<string> {
+  const changes = [...files].map(([path, text]) => `M 100644 inline ${quoted(path)}\n${data(text)}`);
+  return importCommit(repository, parent === null ? [] : [parent], subject, changes);
+}
+
+/** Every byte in octal, which fast-import reads back whatever the name holds. */
+function quoted(path: string): string {
+  const bytes = [...new TextEncoder().encode(path)];
+  return `"${bytes.map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("")}"`;
+}
+
+/** A commit that descends from both, and has the files of both. Where they differ on a file, it has the first's. */
+export async function joined(repository: Repository, first: string, second: string | null): Promise<string> {
+  if (second === null || second === first || await isAncestor(repository, second, first)) return first;
+  if (await isAncestor(repository, first, second)) return second;
+  // Without -z, git quotes a name as fast-import reads it.
+  const format = RAW_DIFF.filter((option) => option !== "-z");
+  const args = ["diff-tree", "-r", ...format, "--diff-filter=A", first, second];
+  const changes = fieldsOf(await git(repository.top, args), "\n").map((line) => {
+    const [facts = "", path] = line.split("\t");
+    const [, mode, , id] = facts.split(" ");
+    return `M ${mode} ${id} ${path}\n`;
+  });
+  return importCommit(repository, [first, second], "Join two copies of the ledger", changes);
+}
