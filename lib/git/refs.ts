@@ -85,3 +85,15 @@ export function defaultBranchOf(repository: Repository): Promise<string | null> 
 export async function remotesOf(repository: Repository): Promise<string[]> {
   return fieldsOf(await git(repository.top, ["remote"]), "\n");
 }
+
+/** The name of origin's default branch; failing that, of the likeliest one here. */
+export async function defaultBranchName(repository: Repository): Promise<string> {
+  const targetOf = async (ref: string): Promise<string | undefined> =>
+    fieldsOf((await tryGit(repository.top, ["symbolic-ref", "--quiet", ref])).stdout, "\n")[0];
+  const known = await targetOf("refs/remotes/origin/HEAD");
+  if (known) return known.replace("refs/remotes/origin/", "");
+  for (const name of ["main", "master"]) {
+    if (await commitOfRef(repository, `refs/remotes/origin/${name}`, `refs/heads/${name}`)) return name;
+  }
+  return (await targetOf("HEAD"))?.replace("refs/heads/", "") ?? "main";
+}

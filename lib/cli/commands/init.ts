@@ -3,11 +3,18 @@
 import { oneLine } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";
 import { setUp } from "../../project/setup/init.ts";
+import { Refusal } from "../../runtime/refusal.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 
 export async function init(args: Arguments, io: Io): Promise<number> {
-  const wanted = { hooks: args.has("hooks"), gates: args.all("gate") };
+  if (args.has("forge") && !args.has("ledger")) throw new Refusal("--forge picks the workflow of --ledger; pass both");
+  const wanted = {
+    hooks: args.has("hooks"),
+    gates: args.all("gate"),
+    ledger: args.has("ledger"),
+    forge: args.get("forge"),
+  };
   await withProject(io, (project) => setUp(project, wanted, (line) => io.stdout(`${oneLine(line)}\n`)));
   return 0;
 }

@@ -6,31 +6,32 @@ import { findGate, gateNamed, withGates } from "../../checks/verdicts/demands.ts
 import { CONFIG_FILE, DEFAULT_CHECKLIST, type Gate, parseConfig } from "../../config/config.ts";
 import { configOf, policyText } from "../../config/policy.ts";
 import { hooksDirectory } from "../../git/settings.ts";
-import { writeAtomically, writeIfAbsent } from "../../runtime/files.ts";
-import { Refusal } from "../../runtime/refusal.ts";
+import { writeIfAbsent } from "../../runtime/files.ts";
 import { counted } from "../../text/wording.ts";
-import { isMap, parseYaml } from "../../text/yaml.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import { audit } from "../audit.ts";
 import type { Project } from "../project.ts";
+import { appendSection } from "./config_file.ts";
 import { gatesInHooks, installHooks } from "./hooks.ts";
-import { CHECKLIST, configText, verdictsSection } from "./templates.ts";
+import { setUpLedger } from "./ledger.ts";
+import { CHECKLIST, configText, ledgerGatesSection, verdictsSection } from "./templates.ts";
 
-async function writeConfig(project: Project, gates: readonly Gate[], offered: readonly Gate[]): Promise<string> {
+async function writeConfig(
+  project: Project,
+  gates: readonly Gate[],
+  offered: readonly Gate[],
+  hasLedger: boolean,
+): Promise<string> {
   const path = pathToWrite(project.root, CONFIG_FILE);
-  const section = verdictsSection(gates, offered, project.repository?.head ?? null);
-  if (writeIfAbsent(path, configText(section))) return `wrote ${CONFIG_FILE}`;
+  const section = hasLedger
+    ? ledgerGatesSection(gates)
+    : verdictsSection(gates, offered, project.repository?.head ?? null);
+  if (writeIfAbsent(path, configText(section, hasLedger))) return `wrote ${CONFIG_FILE}`;
   const text = await policyText(project.onDisk(), CONFIG_FILE) ?? "";
   const lacking = gates.filter(({ name }) => !findGate(parseConfig(text).verdicts.gates, name)).map(({ name }) => name);
   if (lacking.length === 0) return `kept ${CONFIG_FILE}`;
-  // A section can be appended, leaving every byte as it is, only to plain block YAML that lacks it.
-  const [asWritten, addition] = [Deno.readTextFileSync(path), `\n${section}`];
-  const grown = parseYaml(text + addition);
-  if ("fault" in grown || !isMap(grown.value) || asWritten.includes("\0")) {
-    throw new Refusal(`${CONFIG_FILE} is never rewritten; add \`- name: ${lacking[0]}\` under verdicts.gates yourself`);
-  }
-  writeAtomically(path, asWritten + (asWritten.includes("\r\n") ? addition.replaceAll("\n", "\r\n") : addition));
+  await appendSection(project, section, `\`- name: ${lacking[0]}\` under verdicts.gates`);
   return `added the gate ${lacking.join(", ")} to the end of ${CONFIG_FILE}`;
 }
 
@@ -56,20 +57,25 @@ async function survey(project: Project): Promise<string[]> {
 export interface Setup {
   readonly hooks: boolean;
   readonly gates: readonly string[];
+  readonly ledger: boolean;
+  /** Default: the one that origin's URL or the CI files suggest. */
+  readonly forge?: string;
 }
 
 /** `say` is told of each step as it is done. */
 export async function setUp(project: Project, wanted: Setup, say: (line: string) => void): Promise<void> {
   const { root, repository } = project;
   if (wanted.hooks) requireRepository(project, "--hooks");
+  if (wanted.ledger) requireRepository(project, "--ledger");
   const config = await configOf(project.onDisk());
   const known = await gatesInHooks([
     ...repository ? [await hooksDirectory(repository)] : [],
     join(root, ".githooks"),
   ]);
-  const gates = withGates([], wanted.gates).map(({ name }) => gateNamed(known, name));
+  const needsGate = wanted.ledger && wanted.gates.length + config.verdicts.gates.length === 0;
+  const gates = withGates([], needsGate ? ["standards"] : wanted.gates).map(({ name }) => gateNamed(known, name));
   const offered = known.filter(({ name }) => !findGate([...gates, ...config.verdicts.gates], name));
-  say(await writeConfig(project, gates, offered));
+  say(await writeConfig(project, gates, offered, wanted.ledger));
 
   const checklist = await existingChecklist(project.onDisk(), config.validations);
   const path = checklist ?? config.validations.checklist ?? DEFAULT_CHECKLIST;
@@ -85,5 +91,6 @@ export async function setUp(project: Project, wanted: Setup, say: (line: string)
       }; to require them here too, ${how}`,
     );
   }
-  (await survey(project)).forEach(say);
+  const next = wanted.ledger ? await setUpLedger(project, wanted.forge, say) : await survey(project);
+  next.forEach(say);
 }

@@ -1,7 +1,10 @@
 // The files that `init` writes.
 
 import { DEFAULT_CHECKLIST, DEFAULT_PLAN_DIR, type Gate } from "../../config/config.ts";
+import { LEDGER_BRANCH } from "../../git/ledger_branch.ts";
 import { yamlText } from "../../text/yaml.ts";
+
+export const CI_REVIEWER = "ci-reviewer";
 
 const commented = (text: string): string => text.replace(/^(?=.)/gm, "# ");
 
@@ -32,7 +35,37 @@ ${on.map(gateLines).join("")}${commented(off.map(gateLines).join(""))}${
   }`;
 }
 
-export const configText = (verdicts: string): string =>
+export function ledgerGatesSection(gates: readonly Gate[]): string {
+  return `# Every change needs a signed review for each gate it touches.
+verdicts:
+  gates:
+${gates.map(gateLines).join("")}      # reviewers: [${CI_REVIEWER}] # who can pass it; default: any signer
+`;
+}
+
+export function ledgerSection(signers: string): string {
+  return `# Reviews are signed in CI, and kept on the branch ${LEDGER_BRANCH}.
+ledger:
+  signers: ${yamlText(signers)}
+  # An owner can waive a block, and must approve a change to this file, the signers, a rubric or the workflow.
+  # With none, nobody can waive, and the reviewer alone guards them. List your key in the signers, and your name here:
+  # owners: [your-name]
+`;
+}
+
+export const REVIEWER_SECTION = `# Who reviews in CI. The command is an argv, never a shell line.
+reviewer:
+  name: ${CI_REVIEWER}
+  # command: [my-agent, --print]
+`;
+
+const REVIEWER_EXAMPLE = `# Who \`countersign run\` asks. The command is an argv, never a shell line.
+# reviewer:
+#   name: review-agent
+#   command: [my-agent, --print]
+`;
+
+export const configText = (verdicts: string, hasLedger: boolean): string =>
   `# Every key is optional; \`countersign schema config\` lists them all.
 version: 1
 
@@ -47,11 +80,7 @@ ${verdicts}
 # intents:
 #   dir: ${DEFAULT_PLAN_DIR}
 
-# Who \`countersign run\` asks. The command is an argv, never a shell line.
-# reviewer:
-#   name: review-agent
-#   command: [my-agent, --print]
-
+${hasLedger ? REVIEWER_SECTION : REVIEWER_EXAMPLE}
 # levels:
 #   gap_stale: error # error, warning or off
 `;

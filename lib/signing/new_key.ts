@@ -1,0 +1,26 @@
+// Makes a key pair with ssh-keygen.
+
+import { dirname } from "node:path";
+import { exists, writing } from "../runtime/files.ts";
+import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { lossyText } from "../text/encoding.ts";
+
+async function sshKeygen(args: string[]): Promise<string> {
+  let output: Deno.CommandOutput;
+  try {
+    output = await new Deno.Command("ssh-keygen", { args, stdin: "null" }).output();
+  } catch (error) {
+    throw new Refusal(`cannot run ssh-keygen to make a key (${causeOf(error)}); install OpenSSH 8.2 or later`);
+  }
+  if (!output.success) throw new Refusal(`ssh-keygen failed: ${lossyText(output.stderr).trim()}`);
+  return lossyText(output.stdout).trim();
+}
+
+/** The public half of the key in this file, which is made, with no passphrase, unless it is there. */
+export async function ensureKey(path: string): Promise<string> {
+  if (!exists(path)) {
+    writing(path, () => Deno.mkdirSync(dirname(path), { recursive: true }));
+    await sshKeygen(["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", path]);
+  }
+  return await sshKeygen(["-y", "-f", path]);
+}
