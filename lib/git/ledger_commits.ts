@@ -1,8 +1,9 @@
 // Makes the ledger's commits. It needs no index, work tree or identity, and moves no ref.
 
 import { isAncestor } from "./ancestry.ts";
+import { NO_HOOKS } from "./ledger_refs.ts";
 import type { Repository } from "./repository.ts";
-import { fieldsOf, git, RAW_DIFF } from "./run.ts";
+import { fieldsOf, git, gitFailure, RAW_DIFF, tryGit } from "./run.ts";
 
 /** fast-import builds a commit only on a ref. This one is reset before the end, so it is never written. */
 const SCRATCH_REF = "refs/countersign/scratch";
@@ -29,8 +30,10 @@ async function importCommit(
     `reset ${SCRATCH_REF}\n\n`,
     "done\n",
   ].join("");
-  const output = await git(repository.top, ["fast-import", "--quiet", "--done"], { input });
-  return fieldsOf(output, "\n")[0] ?? "";
+  const args = [...NO_HOOKS, "fast-import", "--quiet", "--done"];
+  const { code, stdout, stderr } = await tryGit(repository.top, args, { input });
+  if (code !== 0) throw gitFailure("fast-import", stderr);
+  return fieldsOf(stdout, "\n")[0] ?? "";
 }
 
 export function commitFiles(
