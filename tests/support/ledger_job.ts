@@ -1,0 +1,10 @@
+// A job of its own process: adds the file NAME to the ledger of the repository it starts in, and pushes it.
+
+import { addToLedger, pushLedger } from "../../lib/git/ledger_branch.ts";
+import { findRepository } from "../../lib/git/repository.ts";
+
+const [name] = Deno.args;
+const repository = await findRepository(Deno.cwd());
+await addToLedger(repository, new Map([[`verdicts/00/${name}.json`, `${name}\n`]]), `Add ${name}`);
+await pushLedger(repository, "origin");
+await repository.close();
