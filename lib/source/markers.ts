@@ -2,14 +2,14 @@
 
 import { clipped } from "../text/wording.ts";
 import { isAnchorId, notAnId } from "./anchor_id.ts";
-import type { Flaw, Mark, Span, Status } from "./outline.ts";
+import type { Extent, Flaw, Mark, Status } from "./outline.ts";
 
 export interface Marker {
   readonly id: string;
   readonly role: Mark["role"];
   readonly offset: number;
   /** The comment it is in. */
-  readonly comment: Span;
+  readonly comment: Extent;
   readonly status: Status;
   /** What follows it, on its line and on the comment lines straight below. */
   note: string;
@@ -25,7 +25,7 @@ const CONTINUING = /^\s*(?:\*(?!\/))?\s*/;
 const ADJOINING = /^[^\S\n]*(?:\n[^\S\n]*)?$/;
 
 /** Each line of each comment, without the comment's own punctuation. */
-function* commentLines(text: string, comments: readonly Span[]) {
+function* commentLines(text: string, comments: readonly Extent[]) {
   let previousEnd = -1;
   for (const comment of comments) {
     let adjoins = previousEnd >= 0 && ADJOINING.test(text.slice(previousEnd, comment.from));
@@ -46,7 +46,7 @@ function statusOf(word: string | undefined): Status {
   return word.toLowerCase() === "todo" ? "todo" : "not_applicable";
 }
 
-export function markersIn(text: string, comments: readonly Span[]): { markers: Marker[]; flaws: Flaw[] } {
+export function markersIn(text: string, comments: readonly Extent[]): { markers: Marker[]; flaws: Flaw[] } {
   const markers: Marker[] = [];
   const flaws: Flaw[] = [];
   const open: Marker[] = [];
@@ -114,12 +114,12 @@ export function markersIn(text: string, comments: readonly Span[]): { markers: M
 }
 
 /** The whole lines that a span touches, without the last line's ending. */
-export function wholeLines(text: string, { from, to }: Span): Span {
+export function wholeLines(text: string, { from, to }: Extent): Extent {
   const end = text.indexOf("\n", Math.max(from, to - 1));
   return { from: from === 0 ? 0 : text.lastIndexOf("\n", from - 1) + 1, to: end < 0 ? text.length : end };
 }
 
-function bareExtent(text: string, { offset, status, closer, noteEnd }: Marker): Span & { name: string } {
+function bareExtent(text: string, { offset, status, closer, noteEnd }: Marker): Extent & { name: string } {
   if (typeof closer === "number") return { ...wholeLines(text, { from: offset, to: closer }), name: "a region" };
   if (closer === null && status !== "ordinary") {
     return { ...wholeLines(text, { from: offset, to: noteEnd }), name: "a placeholder" };

@@ -3,7 +3,7 @@
 export const STATUSES = ["ordinary", "todo", "not_applicable"] as const;
 export type Status = typeof STATUSES[number];
 
-export interface Span {
+export interface Extent {
   readonly from: number;
   readonly to: number;
 }
@@ -18,7 +18,7 @@ export interface Flaw {
 }
 
 /** A marker, and the lines it captures. */
-export interface Mark extends Span {
+export interface Mark extends Extent {
   readonly id: string;
   readonly role: "site" | "test";
   /** Where the marker itself stands. */
@@ -35,7 +35,7 @@ export interface Mark extends Span {
 }
 
 /** A named function, class or constant. The span is its whole lines. */
-export interface Definition extends Span {
+export interface Definition extends Extent {
   /** Its name behind those of the classes and modules around it, joined by dots. */
   readonly name: string;
   /** Where it starts with its attributes, where with its doc comments too, and where it ends. */

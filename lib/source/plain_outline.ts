@@ -1,7 +1,7 @@
 // A text file with no grammar: markers are found in whatever looks like a line comment.
 
 import { bareMark, LEADER, markersIn } from "./markers.ts";
-import type { Outline, Span } from "./outline.ts";
+import type { Extent, Outline } from "./outline.ts";
 
 const LEADING = new RegExp(String.raw`^\s*(?:${LEADER})`);
 const STRING_OR_MARKER = new RegExp(
@@ -19,7 +19,7 @@ export function commentStart(line: string): number | null {
 }
 
 export function plainOutline(text: string): Outline {
-  const comments: Span[] = [];
+  const comments: Extent[] = [];
   let at = 0;
   for (const line of text.split("\n")) {
     const start = commentStart(line);

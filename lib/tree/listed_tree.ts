@@ -7,21 +7,21 @@ import { insidePath, isUnder, nameOf, parentOf } from "../text/paths.ts";
 import {
   ABSENT,
   belowSymlink,
-  type Entry,
   NOT_A_DIRECTORY,
   NOT_A_FILE,
   OUTSIDE,
   symlinkFault,
   TOO_LARGE,
   type Tree,
+  type TreeEntry,
   type Unreadable,
 } from "./tree.ts";
 
 type Listing = ReadonlyMap<string, { readonly mode: string }>;
 
-function directoriesOf(files: Listing): Map<string, Entry[]> {
-  const directories = new Map<string, Entry[]>([["", []]]);
-  const entriesOf = (path: string): Entry[] => {
+function directoriesOf(files: Listing): Map<string, TreeEntry[]> {
+  const directories = new Map<string, TreeEntry[]>([["", []]]);
+  const entriesOf = (path: string): TreeEntry[] => {
     let entries = directories.get(path);
     if (!entries) {
       directories.set(path, entries = []);

@@ -7,7 +7,7 @@ import { insidePath, parentOf } from "../text/paths.ts";
 
 export type EntryKind = "file" | "directory" | "symlink" | "special";
 
-export interface Entry {
+export interface TreeEntry {
   readonly name: string;
   readonly kind: EntryKind;
 }
@@ -31,7 +31,7 @@ export interface Unreadable extends Fault {
 export interface Tree {
   /** Every file and symbolic link that belongs to the project. */
   files(): Promise<readonly string[]>;
-  list(directory: string): Promise<readonly Entry[] | Unreadable>;
+  list(directory: string): Promise<readonly TreeEntry[] | Unreadable>;
   read(path: string): Promise<Uint8Array | Unreadable>;
   /** At least the files outside `skipped` that have a line matching the pattern, which is written for PCRE too. */
   search(pattern: RegExp, skipped: string): Promise<readonly string[]>;

@@ -2,7 +2,7 @@
 
 import ignore, { type Ignore } from "ignore";
 import { decodeText } from "../text/encoding.ts";
-import type { Entry, Unreadable } from "./tree.ts";
+import type { TreeEntry, Unreadable } from "./tree.ts";
 
 interface Ignores {
   readonly prefix: string;
@@ -19,7 +19,7 @@ function isIgnored(path: string, ignores: readonly Ignores[]): boolean {
 }
 
 export function walk(
-  list: (directory: string) => readonly Entry[] | Unreadable,
+  list: (directory: string) => readonly TreeEntry[] | Unreadable,
   read: (path: string) => Uint8Array | Unreadable,
 ): string[] {
   const files: string[] = [];

@@ -9,7 +9,6 @@ import { insidePath, isUnder, parentOf } from "../text/paths.ts";
 import {
   ABSENT,
   belowSymlink,
-  type Entry,
   type EntryKind,
   NOT_A_DIRECTORY,
   NOT_A_FILE,
@@ -18,6 +17,7 @@ import {
   symlinkFault,
   TOO_LARGE,
   type Tree,
+  type TreeEntry,
   type Unreadable,
 } from "./tree.ts";
 import { walk } from "./walk.ts";
@@ -61,7 +61,7 @@ export function workTree(root: string, inRepository: boolean): Tree {
     }
   }
 
-  function list(directory: string): Entry[] | Unreadable {
+  function list(directory: string): TreeEntry[] | Unreadable {
     try {
       return directoryFault(directory) ??
         Array.from(Deno.readDirSync(`${root}/${directory}`), (entry) => ({ name: entry.name, kind: kindOf(entry) }));

@@ -6,7 +6,7 @@ import { configOf } from "../../config/policy.ts";
 import { exists, remove } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
-import type { Entry } from "../../tree/tree.ts";
+import type { TreeEntry } from "../../tree/tree.ts";
 import { Project } from "../project.ts";
 
 export async function surveyAnchors(project: Project): Promise<ValidationsOutcome & { dir: string }> {
@@ -21,7 +21,7 @@ export interface Orphan {
   readonly fate: "deleted" | "listed" | "foreign";
 }
 
-const isOurs = ({ name, kind }: Entry): boolean =>
+const isOurs = ({ name, kind }: TreeEntry): boolean =>
   kind === "file" &&
   (RECORD_FILES.some((known) => known === name) || /^\.(?:DS_Store|countersign-.*\.tmp)$/.test(name));
 

@@ -52,6 +52,8 @@ export async function unmatchedPaths({ tip: { tree, policy } }: Scope): Promise<
   const { gates } = policy.config.verdicts;
   const findings: Finding[] = [];
   const notes: string[] = [];
+  const { checklist } = policy.config.validations;
+  if (checklist && "fault" in await tree.read(checklist)) notes.push(`the checklist ${checklist} does not exist`);
   if (gates.every(({ paths, rubric }) => paths.length + rubric.length === 0)) return { findings, notes };
   const files = await tree.files();
   const gitPaths = files.map(gitPathOf);
@@ -82,7 +84,7 @@ export async function unmatchedPaths({ tip: { tree, policy } }: Scope): Promise<
     }
     for (const [position, path] of rubric.entries()) {
       if (files.some((file) => isUnder(file, path))) continue;
-      const near = nearest(path, files, 3);
+      const near = nearest(path, files, path.length > 8 ? 2 : 1);
       if (near) report("rubric", position, path, "does not exist", { cause: "it may be misspelt", specs: [near] });
       else notes.push(`the rubric ${path} of the gate ${name} does not exist, so no reviewer can be run for it`);
     }

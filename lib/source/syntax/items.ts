@@ -2,7 +2,7 @@
 
 import type { Node } from "web-tree-sitter";
 import type { Language, NodeTypes } from "../language.ts";
-import type { Span } from "../outline.ts";
+import type { Extent } from "../outline.ts";
 
 /** A parsed file. `code` is its text with every comment blanked, so that offsets stay the same. */
 export interface Source {
@@ -12,7 +12,7 @@ export interface Source {
   readonly code: string;
 }
 
-export interface Item extends Span {
+export interface Item extends Extent {
   readonly node: Node;
   /** Its first attribute, or else `node`. */
   readonly first: Node;

@@ -6,7 +6,7 @@ import { isAnchorId, notAnId } from "../anchor_id.ts";
 import type { Language } from "../language.ts";
 import { INNER_DOC, PREAMBLE_TEXT } from "../languages/common.ts";
 import { bareMark, type Marker, markersIn, wholeLines } from "../markers.ts";
-import type { Definition, Flaw, Mark, Outline, Span } from "../outline.ts";
+import type { Definition, Extent, Flaw, Mark, Outline } from "../outline.ts";
 import { commentStart, plainOutline } from "../plain_outline.ts";
 import { definitionsOf } from "./definitions.ts";
 import { guardReader } from "./guards.ts";
@@ -14,7 +14,7 @@ import { isAmong, isUnclear, type Item, itemsAt, type Source } from "./items.ts"
 import { withTree } from "./parser.ts";
 import { type TestReader, testReader } from "./tests.ts";
 
-function commentsOf(root: Node, text: string, { nodes }: Language): Span[] {
+function commentsOf(root: Node, text: string, { nodes }: Language): Extent[] {
   const { comments, unparsed = [] } = nodes;
   return root.descendantsOfType([...comments, ...unparsed]).flatMap((node) => {
     if (!node) return [];
@@ -24,7 +24,7 @@ function commentsOf(root: Node, text: string, { nodes }: Language): Span[] {
   });
 }
 
-function blanked(text: string, comments: readonly Span[]): string {
+function blanked(text: string, comments: readonly Extent[]): string {
   let code = "";
   let at = 0;
   for (const { from, to } of comments) {

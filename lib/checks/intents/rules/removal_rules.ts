@@ -7,7 +7,16 @@ import { grouped } from "../../../runtime/grouped.ts";
 import type { Place } from "../../../text/place.ts";
 import { singleSpaced } from "../../../text/spacing.ts";
 import { clipped } from "../../../text/wording.ts";
-import { intentsServed, isNamed, isRetired, liveIntents, type Plan, readable, stampOf } from "../plan.ts";
+import {
+  intentsServed,
+  isNamed,
+  isRetired,
+  liveIntents,
+  type Plan,
+  readable,
+  servingIssues,
+  stampOf,
+} from "../plan.ts";
 import { isBlank } from "../records/brief.ts";
 import type { LoadedPlan } from "../records/load.ts";
 import type { Critique, Intent, Issue } from "../records/records.ts";
@@ -124,7 +133,7 @@ function* lostBlockers(old: Critique, now: Critique | undefined, heirs: readonly
     if (!isOpenBlocker(blocker)) continue;
     const text = textOf(blocker);
     const namesakes = byId.get(blocker.id) ?? [];
-    if (namesakes.some((found) => isResolved(found) || (found.blocking && textOf(found) === text))) continue;
+    if (namesakes.some((found) => textOf(found) === text && (found.blocking || isResolved(found)))) continue;
     const renamed = arrivalsByText.get(text)?.shift();
     if (renamed) continue;
 
@@ -138,7 +147,7 @@ function* lostBlockers(old: Critique, now: Critique | undefined, heirs: readonly
     const [changed] = namesakes;
     if (!now) yield report("was deleted", { file: old.file });
     else if (!changed) yield report("was deleted", now.at("findings"));
-    else if (changed.blocking) {
+    else if (textOf(changed) !== text) {
       yield report("was reworded", now.at("findings", now.findings.indexOf(changed), "finding"));
     } else yield report("was made non-blocking", now.at("findings", now.findings.indexOf(changed), "blocking"));
   }
@@ -163,6 +172,38 @@ function* lostIssues(before: Plan, after: Plan, removed: ReadonlySet<string>): G
     } else if (now && stamp && !hasStamp(now)) {
       const sentence = `the issue ${old.id} lost its ${stamp}, and now passes as not started`;
       yield finding("issue_removed", old.id, sentence, now.at("id"), was(served[0], old.at(stamp)));
+    }
+  }
+}
+
+/** Retiring an intent settles nothing if its work goes on, or if it comes back without its blockers. */
+function* dodgedBlockers(before: Plan, after: Plan): Generator<Finding> {
+  const serving = servingIssues(before);
+  for (const old of readable(before.intents)) {
+    const now = after.intents.get(old.id);
+    const critique = before.critiques.get(old.id);
+    const critiqueNow = after.critiques.get(old.id);
+    if (!now || !critique || critiqueNow === null || isRetired(old) === isRetired(now)) continue;
+    if (isRetired(old)) {
+      yield* lostBlockers(critique, critiqueNow, []);
+      continue;
+    }
+    const started = serving.get(old.id)?.map(({ id }) => after.issues.get(id)).find((issue) => issue && stampOf(issue));
+    const taken = started
+      ? intentsServed(started).filter((id) => id !== old.id).flatMap((id) => after.critiques.get(id)?.findings ?? [])
+      : [];
+    for (const blocker of started ? critiqueNow?.findings.filter(isOpenBlocker) ?? [] : []) {
+      if (taken.some((found) => textOf(found) === textOf(blocker))) continue;
+      const sentence =
+        `the blocking finding '${blocker.id}' is still open, and ${old.id} was retired while ${started?.id} goes on`;
+      const place = now.at(now.cancelled ? "cancelled" : "superseded_by");
+      yield finding(
+        "blocker_removed",
+        `${old.id}:${blocker.id}`,
+        sentence,
+        place,
+        was(old.id, critique.at("findings")),
+      );
     }
   }
 }
@@ -192,5 +233,5 @@ export function removalFindings(before: Plan, { plan: after, complete }: LoadedP
     const heirs = removed.has(old.id) ? added.flatMap(({ id }) => after.critiques.get(id) ?? []) : [];
     findings.push([...lostBlockers(critique, critiqueNow, heirs)]);
   }
-  return [...findings.flat(), ...lostIssues(before, after, removed)];
+  return [...findings.flat(), ...dodgedBlockers(before, after), ...lostIssues(before, after, removed)];
 }

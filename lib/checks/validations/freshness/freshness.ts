@@ -1,7 +1,7 @@
 // What has changed between a review and the repository. Nothing, when the review is fresh.
 
 import type { Fault } from "../../../text/encoding.ts";
-import { insidePath } from "../../../text/paths.ts";
+import { insidePath, nameOf } from "../../../text/paths.ts";
 import type { Anchor } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
 import { savedText, type Selector } from "../records/formats.ts";
@@ -32,11 +32,21 @@ async function fragmentDrift(
   return { what: `${name} changed`, path, before, after: now.text, place: file.placeAt(now.offset), whole };
 }
 
+/** A specification that moves to another folder says the same there. */
+async function hasMovedWithItsFile(path: string, anchor: Anchor, inventory: Inventory): Promise<boolean> {
+  if (path === anchor.file.path || nameOf(path) !== nameOf(anchor.file.path)) return false;
+  const old = await inventory.sources(path);
+  return "fault" in old && old.cause === "absent";
+}
+
 export async function driftOf(validation: Validation, anchor: Anchor, inventory: Inventory): Promise<Drift[]> {
   const drifts: Drift[] = [];
   for (const { path, selector, contents } of validation.input.fragments) {
     if (selector.kind === "marked_site" || selector.kind === "marked_test") continue;
-    const drift = await fragmentDrift(inventory, path, selector, contents);
+    const now = selector.kind === "claim" && await hasMovedWithItsFile(path, anchor, inventory)
+      ? anchor.file.path
+      : path;
+    const drift = await fragmentDrift(inventory, now, selector, contents);
     if (drift) drifts.push(drift);
   }
   if (validation.origin === "sage") return [...drifts, ...await sageDrift(validation.input, anchor)];

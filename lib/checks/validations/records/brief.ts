@@ -3,12 +3,12 @@
 import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
 import { driftDiff } from "../freshness/drift_text.ts";
 import { describeFragment } from "../freshness/select.ts";
-import type { Entry, Fragment } from "./formats.ts";
+import type { Fragment, SavedMark } from "./formats.ts";
 import type { Briefing } from "./lifecycle.ts";
 
 const PLACEHOLDERS = { ordinary: "", todo: ", a TODO placeholder", not_applicable: ", an N/A placeholder" };
 
-function fragmentBlock({ path, selector, contents }: Fragment, entry: Entry | undefined): string {
+function fragmentBlock({ path, selector, contents }: Fragment, entry: SavedMark | undefined): string {
   const title = describeFragment(path, selector).replace(/^the/, "The");
   const conditions = entry?.conditions.length ? `, under ${entry.conditions.join(" ")}` : "";
   return material(title + PLACEHOLDERS[entry?.status ?? "ordinary"] + conditions, contents.join("\n"));

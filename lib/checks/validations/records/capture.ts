@@ -1,7 +1,7 @@
 // What a reviewer is given for an anchor.
 
 import { type Anchor, type Evidence, textOf } from "../anchor.ts";
-import { type Entry, type Fragment, type Input, inputSchema } from "./formats.ts";
+import { type Fragment, type Input, inputSchema, type SavedMark } from "./formats.ts";
 
 const PROMPT = [
   "You are reviewing one rule of a specification against the code and the tests that are marked for it.",
@@ -15,7 +15,7 @@ const PROMPT = [
   "Request an edit for each requirement that is not met or not tested. Requesting none accepts the rule.",
 ].join("\n");
 
-export const entryOf = ({ file, name, region, status, explanation, conditions }: Evidence): Entry => ({
+export const entryOf = ({ file, name, region, status, explanation, conditions }: Evidence): SavedMark => ({
   file: file.path,
   name,
   region,

@@ -2,14 +2,14 @@
 
 import { inBatches } from "../../../runtime/batches.ts";
 import type { Cache } from "../../../tree/cache.ts";
-import type { Entry, Tree } from "../../../tree/tree.ts";
+import type { Tree, TreeEntry } from "../../../tree/tree.ts";
 import { RECORD_FILES } from "./formats.ts";
 import type { Broken } from "./record.ts";
 import { type Skimmed, skimmer } from "./skim.ts";
 
 const LITTER = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|\.gitkeep|\.gitattributes|README\.md)$/i;
 
-export interface SkimmedEntry extends Entry {
+export interface SkimmedEntry extends TreeEntry {
   readonly skimmed: Skimmed;
 }
 

@@ -77,7 +77,7 @@ export const inputSchema = z.strictObject({
 export type Output = z.output<typeof outputSchema>;
 export type Summary = z.output<typeof summarySchema>;
 export type Input = z.output<typeof inputSchema>;
-export type Entry = z.output<typeof entry>;
+export type SavedMark = z.output<typeof entry>;
 export type Fragment = Input["fragments"][number];
 export type Selector = z.output<typeof selector>;
 
