@@ -7,6 +7,7 @@ import { condaProgram, must, npmProgram, ROOT } from "./programs.ts";
 
 const DEBIAN = {
   "ssh-keygen": "openssh-client",
+  jq: "jq",
   ps: "procps",
   strace: "strace",
   xmllint: "libxml2-utils",

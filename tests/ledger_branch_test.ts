@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { addToLedger, fetchLedger, LEDGER_BRANCH, pushLedger } from "../lib/git/ledger_branch.ts";
+import { addToLedger, fetchLedger, pushLedger } from "../lib/git/ledger_branch.ts";
+import { LEDGER_BRANCH } from "../lib/git/ledger_refs.ts";
 import { findRepository } from "../lib/git/repository.ts";
 import { programPath, Project, ROOT, testWith } from "./support/project.ts";
 

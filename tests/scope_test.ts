@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { PLAN, planFiles } from "./support/plan.ts";
-import { accept, commitAttested, newKey, Project } from "./support/project.ts";
+import { accept, attest, commitAttested, newKey, Project } from "./support/project.ts";
 import { ruleFiles } from "./support/rules.ts";
 
 const GATE = "verdicts:\n  gates: [standards]\n";
@@ -108,7 +108,7 @@ Deno.test("an honest move of the specification, the records and the plan passes"
   const project = onTopic("validations: { specs: spec }\n");
   for (const [from, to] of [["spec", "rules"], ["validations", "reviews"], [PLAN, "plan"]]) project.git("mv", from, to);
   project.write({ "countersign.yaml": "validations: { specs: rules, dir: reviews }\nintents: { dir: plan }\n" });
-  accept(project, "a").commit("Move");
+  project.commit("Move");
   assert.deepEqual(project.codes(...RANGE), ["policy_changed"]);
 });
 
@@ -139,9 +139,11 @@ Deno.test("a tag or pushed branch that is spelled like the base does not steer t
   const clone = origin.clone();
   clone.git("switch", "-qc", "topic");
   clone.commit("Unreviewed", { a: "1" });
-  for (const name of ["origin/main", "main", base, "refs/remotes/origin/gone", "origin/absent"]) clone.git("tag", name);
+  for (const name of ["origin", "origin/main", "main", base, "refs/remotes/origin/gone", "origin/absent"]) {
+    clone.git("tag", name);
+  }
   clone.git("branch", "origin/main");
-  for (const name of ["origin/main", base, "refs/heads/main"]) {
+  for (const name of ["origin", "origin/main", base, "refs/heads/main"]) {
     assert.deepEqual(clone.codes("--range", `${name}..HEAD`), ["verdict_missing"], name);
   }
   for (const name of ["main", "refs/remotes/origin/gone", "origin/absent"]) {
@@ -240,4 +242,52 @@ Deno.test("over all history, commits that landed before the config was committed
   project.commit("Unreviewed", { a: "2" });
   project.commit(`Adopt\n\n${TYPED}`, { "countersign.yaml": `${GATE}  since: "${since}"\n` });
   assert.match(project.check("--range", "HEAD").notes.join(), /1 commit landed while no gate was committed/);
+});
+
+Deno.test("a blocker is not escaped by retiring its intent, or by rewording it and rejecting that", () => {
+  const [intent, critique] = [`${PLAN}/intents/search.yaml`, `${PLAN}/critiques/search.yaml`];
+  const cancel = (project) => project.edit(intent, /$/, "cancelled: true\n");
+  const dodges = [
+    (project) => cancel(project).edit(`${PLAN}/issues/i.yaml`, /$/, "started_at: 2026-03-02\n"),
+    (project) =>
+      project.edit(critique, "Private pages are indexed", "A typo").edit(
+        critique,
+        "open",
+        "rejected, because: trivial",
+      ),
+    (project) => {
+      cancel(project).commit("Cancel");
+      assert.deepEqual(errorsOf(project, "--range", "HEAD~..HEAD"), []);
+      project.edit(intent, "cancelled: true", "").edit(critique, /findings:[^]*/, "findings: []\n");
+    },
+  ];
+  for (const dodge of dodges) {
+    const project = onTopic();
+    dodge(project);
+    project.commit("Dodge");
+    assert.deepEqual(errorsOf(project, "--range", "HEAD~..HEAD"), ["blocker_removed"], String(dodge));
+  }
+});
+
+Deno.test("signers whose keys are for another namespace, or have expired, are refused before they land", () => {
+  for (const option of ['namespaces="git"', 'valid-before="20200101"']) {
+    const project = Project.repo({ "countersign.yaml": GATE });
+    project.commit(`Sign\n\n${TYPED}`, {
+      "countersign.yaml": `${GATE}  signers: keys\n`,
+      keys: `bot ${option} ${newKey().public}\n`,
+    });
+    project.refuses(/no usable key/, "check", "--range", "HEAD~..HEAD");
+  }
+});
+
+Deno.test("a commit that changes a gate's paths is attested whole, so that the hook and both configs accept it", () => {
+  const scoped = (paths) => `verdicts:\n  gates: [{ name: standards, paths: [${paths}] }]\n`;
+  for (const [before, files] of [["", {}], ["", { "lib/a": "2" }], ["src", { "lib/a": "2", "src/a": "2" }]]) {
+    const project = Project.repo({ "countersign.yaml": scoped(before), "src/a": "1", "lib/a": "1" });
+    project.ok("init", "--hooks");
+    attest(project.stage({ ...files, "countersign.yaml": scoped("lib") }));
+    project.git("commit", "-qm", "Re-scope");
+    project.git("commit", "-q", "--amend", "--no-edit");
+    assert.deepEqual(errorsOf(project, "--range", "HEAD~..HEAD"), []);
+  }
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { parseSigners, signatureFault } from "../lib/signing/signers.ts";
-import { compactSignature } from "../lib/signing/sshsig.ts";
+import { readArmored } from "../lib/signing/sshsig.ts";
 import { newKey, Project } from "./support/project.ts";
 import { fc, runs } from "./support/property.ts";
 
@@ -69,7 +69,7 @@ Deno.test("a signature is accepted exactly when ssh-keygen accepts it", async ()
         const verify =
           `ssh-keygen -Y verify -f allowed -I bot@ci -n countersign -s ${namespace}.sig -O verify-time=20260302100000Z < data`;
         const theirs = project.write({ allowed: text }).sh(verify).code === 0;
-        const signature = compactSignature(project.read(`${namespace}.sig`));
+        const signature = readArmored(project.read(`${namespace}.sig`))?.compact ?? "";
         const token = { namespace: "countersign", message: `cs1.${exact}.${patch}`, signature };
         const fault = await signatureFault(
           parseSigners(text),

@@ -30,6 +30,12 @@ export interface RangeScope {
   readonly range: Range;
   readonly log: CommitLog;
   timeline(): Promise<Timeline>;
+  /** Whether it is yet to land, as a branch or a pull request is. */
+  isRequest(): Promise<boolean>;
+  /** What the forge calls the request, where that is known. */
+  readonly request: { readonly id: string | null; readonly title: string | null } | null;
+  /** The tip of the default branch. */
+  defaultBranch(): Promise<string | null>;
 }
 
 /** What a range started from: a commit that its tip shares with its base. */

@@ -32,6 +32,8 @@ export interface Arguments {
   get(name: string): string | undefined;
   all(name: string): readonly string[];
   required(name: string): string;
+  /** Refuses flags that rule each other out. */
+  atMostOne(...names: string[]): void;
 }
 
 function valuesOf(name: string, option: Option, given: readonly (string | boolean)[]): string[] {
@@ -82,6 +84,10 @@ export function parseArguments(command: Command, args: readonly string[]): Argum
     has: (name) => values.has(name),
     get: (name) => values.get(name)?.[0],
     all: (name) => values.get(name) ?? [],
+    atMostOne(...names) {
+      const [first, second] = names.filter((name) => values.has(name));
+      if (second) throw new Refusal(`--${first} and --${second} do not go together; pass one of them`);
+    },
     required(name) {
       const value = values.get(name)?.[0];
       if (value === undefined) throw new Refusal(`${command.name} needs --${name} ${known.get(name)?.value}${seeHelp}`);

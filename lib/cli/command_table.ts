@@ -19,11 +19,20 @@ export const SCHEMA_KINDS = [
 ] as const;
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 
+const REQUEST: Options = {
+  request: { value: "ID", help: "with --range and a ledger: the range is this request, and has not landed" },
+};
+const SPAN: Options = {
+  range: { value: "RANGE", help: "with a ledger: the net change of TARGET..TIP, or auto in CI" },
+  rev: { value: "REV", help: "one existing commit" },
+  ...REQUEST,
+};
 const SELECTION: Options = {
   only: { value: "CHECKS", repeats: true, help: "any of verdicts, validations and intents, joined by commas" },
   staged: { help: "judge the index instead of the work tree" },
   rev: { value: "REV", help: "judge a commit instead of the work tree" },
   range: { value: "RANGE", help: "the commits to judge: main..HEAD, HEAD (all history), or auto in CI" },
+  ...REQUEST,
   message: { value: "FILE", help: "judge only the verdicts of a commit message; - is stdin" },
   gate: { value: "NAME", repeats: true, help: "require this gate as well; may be repeated" },
   strict: { help: "fail on warnings too" },
@@ -79,22 +88,30 @@ export const COMMANDS: readonly Command[] = [
     name: "init",
     summary: "Write a config and a reviewer's checklist, and install hooks",
     options: {
+      ledger: { help: "keep signed reviews in a ledger, with the workflow that makes them" },
+      forge: { value: "FORGE", choices: ["github", "gitlab"], help: "for --ledger; default: by origin's URL" },
       hooks: { help: "install the pre-commit and commit-msg hooks" },
       gate: { value: "NAME", repeats: true, help: "declare a gate, from HEAD on; may be repeated" },
     },
-    examples: ["init --hooks --gate standards"],
+    examples: ["init --ledger", "init --hooks --gate standards"],
     load: async () => (await import("./commands/init.ts")).init,
   },
   {
     name: "run verdicts",
-    summary: "Have the reviewer judge the staged change for each gate",
+    summary: "Have the reviewer judge the staged change, a commit or a request for each gate",
     options: {
       ...REVIEWER,
       gate: { value: "NAME", repeats: true, help: "review for this gate as well" },
       ...KEY,
       ...AMEND,
+      ...SPAN,
+      entries: { value: "FILE", help: "write unsigned entries there, for `ledger add`" },
     },
-    examples: ["run verdicts", "run verdicts --reviewer-command 'my-agent --print' --key ~/.ssh/reviewer"],
+    examples: [
+      "run verdicts",
+      "run verdicts --range auto --entries entries.json",
+      "run verdicts --reviewer-command 'my-agent --print' --key ~/.ssh/reviewer",
+    ],
     load: async () => (await import("./commands/run.ts")).verdicts,
   },
   {
@@ -115,7 +132,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "attest",
-    summary: "Print the trailer for a review of the staged change",
+    summary: "Record a review: print its trailer, or add it to the ledger",
     operands: "GATE",
     options: {
       reviewer: { value: "NAME", help: "who reviewed (required)" },
@@ -123,13 +140,16 @@ export const COMMANDS: readonly Command[] = [
       moderate: { value: "N", help: "findings to mend, which do not block (required)" },
       minor: { value: "N", help: "findings left to the author (required)" },
       ...AMEND,
-      rev: { value: "REV", help: "attest an existing commit" },
+      ...SPAN,
       "allow-empty": { help: "attest even if nothing is staged for the gate" },
       message: { value: "FILE", help: "also put the line in this message's trailer block" },
       ...KEY,
       transcript: { value: "ID", help: "the reviewer's transcript, kept in the local diary only" },
     },
-    examples: ["attest standards --reviewer review-agent --major 0 --moderate 1 --minor 2"],
+    examples: [
+      "attest standards --reviewer review-agent --major 0 --moderate 1 --minor 2",
+      "attest policy --range origin/main..topic --reviewer lead --key ~/.ssh/id_ed25519",
+    ],
     load: async () => (await import("./commands/attest.ts")).attestCommand,
   },
   {
@@ -137,7 +157,56 @@ export const COMMANDS: readonly Command[] = [
     summary: "Add the attested verdicts to a commit message (a commit-msg hook)",
     operands: "MESSAGE_FILE",
     examples: ['trailers "$1"'],
-    load: async () => (await import("./commands/attest.ts")).trailers,
+    load: async () => (await import("./commands/trailers.ts")).trailers,
+  },
+  {
+    name: "waive",
+    summary: "As an owner, let a change through without a passing review",
+    operands: "GATE",
+    options: {
+      ...SPAN,
+      reviewer: { value: "NAME", help: "the owner (required)" },
+      reason: { value: "TEXT", help: "why; every audit shows it (required)" },
+      ...KEY,
+    },
+    examples: ["waive standards --rev 1f0c9a2 --reviewer lead --reason 'Outage' --key ~/.ssh/id_ed25519"],
+    load: async () => (await import("./commands/attest.ts")).waive,
+  },
+  {
+    name: "ledger add",
+    summary: "Sign and add the entries that `run verdicts --entries` wrote",
+    operands: "FILE",
+    options: { range: { value: "RANGE", help: "the range that they must be about (required)" }, ...REQUEST, ...KEY },
+    examples: ["ledger add entries.json --range auto --key signing-key"],
+    load: async () => (await import("./commands/ledger.ts")).add,
+  },
+  {
+    name: "ledger push",
+    summary: "Push the ledger, joined with whatever the remote has",
+    operands: "[REMOTE]",
+    examples: ["ledger push"],
+    load: async () => (await import("./commands/ledger_sync.ts")).push,
+  },
+  {
+    name: "ledger fetch",
+    summary: "Fetch the ledger",
+    operands: "[REMOTE]",
+    examples: ["ledger fetch upstream"],
+    load: async () => (await import("./commands/ledger_sync.ts")).fetch,
+  },
+  {
+    name: "ledger show",
+    summary: "Show the entries about a commit",
+    operands: "[REV]",
+    options: TEXT_OR_JSON,
+    examples: ["ledger show", "ledger show main~3 --format json"],
+    load: async () => (await import("./commands/ledger.ts")).show,
+  },
+  {
+    name: "ledger verify",
+    summary: "Verify every entry of the ledger",
+    examples: ["ledger verify"],
+    load: async () => (await import("./commands/ledger.ts")).verify,
   },
   {
     name: "review start",

@@ -22,6 +22,7 @@ export async function selectionOf(args: Arguments, io: Io): Promise<CheckOptions
     staged: args.has("staged"),
     rev: args.get("rev"),
     range: args.get("range"),
+    request: args.get("request"),
     message: message === undefined
       ? undefined
       : { name: message === "-" ? "<stdin>" : message, bytes: await readArgument(io, message) },

@@ -9,12 +9,15 @@ import type { Fault } from "../text/encoding.ts";
 import { nearest } from "../text/nearest.ts";
 import { insidePath } from "../text/paths.ts";
 import { linesOf } from "../text/place.ts";
-import { flag, listOf, nonblank, parseShape, pathText, tidied } from "../text/shape.ts";
+import { flag, listOf, nonblank, parseShape, pathText, type ShapeFault, tidied } from "../text/shape.ts";
 import { isMap, type KeyPath, parseYaml, yamlOffsets } from "../text/yaml.ts";
 import { GATE_NAME_RULE, isGateName } from "./gate_name.ts";
 
 export const CONFIG_FILE = "countersign.yaml";
 export const BASELINE_FILE = ".countersign/baseline.json";
+export const DEFAULT_SIGNERS = ".countersign/allowed_signers";
+/** With `ledger.owners`, the gate of their approvals. */
+export const POLICY_GATE = "policy";
 export const DEFAULT_CHECKLIST = ".agents/skills/countersign-review/SKILL.md";
 export const DEFAULT_PLAN_DIR = ".ai/repo/project";
 
@@ -39,6 +42,8 @@ const gate = z.strictObject({
   paths: listOf(pathspec),
   rubric: listOf(path),
   advisory: flag,
+  reviewers: optional(listOf(nonblank())),
+  approvals: optional(whole(1, z.int().check(z.minimum(1), z.maximum(100)))),
 });
 const sections = {
   verdicts: z.strictObject({
@@ -62,6 +67,19 @@ const sections = {
     checklist: optional(path),
   }),
   intents: z.strictObject({ dir: optional(path) }),
+  ledger: z.strictObject({
+    signers: tidied((value) => value ?? DEFAULT_SIGNERS, path),
+    owners: listOf(nonblank()),
+    revoked: listOf(
+      z.string().check(
+        z.regex(/^SHA256:[A-Za-z0-9+/]{43}$/, { error: "must be as `ssh-keygen -l` prints it: SHA256:…" }),
+      ),
+    ),
+    required: tidied(
+      (value) => value ?? ["verdicts"],
+      listOf(tidied(lowered, z.enum(["verdicts"], { error: "must be verdicts, the one kind that the ledger holds" }))),
+    ),
+  }),
   reviewer: z.strictObject({
     name: optional(z.string().check(z.regex(/^\S+$/, { error: "must be one word" }))),
     command: optional(z.array(z.string(), { error: "must be a list, such as [my-agent, --print]" })),
@@ -77,6 +95,8 @@ export const configSchema = z.strictObject({
   verdicts: section(sections.verdicts),
   validations: section(sections.validations),
   intents: section(sections.intents),
+  // The key alone turns it on.
+  ledger: tidied((value) => value === null ? {} : value, z.optional(sections.ledger)),
   reviewer: section(sections.reviewer),
   levels: section(z.record(z.string(), tidied(lowered, level))),
 });
@@ -125,7 +145,31 @@ export function readConfig(text: string, name: string): Config | Fault {
     return faultAt(offsetOf(where), `unknown key '${pathText(where)}'; did you mean '${nearest(key, known, 99)}'?`);
   }
   const parsed = parseShape(configSchema, yaml.value ?? {});
-  return "fault" in parsed ? faultAt(offsetOf(parsed.path), parsed.fault) : parsed.value;
+  if ("fault" in parsed) return faultAt(offsetOf(parsed.path), parsed.fault);
+  const clash = clashIn(parsed.value);
+  return clash ? faultAt(offsetOf(clash.path), `${pathText(clash.path)} ${clash.fault}`) : parsed.value;
 }
 
+/** A key that is sound by itself, and would do nothing, or something else, beside the others. */
+function clashIn({ verdicts, ledger }: Config): ShapeFault | null {
+  for (const [index, gate] of verdicts.gates.entries()) {
+    const at = (key: string): KeyPath => ["verdicts", "gates", index, key];
+    if (!ledger && (gate.reviewers || gate.approvals)) {
+      return {
+        path: at(gate.reviewers ? "reviewers" : "approvals"),
+        fault: "needs a ledger; run `countersign init --ledger`",
+      };
+    }
+    if (ledger?.owners.length && gate.name.toLowerCase() === POLICY_GATE) {
+      return { path: at("name"), fault: "is kept for the approvals of ledger.owners; rename the gate" };
+    }
+  }
+  return null;
+}
+
+/** Whether only signed records count for a change, so that no trailer is asked for. */
+export const keepsVerdictsInLedger = ({ ledger }: Config): boolean => ledger?.required.includes("verdicts") ?? false;
+
 export const defaultConfig = (): Config => configSchema.parse({});
+
+export const hasReviewer = ({ reviewer }: Config): boolean => reviewer.command !== undefined;

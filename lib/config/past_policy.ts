@@ -9,7 +9,7 @@ import { hasUsableKey } from "../signing/signers.ts";
 import { decodeText, type Fault } from "../text/encoding.ts";
 import { shortId } from "../text/wording.ts";
 import { CONFIG_FILE, defaultConfig, readConfig } from "./config.ts";
-import { missingSigners, type Policy, policyFrom } from "./policy.ts";
+import { missingSigners, namespaceOf, type Policy, policyFrom, signersFiles } from "./policy.ts";
 
 export interface PastPolicy extends Policy {
   /** Why the commit's own could not be used as it stands. */
@@ -56,18 +56,30 @@ async function policyBefore(repository: Repository, commit: string, paths: reado
 export async function pastPolicy(repository: Repository, commit: string): Promise<PastPolicy> {
   const policy = await writtenPolicy(repository, commit);
   if ("fault" in policy) return { ...await policyBefore(repository, commit, [CONFIG_FILE]), flaw: policy.fault };
-  const path = policy.config.verdicts.signers;
-  if (path === undefined) return { ...policy, flaw: null };
-  const text = await policy.text(path);
-  if (text !== null && hasUsableKey(text)) return { ...policy, flaw: null };
+  let repaired: PastPolicy = { ...policy, flaw: null };
+  for (const path of signersFiles(policy.config)) {
+    const text = await policy.text(path);
+    if (text !== null && hasUsableKey(text, namespaceOf(policy.config, path), null)) continue;
+    const earlier = await policyBefore(repository, commit, [CONFIG_FILE, path]);
+    if (text !== null && signersFiles(earlier.config).length === 0) continue;
+    const flaw = text === null ? missingSigners(policy.config, path) : `${path} lists no usable key`;
+    repaired = { ...withSignersOf(earlier, repaired, path), flaw };
+  }
+  return repaired;
+}
 
-  const earlier = await policyBefore(repository, commit, [CONFIG_FILE, path]);
-  const { signers } = earlier.config.verdicts;
-  if (text !== null && signers === undefined) return { ...policy, flaw: null };
-  return {
-    ...policy,
-    config: { ...policy.config, verdicts: { ...policy.config.verdicts, signers } },
-    text: (wanted) => wanted === signers ? earlier.text(wanted) : policy.text(wanted),
-    flaw: text === null ? missingSigners(path) : `${path} lists no usable key`,
+/** A policy with the earlier keys in place of a signers file. Where there were none, it asks for no signature. */
+function withSignersOf(earlier: Policy, policy: Policy, path: string): Policy {
+  const { verdicts, ledger } = policy.config;
+  const paths = signersFiles(earlier.config);
+  const source = paths.includes(path) ? path : paths[0];
+  if (source !== undefined) {
+    return { ...policy, text: (wanted) => wanted === path ? earlier.text(source) : policy.text(wanted) };
+  }
+  const config = {
+    ...policy.config,
+    verdicts: verdicts.signers === path ? { ...verdicts, signers: undefined } : verdicts,
+    ledger: ledger?.signers === path ? undefined : ledger,
   };
+  return { ...policy, config };
 }

@@ -1,8 +1,11 @@
 // A policy: the config, and the files beside it that decide what passes.
 
+import { type GitPath, gitPathOf } from "../git/path.ts";
 import { memoized } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import { LEDGER_NAMESPACE, TOKEN_NAMESPACE } from "../signing/namespaces.ts";
 import { nearest } from "../text/nearest.ts";
+import { insidePath, isUnder } from "../text/paths.ts";
 import { linesOf, type Place } from "../text/place.ts";
 import { type KeyPath, yamlOffsets } from "../text/yaml.ts";
 import { readText, type Tree } from "../tree/tree.ts";
@@ -62,18 +65,41 @@ export async function policyOf(tree: Tree): Promise<Policy> {
 
 export const configOf = async (tree: Tree): Promise<Config> => (await policyOf(tree)).config;
 
+const WORKFLOWS = [".github/workflows/countersign.yml", ".gitlab/countersign.yml", ".gitlab-ci.yml"];
+
 /** The files and folders that a config makes part of the policy, each with what it is. */
-export function policyFiles({ verdicts, validations }: Config): { path: string; role: string }[] {
+export function policyFiles(config: Config): { path: string; role: string }[] {
+  const { verdicts, validations, ledger, reviewer } = config;
   const files = [{ path: CONFIG_FILE, role: "the config" }, { path: BASELINE_FILE, role: "the baseline" }];
-  if (verdicts.signers) files.push({ path: verdicts.signers, role: "the signers" });
+  for (const path of signersFiles(config)) files.push({ path, role: "the signers" });
   for (const { name, rubric } of verdicts.gates) {
     for (const path of rubric) files.push({ path, role: `a rubric of the gate ${name}` });
   }
   if (validations.checklist) files.push({ path: validations.checklist, role: "the reviewer's checklist" });
+  if (!ledger) return files;
+  for (const path of WORKFLOWS) files.push({ path, role: "the workflow" });
+  for (const word of reviewer.command ?? []) {
+    const path = /[/.]/.test(word) && insidePath(word);
+    if (path) files.push({ path, role: "the reviewer" });
+  }
   return files;
 }
 
-export const missingSigners = (path: string): string =>
-  `verdicts.signers names ${path}, which does not exist beside that config; add the file`;
+export function signersFiles({ verdicts, ledger }: Config): string[] {
+  return [...new Set([verdicts.signers, ledger?.signers])].filter((path) => path !== undefined);
+}
 
-export const signersFiles = ({ verdicts }: Config): string[] => verdicts.signers ? [verdicts.signers] : [];
+export function missingSigners({ verdicts }: Config, path: string): string {
+  const key = verdicts.signers === path ? "verdicts.signers" : "ledger.signers";
+  return `${key} names ${path}, which does not exist beside that config; add the file`;
+}
+
+/** Whether a path is part of the policy under any of these configs, and as what. */
+export function policyRoles(...configs: readonly Config[]): (path: GitPath) => string | undefined {
+  const watched = configs.flatMap(policyFiles).map(({ path, role }) => ({ path: gitPathOf(path), role }));
+  return (path) => watched.find((file) => isUnder(path, file.path))?.role;
+}
+
+/** The namespace that a signers file must have keys for. */
+export const namespaceOf = ({ ledger }: Config, path: string): string =>
+  ledger?.signers === path ? LEDGER_NAMESPACE : TOKEN_NAMESPACE;

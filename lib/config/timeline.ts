@@ -93,11 +93,22 @@ export async function timelineOf(repository: Repository, range: Range, commits: 
   const policies = await policiesOf(repository, commits);
   const policyAt = (id: string | undefined): PastPolicy => policies.get(id ?? "") ?? NO_POLICY;
   const waiting = new Map(commits.map((commit) => [commit.id, commit]));
+  const hasLedger = (id: string | undefined): boolean => policyAt(id).config.ledger !== undefined;
+  /** Merging a history that has long had a ledger into a branch from before it does not start the ledger anew. */
+  function alongTheLedger(commit: Commit): Commit {
+    if (commit.parents.length < 2 || hasLedger(commit.parents[0])) return commit;
+    const main = commit.parents.find((id) => hasLedger(id) && hasLedger(waiting.get(id)?.parents[0]));
+    return main ? { ...commit, parents: [main, ...commit.parents.filter((id) => id !== main)] } : commit;
+  }
   const landings: Landing[] = [];
   const byCommit = new Map<string, Landing>();
   for (const tip of range.tips) {
     const line: Commit[] = [];
-    for (let commit = waiting.get(tip); commit; commit = waiting.get(commit.parents[0] ?? "")) line.push(commit);
+    for (let next = waiting.get(tip); next;) {
+      const commit = alongTheLedger(next);
+      line.push(commit);
+      next = waiting.get(commit.parents[0] ?? "");
+    }
     for (const commit of line.reverse()) {
       waiting.delete(commit.id);
       const brought = takeBrought(commit, waiting);

@@ -22,6 +22,7 @@ export const CODE_GROUPS = {
     "agent_coauthor",
     "gate_removed",
     "gate_bypassed",
+    "ledger_entry_invalid",
   ],
   validations: [
     "validation_invalid",

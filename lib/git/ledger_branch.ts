@@ -7,8 +7,6 @@ import { download, upload } from "./ledger_transport.ts";
 import { remotesOf } from "./refs.ts";
 import type { Repository } from "./repository.ts";
 
-export { LEDGER_BRANCH };
-
 /** Each round has a winner, so this many jobs that push at once all get through. */
 const MOST_PUSHES = 60;
 /** How often to find the remote's ref locked, with nobody getting through, before giving up. */

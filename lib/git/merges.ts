@@ -5,9 +5,11 @@
 
 import { join } from "node:path";
 import { exists, remove, writeAtomically, writing } from "../runtime/files.ts";
+import { LIMITS } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import { byteString, lossyText } from "../text/encoding.ts";
+import { bytesOf, byteString, lossyText } from "../text/encoding.ts";
 import { type Change, type FileChange, readRaw } from "./change.ts";
+import { SUBMODULE } from "./listings.ts";
 import { asGitPath, type GitPath } from "./path.ts";
 import { FETCH_THE_CONTENTS } from "./remedies.ts";
 import type { Repository } from "./repository.ts";
@@ -130,5 +132,23 @@ export function stagedMerge(
     const [own] = await ownMerges(run, [parents]);
     if (!own) throw new Error(`git did not merge ${parents.join(" and ")}`);
     return beyond(parents, own, await stagedAgainst(own.tree, { GIT_ALTERNATE_OBJECT_DIRECTORIES: objects }));
+  });
+}
+
+/** What merging the tip would change in the target; null on a conflict. */
+export function trialMerge(repository: Repository, target: string, tip: string): Promise<FileChange[] | null> {
+  return withScratch(repository, target, async (run) => {
+    const [merge] = await mergePairs(run, [[target, tip]]);
+    if (!merge || merge.conflicts.length > 0) return null;
+    const { files } = readRaw(await run(["diff-tree", "-r", ...RAW_DIFF, target, merge.tree]));
+    const ofTip = readRaw(await run(["diff-tree", "-r", ...RAW_DIFF, tip, merge.tree])).files;
+    const made = new Set(
+      ofTip.filter(({ newMode }) => newMode.startsWith("1") && newMode !== SUBMODULE).map(({ newId }) => newId),
+    );
+    for (const { newId } of files.filter(({ newId }) => made.has(newId))) {
+      const bytes = bytesOf(await run(["cat-file", "blob", newId]));
+      repository.remember(newId, bytes.length > LIMITS.fileBytes ? null : bytes);
+    }
+    return files;
   });
 }

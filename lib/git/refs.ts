@@ -36,16 +36,24 @@ export async function commitOfRef(repository: Repository, ...names: string[]): P
 async function unshadowed(repository: Repository, name: string): Promise<string> {
   if (name === "" || name === "HEAD" || /^[0-9a-f]{40,64}$/.test(name) || /[*?[]/.test(name)) return name;
   const [tag, remote] = [`refs/tags/${name}`, `refs/remotes/${name}`];
-  const refs = await refsNamed(repository, [name, tag, `refs/heads/${name}`, remote, `refs/remotes/*/${name}`]);
+  const refs = await refsNamed(repository, [
+    name,
+    tag,
+    `refs/heads/${name}`,
+    remote,
+    `${remote}/HEAD`,
+    `refs/remotes/*/${name}`,
+  ]);
   if (refs.size === 0 || refs.has(name)) return name;
   if (name.startsWith("refs/")) throw new Refusal(`there is no ${name}, only ${listed([...refs.keys()])}; fetch it`);
   const commit = await repository.commitWithId(name);
   if (commit) return commit;
   if (refs.has(remote)) return remote;
   if (!refs.has(tag)) return name;
+  if (refs.has(`${remote}/HEAD`)) return `${remote}/HEAD`;
   const other = [...refs].find(([, id]) => id !== refs.get(tag))?.[0];
-  const remotes = other === undefined && name.includes("/") ? await remotesOf(repository) : [];
-  if (remotes.some((known) => name.startsWith(`${known}/`))) {
+  const remotes = other === undefined ? await remotesOf(repository) : [];
+  if (remotes.some((known) => `${name}/`.startsWith(`${known}/`))) {
     throw new Refusal(`'${name}' is only a tag here, spelled like a remote's branch; ${FETCH_THE_BRANCHES}`);
   }
   if (other === undefined) return name;
@@ -86,14 +94,19 @@ export async function remotesOf(repository: Repository): Promise<string[]> {
   return fieldsOf(await git(repository.top, ["remote"]), "\n");
 }
 
-/** The name of origin's default branch; failing that, of the likeliest one here. */
-export async function defaultBranchName(repository: Repository): Promise<string> {
-  const targetOf = async (ref: string): Promise<string | undefined> =>
-    fieldsOf((await tryGit(repository.top, ["symbolic-ref", "--quiet", ref])).stdout, "\n")[0];
-  const known = await targetOf("refs/remotes/origin/HEAD");
-  if (known) return known.replace("refs/remotes/origin/", "");
+/** The branches, local and remote, whose tip is this commit. */
+export async function branchesAt(repository: Repository, commit: string): Promise<string[]> {
+  const args = ["for-each-ref", "--format=%(refname)", "--points-at", commit, "refs/heads", "refs/remotes"];
+  return fieldsOf(await git(repository.top, args), "\n");
+}
+
+/** The name of origin's default branch, or else whichever of main and master exists. */
+export async function defaultBranchName(repository: Repository): Promise<string | null> {
+  const { stdout } = await tryGit(repository.top, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+  const [named] = fieldsOf(stdout, "\n");
+  if (named) return named.replace("refs/remotes/origin/", "");
   for (const name of ["main", "master"]) {
     if (await commitOfRef(repository, `refs/remotes/origin/${name}`, `refs/heads/${name}`)) return name;
   }
-  return (await targetOf("HEAD"))?.replace("refs/heads/", "") ?? "main";
+  return null;
 }

@@ -26,6 +26,7 @@ export class Repository implements Location {
   readonly gitDir: string;
   readonly commonDir: string;
   readonly objectFormat: string;
+  readonly #made = new Map<string, Uint8Array | null>();
   #state: State;
   #contents: ObjectReader | undefined;
   #ids: ObjectReader | undefined;
@@ -87,8 +88,15 @@ export class Repository implements Location {
     throw new Refusal(`the contents of ${name} are not in this clone; ${FETCH_THE_CONTENTS}`);
   }
 
+  /** Keeps in memory a blob that a trial merge made, since nothing is written to the repository. */
+  remember(id: string, bytes: Uint8Array | null): void {
+    this.#made.set(id, bytes);
+  }
+
   /** A blob's bytes, or null when it is past the size limit. */
   async blob(id: string): Promise<Uint8Array | null> {
+    const made = this.#made.get(id);
+    if (made !== undefined) return made;
     const object = await this.read(id);
     if (object) return object.bytes;
     const remedy = this.partial ? FETCH_THE_CONTENTS : "`git fsck` shows the damage";

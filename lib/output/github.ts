@@ -4,7 +4,7 @@ import type { Finding } from "../findings/finding.ts";
 import type { CheckResult } from "../project/audit.ts";
 import { clipped } from "../text/wording.ts";
 import { inert, oneLine } from "./inert.ts";
-import { fullText, printable, summaryOf, whereOf } from "./summary.ts";
+import { fullText, printable, printableRemarks, remarkText, summaryOf, whereOf } from "./summary.ts";
 
 /** A step's summary may hold 1 MiB. */
 const SUMMARY_ROWS = 200;
@@ -12,16 +12,22 @@ const SUMMARY_ROWS = 200;
 const data = (text: string): string => inert(text.replace(/[%\r\n]/g, encodeURIComponent));
 const property = (text: string): string => inert(text.replace(/[%\r\n:,]/g, encodeURIComponent));
 
+function command(name: string, properties: Record<string, unknown>, text: string): string {
+  const given = Object.entries(properties).filter(([, value]) => value);
+  return `::${name} ${given.map(([key, value]) => `${key}=${property(String(value))}`).join(",")}::${data(text)}\n`;
+}
+
 function annotation(found: Finding): string {
   const { file, line, column } = found;
-  const properties = Object.entries({ file, line: file && line, col: file && column, title: found.code })
-    .filter(([, value]) => value).map(([name, value]) => `${name}=${property(String(value))}`);
-  return `::${found.level} ${properties.join(",")}::${data(fullText(found))}\n`;
+  return command(found.level, { file, line: file && line, col: file && column, title: found.code }, fullText(found));
 }
 
 export function renderGitHub(result: CheckResult): string {
   const notices = [...result.notes, summaryOf(result)].map((note) => `::notice title=countersign::${data(note)}\n`);
-  return [...printable(result.findings).map(annotation), ...notices].join("");
+  const remarks = printableRemarks(result).map((remark) =>
+    command("notice", { file: remark.file, line: remark.line, title: remark.gate }, remarkText(remark))
+  );
+  return [...printable(result.findings).map(annotation), ...remarks, ...notices].join("");
 }
 
 /** Inside `<code>`, with every mark as an entity, nothing becomes a link, a mention or a table's edge. */

@@ -3,7 +3,7 @@
 import type { CheckResult } from "../project/audit.ts";
 import { inertJson } from "./inert.ts";
 
-export function renderJson({ ok, checked, findings, notes, setAside }: CheckResult): string {
+export function renderJson({ ok, checked, findings, notes, setAside, ledger }: CheckResult): string {
   return inertJson({
     version: 1,
     ok,
@@ -13,5 +13,6 @@ export function renderJson({ ok, checked, findings, notes, setAside }: CheckResu
     )),
     set_aside: setAside,
     notes,
+    reviews: ledger?.reviews,
   });
 }

@@ -1,10 +1,12 @@
 // What every format says about a whole result, and about where a finding is.
 
+import type { Remarked } from "../checks/verdicts/ledger/judge.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import type { Finding } from "../findings/finding.ts";
+import { LEDGER_BRANCH } from "../git/ledger_refs.ts";
 import type { CheckResult } from "../project/audit.ts";
 import { LIMITS } from "../runtime/limits.ts";
-import { counted, shortId } from "../text/wording.ts";
+import { clipped, counted, shortId } from "../text/wording.ts";
 
 export function summaryOf({ ok, checked, ran, findings, setAside }: CheckResult): string {
   const amounts = {
@@ -25,7 +27,7 @@ export function summaryOf({ ok, checked, ran, findings, setAside }: CheckResult)
 
 /** `file:line:column`, with a commit's short id in place of the file where there is none. */
 export function whereOf({ file, commit, line, column }: Finding): string {
-  return [file ?? (commit ? shortId(commit) : null), line, line && column].filter(Boolean).join(":");
+  return [file ?? (commit ? shortId(commit) : LEDGER_BRANCH), line, line && column].filter(Boolean).join(":");
 }
 
 /** For formats that need a file and a line for everything: a commit's findings stand on the config. */
@@ -43,3 +45,10 @@ export function printable(findings: readonly Finding[], most: number = LIMITS.fi
   const kept = new Set(ranked.slice(0, most));
   return findings.filter((found) => kept.has(found));
 }
+
+/** What a reviewer found that does not block. */
+export const remarkText = ({ gate, reviewer, severity, message }: Remarked): string =>
+  `${severity}, by ${clipped(reviewer)} for ${gate}: ${clipped(message, 1000)}`;
+
+export const printableRemarks = ({ ledger }: CheckResult): readonly Remarked[] =>
+  ledger?.remarks.slice(0, LIMITS.findingsPrinted) ?? [];

@@ -29,6 +29,8 @@ export interface CheckResult {
   /** How many findings the baseline accepted, and how many `levels` turned off. */
   readonly setAside: { readonly baseline: number; readonly levels: number };
   readonly strict: boolean;
+  /** What the ledger holds about the range, where one has a say. */
+  readonly ledger?: VerdictsOutcome["ledger"];
 }
 
 /** A result with everything that went into it. A check that was left out is null. */
@@ -84,12 +86,14 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
   const findingsOf = (name: CheckName): readonly Finding[] => runs[name]?.outcome.findings ?? [];
   const found = [...findingsOf("verdicts"), ...policy.findings, ...findingsOf("validations"), ...findingsOf("intents")];
   const unexcused = new Set([...policy.findings, ...CHECKS.flatMap((name) => runs[name]?.unexcused ?? [])]);
-  const { findings, setAside } = await tuned(
+  const { findings: kept, setAside } = await tuned(
     found,
     scope,
     scope.isFirstConfig ? unexcused : new Set(),
     options.baseline ?? true,
   );
+
+  const findings = [...policy.firm, ...kept];
 
   const isAskedFor = (name: CheckName): boolean => name === "verdicts" && Boolean(options.range ?? scope.message);
   const ran = chosen.filter((name) => active.length === 0 || active.includes(name) || isAskedFor(name));
@@ -110,6 +114,7 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
     ],
     setAside,
     strict,
+    ledger: runs.verdicts?.outcome.ledger,
     scope,
     policyChanges: policy.changes,
     verdicts: runs.verdicts?.outcome ?? null,
@@ -130,9 +135,9 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
  */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   const where = { cwd: options.cwd ?? Deno.cwd(), dir: options.dir };
-  const { ok, checked, ran, findings, notes, setAside, strict } = await withProject(
+  const { ok, checked, ran, findings, notes, setAside, strict, ledger } = await withProject(
     where,
     (project) => audit(project, options),
   );
-  return { ok, checked, ran, findings, notes, setAside, strict };
+  return { ok, checked, ran, findings, notes, setAside, strict, ...ledger && { ledger } };
 }

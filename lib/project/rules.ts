@@ -14,6 +14,7 @@ import { MARKER_RULES } from "../checks/validations/rules/marker_rules.ts";
 import { ANCHOR_REMOVAL_RULES } from "../checks/validations/rules/removal_rules.ts";
 import { REVIEW_RULES } from "../checks/validations/rules/review_rules.ts";
 import { GATE_RULES } from "../checks/verdicts/rules/gate_rules.ts";
+import { LEDGER_RULES } from "../checks/verdicts/rules/ledger_rules.ts";
 import { TOKEN_RULES } from "../checks/verdicts/rules/token_rules.ts";
 import { TRAILER_RULES } from "../checks/verdicts/rules/trailer_rules.ts";
 import type { Code } from "../findings/codes.ts";
@@ -26,6 +27,7 @@ export const CODES: Readonly<Record<Code, Rule>> = {
   ...TRAILER_RULES,
   ...TOKEN_RULES,
   ...GATE_RULES,
+  ...LEDGER_RULES,
   ...POLICY_CHANGE_RULES,
   ...PATH_RULES,
   ...REVIEW_RULES,

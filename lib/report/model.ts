@@ -101,13 +101,13 @@ export interface CommitRow {
   readonly gates: GateCell[];
 }
 
-export interface Subject {
+export interface Heading {
   readonly name: string | null;
   readonly commit: string | null;
   readonly source: string;
 }
 
-export interface Report extends Subject {
+export interface Report extends Heading {
   readonly version: string;
   readonly ok: boolean;
   readonly summary: string;

@@ -9,7 +9,7 @@ import { summaryOf, whereOf } from "../output/summary.ts";
 import type { Audit } from "../project/audit.ts";
 import { VERSION } from "../runtime/version.ts";
 import { clipped } from "../text/wording.ts";
-import type { CommitRow, FindingRow, PlanRow, Report, Subject } from "./model.ts";
+import type { CommitRow, FindingRow, Heading, PlanRow, Report } from "./model.ts";
 import { specRows } from "./spec_rows.ts";
 
 function planRows({ plan, findings }: IntentsOutcome): PlanRow[] {
@@ -42,7 +42,7 @@ function findingRow(found: Finding): FindingRow {
   return { check, code, level, subject, sentence, diff, items, help, remedy, where: whereOf(found), about };
 }
 
-export function reportOf(audit: Audit, subject: Subject): Report {
+export function reportOf(audit: Audit, subject: Heading): Report {
   const { ok, notes, verdicts, validations, intents } = audit;
   return {
     ...subject,

@@ -6,6 +6,8 @@ export const LIMITS = {
   fileBytes: 64 * MIB,
   yamlBytes: 4 * MIB,
   sourceBytes: 4 * MIB,
+  entryBytes: 4 * MIB,
+  runCommits: 250,
   messageBytes: MIB,
   nesting: 64,
   aliasedValues: 100_000,

@@ -3,14 +3,14 @@
 import { feed } from "../runtime/feed.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
 import { lossyText } from "../text/encoding.ts";
-import { compactSignature } from "./sshsig.ts";
+import { type PublicKey, readArmored } from "./sshsig.ts";
 
 /** The signature as OpenSSH prints it, and in the compact form. */
 export async function sign(
   namespace: string,
   message: string,
   keyFile: string,
-): Promise<{ armored: string; compact: string }> {
+): Promise<{ armored: string; compact: string; key: PublicKey }> {
   let child: Deno.ChildProcess;
   try {
     const args = ["-Y", "sign", "-q", "-n", namespace, "-f", keyFile];
@@ -21,7 +21,7 @@ export async function sign(
   const [{ success, stdout, stderr }] = await Promise.all([child.output(), feed(child.stdin, message).catch(() => {})]);
   if (!success) throw new Refusal(`cannot sign with ${keyFile}: ${lossyText(stderr).trim().split(/[\r\n]+/).at(-1)}`);
   const armored = lossyText(stdout);
-  const compact = compactSignature(armored);
-  if (compact) return { armored, compact };
+  const signature = readArmored(armored);
+  if (signature) return { armored, ...signature };
   throw new Refusal(`${keyFile} is not a plain Ed25519 key; make one with \`ssh-keygen -t ed25519\``);
 }

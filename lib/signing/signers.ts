@@ -2,7 +2,7 @@
 
 import { fromBase64 } from "../text/digest.ts";
 import { type Fault, toByteString } from "../text/encoding.ts";
-import { ed25519Payload, KEY_TYPE, type Signed, verifySignature } from "./sshsig.ts";
+import { ed25519Payload, fingerprintOf, KEY_TYPE, type Signed, verifySignature } from "./sshsig.ts";
 
 interface Options {
   namespaces?: string;
@@ -82,11 +82,18 @@ export function parseSigners(text: string): Signer[] {
   });
 }
 
-export const hasUsableKey = (text: string): boolean => parseSigners(text).some(({ entry }) => "key" in entry);
+/** `time` is null where no key's period of validity matters. */
+export const hasUsableKey = (text: string, namespace: string, time: number | null): boolean =>
+  parseSigners(text).some(({ entry }) => "key" in entry && objection(entry, namespace, time) === null);
 
-function objection({ namespaces, after, before, authority }: Options, namespace: string, time: number): string | null {
+function objection(
+  { namespaces, after, before, authority }: Options,
+  namespace: string,
+  time: number | null,
+): string | null {
   if (authority) return "is listed as a certificate authority, and certificates are not supported";
   if (namespaces !== undefined && !matchesList(namespace, namespaces)) return `is not for the namespace ${namespace}`;
+  if (time === null) return null;
   if (time < (after ?? 0)) return "was not valid yet";
   return time > (before ?? Infinity) ? "was no longer valid" : null;
 }
@@ -114,4 +121,27 @@ export async function signatureFault(
     precise = true;
   }
   return reason;
+}
+
+/** The fingerprint of the listed key that made a signature, or null. */
+export async function signingKey(signers: readonly Signer[], signed: Signed): Promise<string | null> {
+  for (const { entry } of signers) {
+    if ("key" in entry && await verifySignature(entry.key, signed)) return fingerprintOf(entry.key);
+  }
+  return null;
+}
+
+export const withoutKeys = (signers: readonly Signer[], fingerprints: readonly string[]): Signer[] =>
+  signers.filter(({ entry }) => !("key" in entry && fingerprints.includes(fingerprintOf(entry.key))));
+
+/** The fingerprints of the keys that may sign as one of these reviewers; with none named, as anyone. */
+export function keysOf(signers: readonly Signer[], reviewers: readonly string[], namespace: string): Set<string> {
+  const keys = new Set<string>();
+  for (const { principals, entry } of signers) {
+    if ("fault" in entry || objection(entry, namespace, null) !== null) continue;
+    if (reviewers.length === 0 || reviewers.some((name) => matchesList(name, principals))) {
+      keys.add(fingerprintOf(entry.key));
+    }
+  }
+  return keys;
 }

@@ -1,7 +1,9 @@
 // OpenSSH's signature scheme (PROTOCOL.sshsig), for Ed25519 keys. Its compact form is the 64 signature bytes.
 
-import { fromBase64, toBase64, urlSafe } from "../text/digest.ts";
-import { concatBytes, encodeText, lossyText } from "../text/encoding.ts";
+import { createHash } from "node:crypto";
+import { memoized, once } from "../runtime/memoized.ts";
+import { fromBase64, sha256, toBase64, urlSafe } from "../text/digest.ts";
+import { byteString, concatBytes, encodeText, lossyText } from "../text/encoding.ts";
 
 export const KEY_TYPE = "ssh-ed25519";
 const MAGIC = "SSHSIG";
@@ -35,22 +37,37 @@ export function ed25519Payload(blob: Uint8Array, length: number): Uint8Array<Arr
   return type && lossyText(type) === KEY_TYPE && payload?.length === length ? payload : null;
 }
 
-/** The compact form of what `ssh-keygen -Y sign` printed; null unless it is Ed25519 over SHA-512. */
-export function compactSignature(armored: string): string | null {
+export type PublicKey = Uint8Array<ArrayBuffer>;
+
+/** What `ssh-keygen -Y sign` printed; null unless it is Ed25519 over SHA-512. */
+export function readArmored(armored: string): { key: PublicKey; compact: string } | null {
   const blob = fromBase64(armored.replace(/-----[A-Z ]+-----|\s/g, ""));
-  const [, , , hash, signed] = blob ? stringsOf(blob.subarray(MAGIC.length + 4)) : [];
-  const signature = hash && signed && lossyText(hash) === "sha512" ? ed25519Payload(signed, 64) : null;
-  return signature && urlSafe(toBase64(signature));
+  const [publicKey, , , hash, signed] = blob ? stringsOf(blob.subarray(MAGIC.length + 4)) : [];
+  if (!publicKey || !hash || !signed || lossyText(hash) !== "sha512") return null;
+  const key = ed25519Payload(publicKey, 32);
+  const signature = ed25519Payload(signed, 64);
+  return key && signature && { key, compact: urlSafe(toBase64(signature)) };
 }
 
-export async function verifySignature(
-  key: Uint8Array<ArrayBuffer>,
-  { namespace, message, signature: compact }: Signed,
-): Promise<boolean> {
-  const signature = fromBase64(compact);
-  if (signature?.length !== 64 || urlSafe(toBase64(signature)) !== compact) return false;
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-512", encodeText(message)));
-  const fields = [encodeText(namespace), new Uint8Array(), encodeText("sha512"), hash].map(wire);
-  const imported = await crypto.subtle.importKey("raw", key, "Ed25519", false, ["verify"]);
-  return crypto.subtle.verify("Ed25519", imported, signature, concatBytes([encodeText(MAGIC), ...fields]));
+const known = memoized(
+  (key: PublicKey) => ({
+    fingerprint: `SHA256:${sha256(concatBytes([wire(encodeText(KEY_TYPE)), wire(key)]), "base64").replace(/=+$/, "")}`,
+    imported: once(() => crypto.subtle.importKey("raw", key, "Ed25519", false, ["verify"])),
+  }),
+  byteString,
+);
+
+/** As `ssh-keygen -l` prints it. */
+export const fingerprintOf = (key: PublicKey): string => known(key).fingerprint;
+
+const preambleOf = memoized((namespace: string) =>
+  concatBytes([encodeText(MAGIC), ...[namespace, "", "sha512"].map((field) => wire(encodeText(field)))])
+);
+
+export async function verifySignature(key: PublicKey, signed: Signed): Promise<boolean> {
+  const signature = fromBase64(signed.signature);
+  if (signature?.length !== 64 || urlSafe(toBase64(signature)) !== signed.signature) return false;
+  const hash = createHash("sha512").update(signed.message).digest();
+  const data = concatBytes([preambleOf(signed.namespace), wire(hash)]);
+  return crypto.subtle.verify("Ed25519", await known(key).imported(), signature, data);
 }

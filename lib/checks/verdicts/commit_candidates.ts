@@ -28,7 +28,8 @@ export function candidates(
    */
   async function otherScopes(commit: Commit, change: Change, gate: string, required: Change | null): Promise<Change[]> {
     const configs = await Promise.all([commit.id, ...commit.parents.slice(0, 1)].map(gatesAt));
-    return configs.map((gates) => within(change, findGate(gates, gate)?.paths ?? [])).filter((scope) => {
+    const scopes = [...configs.map((gates) => within(change, findGate(gates, gate)?.paths ?? [])), change];
+    return scopes.filter((scope) => {
       const covered = new Set(scope.files);
       return required === null ||
         (covered.size > required.files.length && required.files.every((file) => covered.has(file)));

@@ -1,10 +1,10 @@
 // What a policy demands of a change: its gates, those of `--gate`, and the signers.
 
-import type { Config, Gate } from "../../config/config.ts";
+import { type Config, type Gate, keepsVerdictsInLedger } from "../../config/config.ts";
 import { GATE_NAME_RULE, isGateName } from "../../config/gate_name.ts";
 import { missingSigners, type Policy } from "../../config/policy.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { parseSigners, type Signer } from "../../signing/signers.ts";
+import { parseSigners, type Signer, withoutKeys } from "../../signing/signers.ts";
 
 export type Demands = Omit<Config["verdicts"], "signers"> & { readonly signers: readonly Signer[] | null };
 
@@ -23,13 +23,25 @@ export function withGates(declared: readonly Gate[], names: readonly string[]): 
   ]);
 }
 
-export async function demandsOf(policy: Policy, extraGates: readonly string[]): Promise<Demands> {
+/** What a trailer must meet to count. */
+export async function trailerDemands(policy: Policy, revoked: readonly string[]): Promise<Demands> {
+  const { verdicts: settings, ledger } = policy.config;
+  const path = settings.signers ?? (keepsVerdictsInLedger(policy.config) ? ledger?.signers : undefined);
+  if (path === undefined) return { ...settings, signers: null };
+  const text = await policy.text(path);
+  if (text === null) throw new Refusal(missingSigners(policy.config, path));
+  return { ...settings, signers: withoutKeys(parseSigners(text), [...revoked, ...ledger?.revoked ?? []]) };
+}
+
+/** What is asked of a commit's message. With a ledger that is no verdict. */
+export async function demandsOf(
+  policy: Policy,
+  extraGates: readonly string[],
+  revoked: readonly string[] = [],
+): Promise<Demands> {
   const settings = policy.config.verdicts;
-  const gates = withGates(settings.gates, extraGates);
-  if (settings.signers === undefined) return { ...settings, gates, signers: null };
-  const text = await policy.text(settings.signers);
-  if (text === null) throw new Refusal(missingSigners(settings.signers));
-  return { ...settings, gates, signers: parseSigners(text) };
+  if (keepsVerdictsInLedger(policy.config)) return { ...settings, gates: [], tokens: "present", signers: null };
+  return { ...await trailerDemands(policy, revoked), gates: withGates(settings.gates, extraGates) };
 }
 
 /** The first's demands, with whatever the second adds to them. */

@@ -1,5 +1,6 @@
 // The verdicts check on a message file, against the index.
 
+import { keepsVerdictsInLedger } from "../../config/config.ts";
 import { touches, within } from "../../git/change.ts";
 import type { Repository } from "../../git/repository.ts";
 import { commentSetting } from "../../git/settings.ts";
@@ -12,8 +13,9 @@ import { type Demands, demandsOf } from "./demands.ts";
 import { titleOf } from "./message/message.ts";
 import { cleanedFile, messageBytes } from "./message/message_file.ts";
 import { rebasedNote, type VerdictsOutcome } from "./outcome.ts";
+import { pendingGates } from "./pending_gates.ts";
 import { diaryDifferences } from "./records/diary.ts";
-import { type Candidate, judge } from "./rules/trailer_rules.ts";
+import { type Candidate, coauthorFindings, judge } from "./rules/trailer_rules.ts";
 import { blobsOf, fitOf } from "./token/fit.ts";
 
 type Questions = Pick<Candidate, "owes" | "fit" | "differences">;
@@ -28,7 +30,8 @@ function ofIndex(repository: Repository): Questions {
     owes: async (paths) => touches((await staged()).change, paths),
     fit: async (gate, verdict, paths) =>
       await fitOf(gate, verdict, await scopes(staged, paths), blobsOf(repository)) ??
-        await fitOf(gate, verdict, await scopes(amended, paths), blobsOf(repository)),
+        await fitOf(gate, verdict, await scopes(amended, paths), blobsOf(repository)) ??
+        await fitOf(gate, verdict, [...await scopes(staged, []), ...await scopes(amended, [])], blobsOf(repository)),
     async differences(_gate, verdict, paths) {
       return diaryDifferences(repository)(verdict, [...await scopes(staged, paths), ...await scopes(amended, paths)]);
     },
@@ -53,7 +56,9 @@ function ofNothing(demands: Demands, notes: Set<string>): Questions {
 }
 
 export async function judgeMessage({ workspace, policy, gates }: Scope, file: MessageFile): Promise<VerdictsOutcome> {
-  const demands = await demandsOf(policy, gates);
+  const inLedger = keepsVerdictsInLedger(policy.config);
+  const own = await demandsOf(policy, gates);
+  const demands = inLedger ? own : { ...own, gates: await pendingGates(workspace.repository, own.gates) };
   const notes = new Set<string>();
   const questions = workspace.repository ? ofIndex(workspace.repository) : ofNothing(demands, notes);
   // Git lists the staged change meanwhile. If that fails, it fails again for the gate that needs it.
@@ -67,7 +72,9 @@ export async function judgeMessage({ workspace, policy, gates }: Scope, file: Me
     notes.add("a fixup! commit needs no verdict yet; the commit it is folded into will");
   }
   const candidate = { ...questions, ...fixup && { owes: () => false }, message, time, place: { file: file.name } };
-  const judgement = await judge(candidate, demands);
+  const judgement = inLedger
+    ? { gates: [], findings: coauthorFindings(candidate, demands) }
+    : await judge(candidate, demands);
   const commits = [{ id: null, time, author: "", title, history: false, gates: judgement.gates }];
   const active = demands.gates.length > 0 || judgement.gates.length > 0;
   return {

@@ -12,11 +12,13 @@ import type { RangeScope, Scope } from "../check.ts";
 import { candidates } from "./commit_candidates.ts";
 import { type Demands, demandsOf } from "./demands.ts";
 import { historyOf, movedSince } from "./history.ts";
+import { coverageOf } from "./ledger/coverage.ts";
+import { judgeByLedger } from "./ledger/judge.ts";
 import { storedMessage, titleOf } from "./message/message.ts";
 import { type JudgedCommit, rebasedNote, type VerdictsOutcome } from "./outcome.ts";
 import { pastDemands } from "./past_demands.ts";
 import { bypassedGates } from "./rules/gate_rules.ts";
-import { judge, judgeHistory } from "./rules/trailer_rules.ts";
+import { coauthorFindings, judge, judgeHistory } from "./rules/trailer_rules.ts";
 
 interface Row extends JudgedCommit {
   readonly findings: readonly Finding[];
@@ -47,16 +49,25 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
   const history = await historyOf(scope, within);
   const fixed = isAllHistory(range) ? null : await demandsOf(scope.policy, scope.gates);
 
+  const coverage = await coverageOf(scope);
+  const incomplete = coverage && await log.incompleteness();
+  if (incomplete) throw new Refusal(incomplete);
+  const ledger = coverage && await judgeByLedger(coverage, isAllHistory(range));
+
   const owing: Commit[] = [];
   const candidateOf = candidates(repository, changesOf(repository, owing));
   /** Without demands, the commit is history. */
   async function rowOf(commit: Commit, demands: Demands | null): Promise<Row> {
     const { id, time, author } = commit;
     const message = storedMessage(commit.text);
-    const { gates, findings } = demands
-      ? await judge(candidateOf(commit, message), demands)
-      : judgeHistory(id, message, scope.isFirstConfig);
-    return { id, time, author, history: demands === null, title: titleOf(message), gates, findings };
+    const row = { id, time, author, history: demands === null, title: titleOf(message) };
+    const ofLedger = ledger?.of(id);
+    if (ofLedger) {
+      const credits = demands ? coauthorFindings(candidateOf(commit, message), demands) : [];
+      return { ...row, gates: ofLedger.gates, findings: [...ofLedger.findings, ...credits] };
+    }
+    if (!demands) return { ...row, ...judgeHistory(id, message, scope.isFirstConfig) };
+    return { ...row, ...await judge(candidateOf(commit, message), demands) };
   }
 
   // Ordinary commits are judged while git lists the next ones. Merges and roots need the whole range.
@@ -71,10 +82,10 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
     const note = "no commit is ahead of the upstream branch; name the commits to judge with --range";
     return { ...nothing, notes: isLevel ? [note] : [] };
   }
-  const incomplete = await log.incompleteness();
+  const cut = await log.incompleteness();
   // With nothing required and nothing bound, the messages of a default range are all there is to read.
-  if (incomplete && (range.explicit || required || commits.some(({ text }) => text.includes("token=cs1.")))) {
-    throw new Refusal(incomplete);
+  if (cut && (range.explicit || required || commits.some(({ text }) => text.includes("token=cs1.")))) {
+    throw new Refusal(cut);
   }
 
   const timeline = fixed ? null : await within.timeline();
@@ -95,11 +106,17 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
   return {
     commits: rows,
     judged: commits.map(({ id }) => id),
-    findings: [...rows.flatMap(({ findings }) => findings), ...timeline ? bypassedGates(timeline, rows) : []],
+    findings: [
+      ...rows.flatMap(({ findings }) => findings),
+      ...timeline ? bypassedGates(timeline, rows) : [],
+      ...ledger?.findings ?? [],
+    ],
+    ledger: ledger ?? undefined,
     notes: [
       ...old > 0 ? [oldNote] : [],
       ...history.notes,
       ...timeline ? auditNotes(scope, timeline, rows) : [],
+      ...ledger?.notes ?? [],
       ...rebasedNote(rows),
     ],
     active: required || rows.some(({ gates }) => gates.length > 0),

@@ -3,16 +3,17 @@
 import type { Code } from "../../findings/codes.ts";
 import { counted, listed, shortId } from "../../text/wording.ts";
 import type { Outcome } from "../check.ts";
-import type { Verdict } from "./message/grammar.ts";
+import type { LedgerJudgement } from "./ledger/judge.ts";
+import type { Counts } from "./message/grammar.ts";
 
-/** A passing verdict is signed, bound or merely present; a failing one is named by its code. */
-export type Standing = "signed" | "bound" | "present" | Code;
+/** How a gate was passed, or the code that fails it. A commit inside a span that the ledger covers is carried. */
+export type Standing = "signed" | "bound" | "present" | "waived" | "carried" | Code;
 
 export interface GateResult {
   readonly gate: string;
   readonly standing: Standing;
   readonly rebased: boolean;
-  readonly verdicts: readonly Verdict[];
+  readonly verdicts: readonly (Counts & { readonly reviewer: string })[];
 }
 
 export interface JudgedCommit {
@@ -28,6 +29,8 @@ export interface JudgedCommit {
 
 export interface VerdictsOutcome extends Outcome {
   readonly commits: readonly JudgedCommit[];
+  /** Absent where no ledger has a say. */
+  readonly ledger?: Pick<LedgerJudgement, "reviews" | "remarks">;
 }
 
 export function rebasedNote(commits: readonly JudgedCommit[]): string[] {

@@ -1,22 +1,22 @@
-// `countersign attest` and `countersign trailers`.
+// `countersign attest` and `countersign waive`.
 
 import { resolve } from "node:path";
 import { gateNamed } from "../../checks/verdicts/demands.ts";
-import { type Edit, editedMessage } from "../../checks/verdicts/message/edit_message.ts";
-import { countOf, MOST, renderTrailer } from "../../checks/verdicts/message/grammar.ts";
-import { messageBytes } from "../../checks/verdicts/message/message_file.ts";
+import { POLICY_APPROVAL } from "../../checks/verdicts/ledger/cover.ts";
+import { countOf, type Counts, MOST, renderTrailer } from "../../checks/verdicts/message/grammar.ts";
 import { attest, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
-import { pendingVerdicts } from "../../checks/verdicts/records/pending_verdicts.ts";
-import { configOf } from "../../config/policy.ts";
-import { commentSetting } from "../../git/settings.ts";
-import { changeToAttest } from "../../project/operations/attest.ts";
-import { withProject } from "../../project/project.ts";
-import { writeAtomically } from "../../runtime/files.ts";
+import type { Gate } from "../../config/config.ts";
+import { declaredGate, state } from "../../project/ledger/statements.ts";
+import { type Subject, subjectOf } from "../../project/ledger/subject.ts";
+import type { Saying } from "../../project/ledger/write.ts";
+import { changeToAttest, gatesFor } from "../../project/operations/attest.ts";
+import { Project, withProject } from "../../project/project.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { bytesOf } from "../../text/encoding.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
-import { type Io, readArgument } from "../io.ts";
+import type { Io } from "../io.ts";
+import { messageEditor } from "../message_editor.ts";
+import { spanChoiceOf } from "../span_choice.ts";
 
 function countFlag(args: Arguments, name: string): number {
   const count = countOf(args.required(name));
@@ -24,41 +24,76 @@ function countFlag(args: Arguments, name: string): number {
   return count;
 }
 
-/** Reads the file now, so that a bad one is refused before anything is attested, and edits it later. */
-async function messageEditor(io: Io, name: string, root: string): Promise<(edit: Edit) => void> {
-  if (name === "-") throw new Refusal("the message is edited in place, so it must be a file");
-  const [bytes, comment] = await Promise.all([readArgument(io, name), commentSetting(root)]);
-  const raw = messageBytes(name, bytes);
-  return (edit) => {
-    const edited = editedMessage(raw, comment, edit);
-    if (edited !== raw) writeAtomically(resolve(io.cwd, name), bytesOf(edited));
-  };
+function countsFor(args: Arguments, gate: Gate): Counts {
+  if (gate.advisory && args.has("major")) {
+    throw new Refusal(`${gate.name} is an advisory gate, which has no major rung; leave out --major`);
+  }
+  // An owner who approves a policy need not have found anything.
+  const count = (name: string): number => gate === POLICY_APPROVAL && !args.has(name) ? 0 : countFlag(args, name);
+  return { major: gate.advisory ? 0 : count("major"), moderate: count("moderate"), minor: count("minor") };
+}
+
+async function stateInLedger(
+  project: Project,
+  subject: Subject,
+  gate: Gate,
+  saying: Saying,
+  args: Arguments,
+  io: Io,
+): Promise<number> {
+  const { file, cover } = await state(project, subject, gate, saying, resolve(io.cwd, args.required("key")));
+  io.stdout(`added ${file}; \`countersign ledger push\` shares it\n`);
+  if (cover.state === "blocked") io.stderr("this change is blocked: only a changed change, or a waiver, clears that\n");
+  if (cover.state === "missing") {
+    io.stderr(`note: ${cover.approvals} of ${gate.approvals ?? 1} approvals that count so far\n`);
+  }
+  return cover.state === "blocked" ? 1 : 0;
+}
+
+export function waive(args: Arguments, io: Io): Promise<number> {
+  const reviewer = requireReviewerName(args.required("reviewer"));
+  const reason = args.required("reason").trim();
+  if (reason === "") throw new Refusal("--reason must say why");
+  return withProject(io, async (project) => {
+    const subject = await subjectOf(project, spanChoiceOf(args));
+    const gate = declaredGate(subject, args.operands[0] ?? "");
+    if (gate === POLICY_APPROVAL) {
+      throw new Refusal("a change of policy is approved, not waived; use `countersign attest policy`");
+    }
+    return stateInLedger(
+      project,
+      subject,
+      gate,
+      { kind: "waiver", reviewer, reason, major: 0, moderate: 0, minor: 0 },
+      args,
+      io,
+    );
+  });
 }
 
 export function attestCommand(args: Arguments, io: Io): Promise<number> {
+  args.atMostOne("range", "amend");
+  args.atMostOne("range", "message");
+  const name = args.operands[0] ?? "";
   return withProject(io, async (project) => {
     const repository = requireRepository(project, "attest");
-    const gate = gateNamed((await configOf(project.onDisk())).verdicts.gates, args.operands[0] ?? "");
-    if (gate.advisory && args.has("major")) {
-      throw new Refusal(`${gate.name} is an advisory gate, which has no major rung; leave out --major`);
+    const reviewer = requireReviewerName(args.required("reviewer"));
+    const mayBeEntry = args.has("range") || (args.has("rev") && !args.has("message") && !args.has("amend"));
+    const subject = mayBeEntry ? await subjectOf(project, spanChoiceOf(args)) : null;
+    if (subject && (args.has("range") || subject.policies.length > 0)) {
+      const gate = declaredGate(subject, name);
+      const kind = gate === POLICY_APPROVAL ? "policy" : "verdict";
+      return stateInLedger(project, subject, gate, { kind, reviewer, ...countsFor(args, gate) }, args, io);
     }
-    const review = {
-      reviewer: requireReviewerName(args.required("reviewer")),
-      major: gate.advisory ? 0 : countFlag(args, "major"),
-      moderate: countFlag(args, "moderate"),
-      minor: countFlag(args, "minor"),
-      transcript: args.get("transcript"),
-    };
+    const choice = { rev: args.get("rev"), amend: args.has("amend"), allowEmpty: args.has("allow-empty") };
+    const gate = gateNamed(await gatesFor(project, repository, choice), name);
+    const review = { reviewer, ...countsFor(args, gate), transcript: args.get("transcript") };
     const [message, key] = [args.get("message"), args.get("key")];
     const edit = message === undefined ? null : await messageEditor(io, message, project.root);
     const verdict = await attest(
       repository,
       gate,
-      await changeToAttest(repository, gate, {
-        rev: args.get("rev"),
-        amend: args.has("amend"),
-        allowEmpty: args.has("allow-empty"),
-      }),
+      await changeToAttest(repository, gate, choice),
       review,
       key && resolve(io.cwd, key),
     );
@@ -68,18 +103,5 @@ export function attestCommand(args: Arguments, io: Io): Promise<number> {
       io.stderr(`this verdict blocks the change: mend what was found, then have it reviewed again\n`);
     }
     return verdict.major > 0 ? 1 : 0;
-  });
-}
-
-export function trailers(args: Arguments, io: Io): Promise<number> {
-  return withProject(io, async (project) => {
-    const repository = requireRepository(project, "trailers");
-    const { verdicts: settings } = await configOf(project.onDisk());
-    const [edit, verdicts] = await Promise.all([
-      messageEditor(io, args.operands[0] ?? "", project.root),
-      pendingVerdicts(repository, settings),
-    ]);
-    edit({ verdicts, dropAgents: settings.agent_coauthors === "drop" ? settings.agent_addresses : undefined });
-    return 0;
   });
 }

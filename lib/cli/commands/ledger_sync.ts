@@ -1,6 +1,7 @@
 // `countersign ledger push` and `countersign ledger fetch`.
 
-import { fetchLedger, LEDGER_BRANCH, pushLedger } from "../../git/ledger_branch.ts";
+import { fetchLedger, pushLedger } from "../../git/ledger_branch.ts";
+import { LEDGER_BRANCH } from "../../git/ledger_refs.ts";
 import { withoutCredentials } from "../../git/ledger_transport.ts";
 import { oneLine } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";

@@ -3,21 +3,23 @@
 import { basename, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { type Config, CONFIG_FILE } from "../../config/config.ts";
-import { configOf } from "../../config/policy.ts";
 import { inert } from "../../output/inert.ts";
+import { owedFor } from "../../project/ledger/owed.ts";
 import { withProject } from "../../project/project.ts";
 import { runIntents } from "../../project/runs/intents.ts";
+import { runLedgerVerdicts } from "../../project/runs/ledger_verdicts.ts";
 import type { Run } from "../../project/runs/run.ts";
 import { runValidations } from "../../project/runs/validations.ts";
 import { runVerdicts } from "../../project/runs/verdicts.ts";
 import { requireProgram } from "../../reviewer/process_group.ts";
-import { once } from "../../runtime/memoized.ts";
+import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { parseJson } from "../../text/json.ts";
 import { wordsOf } from "../../text/words.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 import { progressOn } from "../progress.ts";
+import { spanChoiceOf } from "../span_choice.ts";
 
 const SIGNALS: readonly Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
 const INTERRUPTED = 130;
@@ -48,18 +50,16 @@ function commandOf(args: Arguments, { reviewer }: Config, cwd: string): readonly
 }
 
 function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): Promise<number> {
+  const timeout = args.has("timeout") ? positive(args, "timeout", 1, 86_400) : undefined;
   return withProject(io, async (project) => {
-    const config = await configOf(project.onDisk());
-    const timeoutSeconds = positive(args, "timeout", config.reviewer.timeout_seconds, 86_400);
     const interruption = new AbortController();
-    const reviewer = once(() => {
+    const reviewer = memoized((config: Config) => {
       const command = commandOf(args, config, io.cwd);
       const program = requireProgram(command[0] ?? "", project.root);
-      const name = args.get("reviewer") ?? config.reviewer.name ?? basename(program).replace(/\s/g, "-");
       return {
-        name,
+        name: args.get("reviewer") ?? config.reviewer.name ?? basename(program).replace(/\s/g, "-"),
         command,
-        timeoutSeconds,
+        timeoutSeconds: timeout ?? config.reviewer.timeout_seconds,
         cwd: project.root,
         maxBriefBytes: config.reviewer.max_brief_bytes,
         signal: interruption.signal,
@@ -76,7 +76,6 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
     try {
       const status = await work({
         project,
-        config,
         reviewer,
         progress,
         printBrief: args.has("dry-run") ? printBrief : null,
@@ -91,20 +90,26 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
   });
 }
 
+function keyOf(args: Arguments, io: Io, root: string, { reviewer: { key } }: Config): string | undefined {
+  const flag = args.get("key");
+  if (flag !== undefined) return resolve(io.cwd, flag);
+  if (key === undefined) return undefined;
+  return key.startsWith("~/") ? join(io.env("HOME") ?? "", key.slice(2)) : resolve(root, key);
+}
+
 export function verdicts(args: Arguments, io: Io): Promise<number> {
-  return running(args, io, (run) => {
-    const [flag, configured] = [args.get("key"), run.config.reviewer.key];
-    const key = flag !== undefined
-      ? resolve(io.cwd, flag)
-      : configured?.startsWith("~/")
-      ? join(io.env("HOME") ?? "", configured.slice(2))
-      : configured && resolve(run.project.root, configured);
-    return runVerdicts(run, {
-      gates: args.all("gate"),
-      amend: args.has("amend"),
-      key,
-      printTrailer: (line) => io.stdout(`${line}\n`),
-    });
+  args.atMostOne("range", "rev", "amend");
+  args.atMostOne("key", "entries");
+  const choice = spanChoiceOf(args);
+  const gates = args.all("gate");
+  const entries = args.get("entries");
+  return running(args, io, async (run) => {
+    const keyFor = (config: Config): string | undefined => keyOf(args, io, run.project.root, config);
+    const owed = await owedFor(run.project, choice, gates);
+    if (owed) return runLedgerVerdicts(run, owed, { entriesFile: entries && resolve(io.cwd, entries), keyOf: keyFor });
+    if (entries !== undefined) throw new Refusal("--entries is for a ledger, with --range or --rev");
+    const printTrailer = (line: string): void => io.stdout(`${line}\n`);
+    return runVerdicts(run, { gates, amend: args.has("amend"), rev: choice.rev, keyOf: keyFor, printTrailer });
   });
 }
 

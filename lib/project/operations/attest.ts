@@ -1,11 +1,16 @@
 // Which change a review that was done elsewhere is about.
 
+import { pendingGates } from "../../checks/verdicts/pending_gates.ts";
 import { committedChange } from "../../checks/verdicts/records/attest.ts";
 import type { Gate } from "../../config/config.ts";
+import { configOf } from "../../config/policy.ts";
+import { parentsOf } from "../../git/ancestry.ts";
 import { within } from "../../git/change.ts";
+import { requireCommit } from "../../git/refs.ts";
 import { Repository } from "../../git/repository.ts";
 import { type Pending, requireAmended, stagedChange } from "../../git/staged.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { Project } from "../project.ts";
 
 export interface ChangeChoice {
   readonly rev: string | undefined;
@@ -23,4 +28,22 @@ export async function changeToAttest(repository: Repository, gate: Gate, choice:
   throw new Refusal(
     `nothing is staged${scope}; \`git add\` the reviewed change, or pass --amend, --rev or --allow-empty`,
   );
+}
+
+/** The commit that the chosen change is made on. */
+export async function parentFor(
+  repository: Repository,
+  { rev, amend }: Omit<ChangeChoice, "allowEmpty">,
+): Promise<string | null> {
+  const replaced = rev === undefined ? (amend ? repository.head : null) : await requireCommit(repository, rev);
+  return replaced === null ? repository.head : (await parentsOf(repository, replaced))[0] ?? null;
+}
+
+export async function gatesFor(
+  project: Project,
+  repository: Repository,
+  choice: Omit<ChangeChoice, "allowEmpty">,
+): Promise<Gate[]> {
+  const { gates } = (await configOf(project.onDisk())).verdicts;
+  return pendingGates(repository, gates, await parentFor(repository, choice));
 }

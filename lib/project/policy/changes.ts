@@ -1,15 +1,13 @@
 // The files of a range that decide what passes after it.
 
 import type { RangeScope, Scope } from "../../checks/check.ts";
-import type { Config } from "../../config/config.ts";
-import { type Policy, policyFiles } from "../../config/policy.ts";
+import { type Policy, policyRoles } from "../../config/policy.ts";
 import { type Finding, findingOf } from "../../findings/finding.ts";
 import { rulesOf } from "../../findings/rule.ts";
 import type { FileChange } from "../../git/change.ts";
 import { filesChanged } from "../../git/listings.ts";
-import { type GitPath, gitPathOf, textOfPath } from "../../git/path.ts";
+import { type GitPath, textOfPath } from "../../git/path.ts";
 import { memoized } from "../../runtime/memoized.ts";
-import { isUnder } from "../../text/paths.ts";
 import { listed, shortId } from "../../text/wording.ts";
 import { isMap } from "../../text/yaml.ts";
 
@@ -24,14 +22,9 @@ export const POLICY_CHANGE_RULES = rulesOf("verdicts", {
 
 const finding = findingOf(POLICY_CHANGE_RULES);
 
-function rolesIn(configs: readonly Config[]): (path: GitPath) => string | undefined {
-  const watched = configs.flatMap(policyFiles).map(({ path, role }) => ({ path: gitPathOf(path), role }));
-  return (path) => watched.find((file) => isUnder(path, file.path))?.role;
-}
-
 /** One finding a file, at the newest commit that changed it. */
 export async function policyChanges(scope: Scope, { repository, range, log }: RangeScope): Promise<Finding[]> {
-  const roleOf = rolesIn([scope.policy.config, scope.tip.config]);
+  const roleOf = policyRoles(scope.policy.config, scope.tip.config);
   const commits = await log.read();
   const changers = new Map<GitPath, string>();
   for (const { id, files } of commits) {
@@ -68,7 +61,7 @@ function changedKeys(before: unknown, after: unknown, path: string): string[] {
 /** Each landing that changed the policy, oldest first. */
 export async function policyHistory({ repository, timeline }: RangeScope): Promise<PolicyChange[]> {
   const changes: PolicyChange[] = [];
-  const rolesUnder = memoized(({ config }: Policy) => rolesIn([config]));
+  const rolesUnder = memoized(({ config }: Policy) => policyRoles(config));
   for (const { commit, brought, before, after } of (await timeline()).landings) {
     const [parent] = commit.parents;
     if (parent === undefined) continue;

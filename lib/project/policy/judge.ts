@@ -3,12 +3,16 @@
 import type { Outcome, Scope } from "../../checks/check.ts";
 import { CONFIG_FILE } from "../../config/config.ts";
 import { misnamedConfig } from "../../config/policy.ts";
+import type { Finding } from "../../findings/finding.ts";
 import { isAllHistory } from "../../git/range.ts";
+import { judgeApprovals } from "./approvals.ts";
 import { type PolicyChange, policyChanges, policyHistory, policyNote } from "./changes.ts";
 import { unmatchedPaths } from "./paths.ts";
-import { requireUsable } from "./usable.ts";
+import { requireFolders, requireUsable } from "./usable.ts";
 
 export interface PolicyOutcome extends Pick<Outcome, "findings" | "notes"> {
+  /** Findings that no level and no baseline can soften. */
+  readonly firm: readonly Finding[];
   /** Over all history; empty for any other range. */
   readonly changes: readonly PolicyChange[];
 }
@@ -18,12 +22,17 @@ export async function judgePolicy(scope: Scope): Promise<PolicyOutcome> {
   const paths = within ? await unmatchedPaths(scope) : { findings: [], notes: [] };
   const stray = tip.policy.written && !scope.message ? await misnamedConfig(tip.tree) : null;
   const notes = [...paths.notes, ...stray ? [`${stray} is not read; the config is ${CONFIG_FILE}`] : []];
-  if (!within?.range.explicit) return { findings: paths.findings, notes, changes: [] };
+  const { lacking, governs } = await judgeApprovals(scope);
+  const outcome = { findings: paths.findings, firm: lacking, notes, changes: [] };
+  if (!within?.range.explicit) return outcome;
   if (isAllHistory(within.range)) {
     const changes = await within.log.incompleteness() === null ? await policyHistory(within) : [];
-    return { findings: paths.findings, notes: [...notes, ...changes.map(policyNote)], changes };
+    return { ...outcome, notes: [...notes, ...changes.map(policyNote)], changes };
   }
   const changed = await policyChanges(scope, within);
-  if (changed.length > 0) await requireUsable(tip.policy, within.repository);
-  return { findings: [...changed, ...paths.findings], notes, changes: [] };
+  if (changed.length > 0) {
+    await requireUsable(tip.policy, within.repository);
+    await requireFolders(tip);
+  }
+  return { ...outcome, findings: [...changed.filter(({ commit }) => !governs(commit)), ...paths.findings] };
 }

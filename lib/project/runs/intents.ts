@@ -10,6 +10,7 @@ import { requireIntent } from "../../checks/intents/records/scaffolds.ts";
 import { critiqueFindings } from "../../checks/intents/rules/critique_rules.ts";
 import { gapFindings } from "../../checks/intents/rules/gap_rules.ts";
 import { isOpenBlocker } from "../../checks/intents/status.ts";
+import { configOf } from "../../config/policy.ts";
 import { ask, type Question } from "../../reviewer/ask.ts";
 import { writeAtomically } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -41,7 +42,8 @@ function ending(done: string, critique: Critique | null | undefined): Ending {
 
 export async function runIntents(run: Run, named: readonly string[]): Promise<number> {
   const { project } = run;
-  const dir = planDirOf(run.config);
+  const config = await configOf(project.onDisk());
+  const dir = planDirOf(config);
   const load = async (): Promise<Plan> => (await loadPlan(project.onDisk(), dir)).plan;
   let plan = await load();
 
@@ -64,9 +66,9 @@ export async function runIntents(run: Run, named: readonly string[]): Promise<nu
       planBrief(kind, requireIntent(current, id), current, project.onDisk());
     const file = existing?.file ?? fileOf(dir, kind, id);
     const asked: Question<object> = { kind, subject: id, brief: await briefFor(plan), ...ANSWERS[kind] };
-    if (rehearsed(run, asked)) return PASSED;
+    if (rehearsed(run, config, asked)) return PASSED;
     const commit = requireHead(project, `a ${kind}`);
-    return reviewing(run, label, async (reviewer) => {
+    return reviewing(run, config, label, async (reviewer) => {
       const textOf = (answer: object): string => recordText(kind, id, commit, reviewer.name, answer);
       const { answer } = await ask(reviewer, {
         ...asked,

@@ -13,9 +13,8 @@ export interface Progress {
 
 export interface Run {
   readonly project: Project;
-  readonly config: Config;
-  /** Refuses when none is configured, so it is asked for only once there is something to review. */
-  reviewer(): Reviewer;
+  /** The reviewer that a config names. Refuses when there is none, so it is asked for only once a review is owed. */
+  reviewer(config: Config): Reviewer;
   readonly progress: Progress;
   /** Set for `--dry-run`. */
   readonly printBrief: ((brief: string) => void) | null;
@@ -33,10 +32,11 @@ export interface Ending {
 /** Does one review, and reports it. Its failure is its own: the others go on. */
 export async function reviewing(
   run: Run,
+  config: Config,
   label: string,
   work: (reviewer: Reviewer) => Promise<Ending>,
 ): Promise<number> {
-  const reviewer = run.reviewer();
+  const reviewer = run.reviewer(config);
   if (reviewer.signal.aborted) return FAILED;
   run.progress.begin(label);
   const { status, outcome, details } = await work(reviewer).catch((error): Ending => {
@@ -48,8 +48,12 @@ export async function reviewing(
 }
 
 /** Prints the brief if this is a dry run, and says whether it was. */
-export function rehearsed(run: Run, question: Pick<Question<unknown>, "brief" | "schema" | "subject">): boolean {
-  run.printBrief?.(briefOf(question, run.config.reviewer.max_brief_bytes));
+export function rehearsed(
+  run: Run,
+  config: Config,
+  question: Pick<Question<unknown>, "brief" | "schema" | "subject">,
+): boolean {
+  run.printBrief?.(briefOf(question, config.reviewer.max_brief_bytes));
   return run.printBrief !== null;
 }
 

@@ -10,6 +10,7 @@ import {
   startReview,
   undoReview,
 } from "../../checks/validations/records/lifecycle.ts";
+import { configOf } from "../../config/policy.ts";
 import { ask } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { didYouMean } from "../../text/nearest.ts";
@@ -17,7 +18,8 @@ import { counted } from "../../text/wording.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
 export async function runValidations(run: Run, named: readonly string[], jobs: number): Promise<number> {
-  const { project, config } = run;
+  const { project } = run;
+  const config = await configOf(project.onDisk());
   const desk = { workspace: project, settings: config.validations, cache: project.cache };
   const { anchors } = await checkValidations(project.onDisk(), config, desk.cache);
   const ids = anchors.map(({ anchor }) => anchor.id);
@@ -34,8 +36,8 @@ export async function runValidations(run: Run, named: readonly string[], jobs: n
     }) as const;
 
   async function review(id: string): Promise<number> {
-    if (run.printBrief && rehearsed(run, questionFor(await previewReview(desk, id), "ID"))) return PASSED;
-    return reviewing(run, id, async (reviewer) => {
+    if (run.printBrief && rehearsed(run, config, questionFor(await previewReview(desk, id), "ID"))) return PASSED;
+    return reviewing(run, config, id, async (reviewer) => {
       const started = await startReview(desk, id);
       const open = { id, attempt: started.attempt };
       try {

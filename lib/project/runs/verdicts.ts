@@ -2,38 +2,47 @@
 
 import { withGates } from "../../checks/verdicts/demands.ts";
 import { renderCounts, renderTrailer, type Verdict } from "../../checks/verdicts/message/grammar.ts";
-import { attest, latestFitting, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
+import { attest, committedChange, latestFitting, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import { verdictBrief } from "../../checks/verdicts/records/brief.ts";
 import { readDiary } from "../../checks/verdicts/records/diary.ts";
-import { countsOf, type Remark, remarksSchema } from "../../checks/verdicts/records/remarks.ts";
-import { parseToken, TOKEN_NAMESPACE } from "../../checks/verdicts/token/token.ts";
-import { CONFIG_FILE, type Gate } from "../../config/config.ts";
+import { countsOf, remarkLine, remarksSchema } from "../../checks/verdicts/records/remarks.ts";
+import { parseToken } from "../../checks/verdicts/token/token.ts";
+import { type Config, CONFIG_FILE, type Gate } from "../../config/config.ts";
+import { configOf } from "../../config/policy.ts";
 import { touches, within } from "../../git/change.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type Pending, requireAmended, stagedChange } from "../../git/staged.ts";
 import { ask } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { TOKEN_NAMESPACE } from "../../signing/namespaces.ts";
 import { sign } from "../../signing/sign.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
+import { gatesFor } from "../operations/attest.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run } from "./run.ts";
 
 export interface VerdictsRun {
   readonly gates: readonly string[];
   readonly amend: boolean;
-  readonly key: string | undefined;
+  readonly rev: string | undefined;
+  /** The key of `--key`, or else the one that a config names. */
+  keyOf(config: Config): string | undefined;
   printTrailer(line: string): void;
 }
 
-const remarkText = ({ severity, file, line, message }: Remark): string =>
-  [severity, [file, line].filter(Boolean).join(":"), message].filter(Boolean).join(": ");
-
-export async function runVerdicts(run: Run, { gates: extra, amend, key, printTrailer }: VerdictsRun): Promise<number> {
-  const { project, config: { verdicts: settings } } = run;
+export async function runVerdicts(
+  run: Run,
+  { gates: extra, amend, rev, keyOf, printTrailer }: VerdictsRun,
+): Promise<number> {
+  const { project } = run;
+  const config = await configOf(project.onDisk());
+  const settings = config.verdicts;
+  const key = keyOf(config);
   const repository = requireRepository(project, "run verdicts");
-  const gates = withGates(settings.gates, extra);
+  const gates = withGates(await gatesFor(project, repository, { rev, amend }), extra);
   if (gates.length === 0) throw new Refusal(`no gate is declared; pass --gate NAME, or add one to ${CONFIG_FILE}`);
-  const pendingIn = (current: Repository): Promise<Pending> => amend ? requireAmended(current) : stagedChange(current);
+  const pendingIn = (current: Repository): Promise<Pending> =>
+    rev !== undefined ? committedChange(current, rev) : amend ? requireAmended(current) : stagedChange(current);
   const pending = await pendingIn(repository);
   if (pending.change.files.length === 0 && pending.change.merged.length === 0) {
     throw new Refusal("nothing is staged; `git add` the change, or pass --amend to review the last commit");
@@ -60,7 +69,7 @@ export async function runVerdicts(run: Run, { gates: extra, amend, key, printTra
       if (!run.printBrief) printTrailer(renderTrailer(gate.name, earlier.verdict));
       continue;
     }
-    const brief = await verdictBrief(repository, gate, within(pending.change, gate.paths), rubricSources);
+    const { brief } = await verdictBrief(repository, gate, within(pending.change, gate.paths), rubricSources);
     const question = {
       kind: "verdict",
       subject: gate.name,
@@ -68,11 +77,11 @@ export async function runVerdicts(run: Run, { gates: extra, amend, key, printTra
       schema: remarksSchema(gate.advisory),
       key: "findings",
     } as const;
-    if (rehearsed(run, question)) continue;
+    if (rehearsed(run, config, question)) continue;
     if (settings.signers && key === undefined) {
       throw new Refusal("verdicts.signers is set, so the verdict must be signed; pass --key FILE, or set reviewer.key");
     }
-    const status = await reviewing(run, gate.name, async (reviewer) => {
+    const status = await reviewing(run, config, gate.name, async (reviewer) => {
       // A name or key that cannot be used is found out before the review is paid for.
       const name = requireReviewerName(reviewer.name);
       if (key !== undefined) await sign(TOKEN_NAMESPACE, "", key);
@@ -89,7 +98,7 @@ export async function runVerdicts(run: Run, { gates: extra, amend, key, printTra
       return {
         status: blocks ? BLOCKED : PASSED,
         outcome: `${blocks ? "blocked" : "passed"}, ${renderCounts(verdict)}`,
-        details: findings.map(remarkText),
+        details: findings.map(remarkLine),
       };
     });
     if (status !== PASSED) return status;

@@ -18,12 +18,14 @@ interface Found {
   /** A commit whose ancestors are left out as well. */
   readonly landed?: string | null;
   readonly why: string;
+  /** Set for a request: its number, if that is known. */
+  readonly request?: { readonly id: string | null; readonly title: string | null };
 }
 
 const text = z.nullish(z.string());
 const end = z.object({ sha: z.string(), ref: text });
 const eventSchema = z.object({
-  pull_request: z.nullish(z.object({ number: z.optional(z.int()), base: end, head: z.optional(end) })),
+  pull_request: z.nullish(z.object({ number: z.optional(z.int()), title: text, base: end, head: z.optional(end) })),
   merge_group: z.nullish(z.object({ base_sha: z.string(), head_sha: z.string() })),
   before: text,
   after: text,
@@ -96,11 +98,12 @@ async function ofGitHub(repository: Repository, env: Environment): Promise<Found
       ? undefined
       : `fetch the request with \`git fetch origin refs/pull/${pull.number}/head\``;
     const tip = await fetched(repository, pull.head?.sha ?? "HEAD", remedy);
+    const request = { id: pull.number?.toString() ?? null, title: pull.title ?? null };
     // The event can be older than the branch, and the newest rules apply.
     const latest = await branchTip(repository, pull.base.ref);
     const moved = latest && await isAncestor(repository, recorded, latest) &&
       !await isAncestor(repository, tip, latest);
-    return { base: moved ? latest : recorded, tip, why: "the pull request" };
+    return { base: moved ? latest : recorded, tip, why: "the pull request", request };
   }
   const name = (event.ref ?? env.GITHUB_REF)?.replace("refs/heads/", "");
   // A scheduled run is always of the default branch, and its event need not say which that is.
@@ -141,8 +144,16 @@ async function ofGitLab(repository: Repository, env: Environment): Promise<Found
     return ofBranch(repository, await fetched(repository, after), branch, `a ${source} pipeline`);
   }
   const tip = await fetched(repository, env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA || after);
-  if (target) return { base: await targetOfMergeRequest(repository, env, target), tip, why: "the merge request" };
-  return { base: await fetched(repository, forkPoint ?? ""), tip, why: "the merge request, from where it forked" };
+  const request = { id: env.CI_MERGE_REQUEST_IID ?? null, title: env.CI_MERGE_REQUEST_TITLE ?? null };
+  if (target) {
+    return { base: await targetOfMergeRequest(repository, env, target), tip, why: "the merge request", request };
+  }
+  return {
+    base: await fetched(repository, forkPoint ?? ""),
+    tip,
+    why: "the merge request, from where it forked",
+    request,
+  };
 }
 
 export function isRequest(env: Environment): boolean {
@@ -150,11 +161,21 @@ export function isRequest(env: Environment): boolean {
   return onGitHub || Boolean(env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || env.CI_MERGE_REQUEST_DIFF_BASE_SHA);
 }
 
-export async function ciRange(repository: Repository, env: Environment): Promise<{ range: string; note: string }> {
+/** The default branch's name, where a CI run says it. */
+export async function ciDefaultBranch(env: Environment): Promise<string | null> {
+  if (!env.GITHUB_EVENT_PATH) return env.CI_DEFAULT_BRANCH ?? null;
+  const event = await eventIn(env.GITHUB_EVENT_PATH).catch(() => null);
+  return event?.repository?.default_branch ?? null;
+}
+
+export async function ciRange(
+  repository: Repository,
+  env: Environment,
+): Promise<{ range: string; note: string } & Pick<Found, "request">> {
   const source = env.GITHUB_ACTIONS || env.GITHUB_EVENT_PATH ? ofGitHub : env.GITLAB_CI ? ofGitLab : null;
   if (!source) throw new Refusal(`--range auto works in GitHub Actions and GitLab CI; here, ${ASK}`);
-  const { base, tip, landed, why } = await source(repository, env);
+  const { base, tip, landed, why, request } = await source(repository, env);
   if (base === null) return { range: tip, note: `the range is all history of ${shortId(tip)} (${why})` };
   const range = landed ? `${base}..${tip} ^${landed}` : `${base}..${tip}`;
-  return { range, note: `the range is ${shortId(base)}..${shortId(tip)} (${why})` };
+  return { range, note: `the range is ${shortId(base)}..${shortId(tip)} (${why})`, request };
 }

@@ -14,6 +14,8 @@ export interface CheckOptions {
   readonly staged?: boolean;
   readonly rev?: string;
   readonly range?: string;
+  /** Has the range judged as a request, and names it. */
+  readonly request?: string;
   readonly message?: MessageFile;
   readonly gates?: readonly string[];
   readonly strict?: boolean;

@@ -7,6 +7,7 @@ import { type Policy, policyOf } from "../../config/policy.ts";
 import type { CheckName } from "../../findings/codes.ts";
 import { defaultRange } from "../../git/range.ts";
 import { requireCommit } from "../../git/refs.ts";
+import { Refusal } from "../../runtime/refusal.ts";
 import { NO_CACHE } from "../../tree/cache.ts";
 import { cancellableTree } from "../../tree/layered_tree.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
@@ -43,10 +44,14 @@ async function firstPolicy({ repository, range }: RangeScope, own: Policy, notes
 }
 
 async function rangeOf(project: Project, options: CheckOptions, readsCommits: boolean, notes: string[]) {
-  if (options.range !== undefined) return namedRange(requireRepository(project, "--range"), options.range, notes);
+  if (options.range !== undefined) {
+    return namedRange(requireRepository(project, "--range"), options.range, options.request, notes);
+  }
+  if (options.request !== undefined) throw new Refusal("--request names the request of a --range; pass that too");
   if (!readsCommits || (!project.repository && !options.gates?.length)) return null;
   const repository = requireRepository(project, "--gate without --message");
-  return defaultRange(repository, options.rev === undefined ? null : await requireCommit(repository, options.rev));
+  const revision = options.rev === undefined ? null : await requireCommit(repository, options.rev);
+  return { range: await defaultRange(repository, revision), request: null };
 }
 
 export async function resolveScope(
@@ -60,9 +65,9 @@ export async function resolveScope(
   const cache = options.cache === false ? NO_CACHE : project.cache;
   const watched = (tree: Tree): Tree => signal ? cancellableTree(tree, signal) : tree;
 
-  const range = await rangeOf(project, options, checks.includes("verdicts") && !message, notes);
-  const within = range && repository && rangeScope(repository, range, signal);
-  const tip = await tipOf(project, options, range);
+  const named = await rangeOf(project, options, checks.includes("verdicts") && !message, notes);
+  const within = named && repository && rangeScope(repository, named, signal);
+  const tip = await tipOf(project, options, within?.range ?? null);
   const basePolicy = within?.range.base ? await pastPolicy(within.repository, within.range.base) : null;
   const own = await ownPolicy(project, tip, options, basePolicy, notes);
   const first = within && basePolicy && !basePolicy.written ? await firstPolicy(within, own, notes) : null;

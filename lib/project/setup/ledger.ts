@@ -3,7 +3,8 @@
 import { join } from "node:path";
 import { CONFIG_FILE } from "../../config/config.ts";
 import { configOf } from "../../config/policy.ts";
-import { addToLedger, LEDGER_BRANCH } from "../../git/ledger_branch.ts";
+import { addToLedger } from "../../git/ledger_branch.ts";
+import { LEDGER_BRANCH } from "../../git/ledger_refs.ts";
 import { defaultBranchName } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { settingsMatching } from "../../git/settings.ts";
@@ -53,7 +54,7 @@ export async function setUpLedger(
   say(`the ledger is the branch ${LEDGER_BRANCH}`);
 
   const forge = await forgeOf(repository, forgeName);
-  const defaultBranch = await defaultBranchName(repository);
+  const defaultBranch = await defaultBranchName(repository) ?? "main";
   const wrote = writeIfAbsent(pathToWrite(project.root, forge.path), forge.workflow(defaultBranch));
   say(`${wrote ? "wrote" : "kept"} ${forge.path}`);
 

@@ -4,12 +4,11 @@ import { join } from "node:path";
 import { policyText } from "../../config/policy.ts";
 import type { Repository } from "../../git/repository.ts";
 import { exists, writeAtomically } from "../../runtime/files.ts";
+import { LEDGER_NAMESPACE } from "../../signing/namespaces.ts";
 import { ensureKey } from "../../signing/new_key.ts";
 import { parseSigners } from "../../signing/signers.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
 import type { Project } from "../project.ts";
-
-const LEDGER_NAMESPACE = "countersign-ledger";
 
 const HEADER = `# Who may sign reviews, one key a line: NAME namespaces="${LEDGER_NAMESPACE}" ssh-ed25519 KEY\n`;
 

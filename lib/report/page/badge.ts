@@ -8,10 +8,11 @@ const SIGNS: Record<Tone, string> = { good: "✓", bad: "✕", warn: "!", plain:
 
 const TONES: Record<Exclude<Tone, "bad">, readonly string[]> = {
   good: ["accepted", "implemented", "signed", "bound", "satisfied", "planned", "may start", "passing", "DONE"],
-  warn: ["warning", "todo", "present", "open", "unknown", "BLOCKED"],
+  warn: ["warning", "waived", "todo", "present", "open", "unknown", "BLOCKED"],
   plain: [
     "not_applicable",
     "history",
+    "carried",
     "retired",
     "rejected",
     "not required",

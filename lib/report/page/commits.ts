@@ -13,12 +13,14 @@ import { emptyView, type View } from "./view.ts";
 const MOST_COLUMNS = 5;
 
 const MEANINGS =
-  "Signed: a listed key vouches for this change. Bound: the change is the one that was reviewed. Merely present: a trailer that anyone could have typed.";
+  "Signed: a listed key vouches for this change. Bound: the change is the one that was reviewed. Merely present: a trailer that anyone could have typed. Carried: inside a request that was reviewed as a whole. Waived: an owner let it through.";
 
 /** Its worst standing. */
 export function commitStatus({ history, gates }: CommitRow): string {
   const standings = gates.map(({ standing }) => standing);
-  const weakest = (["present", "bound", "signed"] as const).find((standing) => standings.includes(standing));
+  const weakest = (["waived", "present", "carried", "bound", "signed"] as const).find((standing) =>
+    standings.includes(standing)
+  );
   return standings.find((standing) => toneOf(standing) === "bad") ?? weakest ?? (history ? "history" : "not required");
 }
 

@@ -3,18 +3,20 @@
 import type { Gate } from "../../../config/config.ts";
 import { trueParents } from "../../../git/ancestry.ts";
 import { type Change, within } from "../../../git/change.ts";
-import { changesOf, type Commit, readCommits } from "../../../git/commits.ts";
+import { changesOf, type Commit } from "../../../git/commits.ts";
 import { requireCommit } from "../../../git/refs.ts";
 import { FETCH_THE_REST } from "../../../git/remedies.ts";
 import type { Repository } from "../../../git/repository.ts";
+import { commitsOf } from "../../../git/spans.ts";
 import type { Pending } from "../../../git/staged.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
+import { TOKEN_NAMESPACE } from "../../../signing/namespaces.ts";
 import { sign } from "../../../signing/sign.ts";
 import { readText } from "../../../tree/tree.ts";
 import { workTree } from "../../../tree/work_tree.ts";
 import { type Counts, MOST, type Verdict } from "../message/grammar.ts";
 import { blobsOf, fitOf } from "../token/fit.ts";
-import { exactDigest, parseToken, patchDigest, signedPart, TOKEN_NAMESPACE } from "../token/token.ts";
+import { exactDigest, parseToken, patchDigest, signedPart } from "../token/token.ts";
 import { appendToDiary, type DiaryEntry, versionsIn } from "./diary.ts";
 import type { Remark } from "./remarks.ts";
 
@@ -29,14 +31,17 @@ export function requireReviewerName(name: string): string {
   throw new Refusal(`'${name}' cannot stand in a trailer; name the reviewer in one word, with no spaces`);
 }
 
+/** A commit whose parents are all in this clone. */
+export async function wholeCommit(repository: Repository, revision: string): Promise<Commit> {
+  const id = await requireCommit(repository, revision);
+  const [commit] = await commitsOf(repository, ["--max-count=1", id]);
+  if (commit && (await trueParents(repository, id)).length === commit.parents.length) return commit;
+  throw new Refusal(`the parent of ${revision} is not in this clone; ${FETCH_THE_REST}`);
+}
+
 /** The change of an existing commit. */
 export async function committedChange(repository: Repository, revision: string): Promise<Pending> {
-  const id = await requireCommit(repository, revision);
-  let commit: Commit | undefined;
-  for await (const [first] of readCommits(repository, ["--max-count=1", id])) commit ??= first;
-  if (!commit || (await trueParents(repository, id)).length > commit.parents.length) {
-    throw new Refusal(`the parent of ${revision} is not in this clone; ${FETCH_THE_REST}`);
-  }
+  const commit = await wholeCommit(repository, revision);
   return { change: await changesOf(repository, [commit])(commit), parents: commit.parents };
 }
 

@@ -6,6 +6,7 @@ import { textOfPath } from "../../../git/path.ts";
 import type { Repository } from "../../../git/repository.ts";
 import { stagedAgainst } from "../../../git/staged.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
+import { sha256 } from "../../../text/digest.ts";
 import { lossyText } from "../../../text/encoding.ts";
 import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
 import { isUnder } from "../../../text/paths.ts";
@@ -85,9 +86,10 @@ export async function verdictBrief(
   gate: Gate,
   change: Change,
   rubricSources: readonly Tree[],
-): Promise<string> {
+  lastRound: readonly string[] = [],
+): Promise<{ brief: string; rubric: string }> {
   const rubric = await rubricBlocks(gate, rubricSources);
-  return [
+  const brief = [
     `# Review of a change for the gate ${gate.name}`,
     `Judge the change below ${
       rubric.length ? "against the rubric" : "for correctness, safety and clarity"
@@ -96,6 +98,8 @@ export async function verdictBrief(
     "If you find nothing, answer with an empty list.",
     ...rubric,
     MATERIAL_NOTICE,
+    ...lastRound,
     ...await changeBlocks(repository, change),
   ].join("\n\n");
+  return { brief, rubric: sha256(JSON.stringify([gate.advisory, rubric])) };
 }

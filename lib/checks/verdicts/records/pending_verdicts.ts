@@ -6,6 +6,7 @@ import type { Repository } from "../../../git/repository.ts";
 import { amendedChange, stagedChange } from "../../../git/staged.ts";
 import { once } from "../../../runtime/memoized.ts";
 import { withGates } from "../demands.ts";
+import { pendingGates } from "../pending_gates.ts";
 import { latestFitting } from "./attest.ts";
 import { type DiaryEntry, readDiary } from "./diary.ts";
 
@@ -21,7 +22,12 @@ export async function pendingVerdicts(
   // taken only when nothing is staged (a reword), or when it was issued after HEAD was made.
   const forAmend = diary.filter(({ head }) => head === repository.head || change.files.length === 0);
   const found: DiaryEntry[] = [];
-  for (const gate of withGates(gates, diary.map((entry) => entry.gate).filter(isGateName))) {
+  for (
+    const gate of withGates(
+      await pendingGates(repository, gates),
+      diary.map((entry) => entry.gate).filter(isGateName),
+    )
+  ) {
     const asNew = await latestFitting(
       repository,
       diary.filter(({ files, head }) => files.length > 0 || head === repository.head),

@@ -26,3 +26,6 @@ export function countsOf(remarks: readonly Remark[]): Counts {
   const count = (rung: Remark["severity"]): number => remarks.filter(({ severity }) => severity === rung).length;
   return { major: count("major"), moderate: count("moderate"), minor: count("minor") };
 }
+
+export const remarkLine = ({ severity, file, line, message }: Remark): string =>
+  [severity, [file, line].filter(Boolean).join(":"), message].filter(Boolean).join(": ");

@@ -44,20 +44,24 @@ function pathsNarrowed(before: readonly string[], after: readonly string[]): boo
 }
 
 /** How a gate came to demand less, or null. */
-export function weakening(gate: Gate, before: Settings, after: Settings): string | null {
+function weakening(gate: Gate, { verdicts: before, ledger }: Config, next: Config): string | null {
+  const after = next.verdicts;
+  if (ledger && !next.ledger) return "taken off the ledger";
   const later = findGate(after.gates, gate.name);
   if (!later) return "switched off";
   if (pathsNarrowed(gate.paths, later.paths)) return "narrowed";
   if (later.advisory && !gate.advisory) return "made advisory";
+  if ((later.approvals ?? 1) < (gate.approvals ?? 1)) return "left to fewer keys";
+  if (next.ledger) return null;
   if (before.signers && !after.signers) return "freed from signatures";
   return before.tokens === "bound" && after.tokens !== "bound" && !after.signers ? "freed from bound tokens" : null;
 }
 
 function* lapses({ landings }: Timeline): Generator<Finding> {
-  const lapsed = new Map<string, { gate: Gate; settings: Settings; how: string; from: number; commit: string }>();
+  const lapsed = new Map<string, { gate: Gate; settings: Config; how: string; from: number; commit: string }>();
   for (const [index, { commit, before, after }] of landings.entries()) {
     if (before === after) continue;
-    const [settings, next] = [before.config.verdicts, after.config.verdicts];
+    const [settings, next] = [before.config, after.config];
     for (const [name, lapse] of lapsed) {
       if (weakening(lapse.gate, lapse.settings, next) !== null) continue;
       lapsed.delete(name);
@@ -66,7 +70,7 @@ function* lapses({ landings }: Timeline): Generator<Finding> {
         `${shortId(commit.id)}; landed meanwhile: ${listed(between.map(({ id }) => shortId(id)))}`;
       yield finding("gate_bypassed", name, sentence, { commit: lapse.commit });
     }
-    for (const gate of settings.gates.filter(({ name }) => !lapsed.has(name))) {
+    for (const gate of settings.verdicts.gates.filter(({ name }) => !lapsed.has(name))) {
       const how = weakening(gate, settings, next);
       if (how) lapsed.set(gate.name, { gate, settings, how, from: index, commit: commit.id });
     }

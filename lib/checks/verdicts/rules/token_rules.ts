@@ -1,12 +1,13 @@
 // Whether a verdict is about a change, and who issued it. It does not matter where the verdict is kept.
 
 import { rulesOf } from "../../../findings/rule.ts";
+import { TOKEN_NAMESPACE } from "../../../signing/namespaces.ts";
 import { signatureFault } from "../../../signing/signers.ts";
 import { clipped, listed } from "../../../text/wording.ts";
 import { type Demands, findGate } from "../demands.ts";
 import type { Verdict } from "../message/grammar.ts";
 import type { Fit } from "../token/fit.ts";
-import { isOurs, parseToken, signedPart, TOKEN_NAMESPACE } from "../token/token.ts";
+import { isOurs, parseToken, signedPart } from "../token/token.ts";
 
 export const TOKEN_RULES = rulesOf("verdicts", {
   verdict_unbound: {

@@ -15,7 +15,7 @@ import { type JudgedChange, judgeToken, type Pass, TOKEN_RULES } from "./token_r
 export const TRAILER_RULES = rulesOf("verdicts", {
   verdict_missing: {
     level: "error",
-    what: "A required gate has no trailer.",
+    what: "A required gate has no verdict: no trailer, or no entry in the ledger.",
     why: "Nothing shows that this change was reviewed for the gate.",
     mend: "run `countersign run verdicts`, or record a review with `countersign attest`",
   },
@@ -131,12 +131,17 @@ export async function judge(candidate: Candidate, demands: Demands): Promise<Jud
       gates.push({ gate, verdicts, standing: result.code, rebased: false });
     } else gates.push({ gate, verdicts, standing: result.standing, rebased: result.rebased });
   }
-  if (demands.agent_coauthors === "refuse") {
-    for (const { line, address } of agentCoauthors(candidate.message, demands.agent_addresses)) {
-      findings.push(finding("agent_coauthor", address, `${address} is an agent's address`, placeOf(candidate, line)));
-    }
-  }
-  return { gates, findings };
+  return { gates, findings: [...findings, ...coauthorFindings(candidate, demands)] };
+}
+
+export function coauthorFindings(
+  candidate: Candidate,
+  settings: Pick<Demands, "agent_coauthors" | "agent_addresses">,
+): Finding[] {
+  if (settings.agent_coauthors !== "refuse") return [];
+  return agentCoauthors(candidate.message, settings.agent_addresses).map(({ line, address }) =>
+    finding("agent_coauthor", address, `${address} is an agent's address`, placeOf(candidate, line))
+  );
 }
 
 /**

@@ -16,8 +16,6 @@ export interface Token {
 /** A blob's bytes, or null when it is past the size limit. */
 export type ReadBlob = (id: string) => Promise<Uint8Array | null>;
 
-export const TOKEN_NAMESPACE = "countersign";
-
 const DIFFED_BYTES = 4 * 1024 * 1024;
 
 export const isOurs = (token: string): boolean => token.startsWith("cs1.");
@@ -30,11 +28,15 @@ export function parseToken(token: string): Token | null {
 /** The token less its signature, which is what the signature covers. */
 export const signedPart = ({ exact, patch }: Pick<Token, "exact" | "patch">): string => `cs1.${exact}.${patch}`;
 
-function digest(kind: string, gate: string, verdict: Assessment, change: Change, files: string): string {
-  const { reviewer, major, moderate, minor, resets } = verdict;
-  const encoded = `countersign.cs1.${kind}\0${gate.toLowerCase()}\0${toByteString(reviewer)}\0` +
-    `${major}\0${moderate}\0${minor}\0${resets}\0${change.merged.join(" ")}\0${files}`;
-  return sha256(isAscii(encoded) ? encoded : bytesOf(encoded), "base64url").slice(0, 32);
+function digest(fields: string): string {
+  return sha256(isAscii(fields) ? fields : bytesOf(fields), "base64url").slice(0, 32);
+}
+
+/** What comes before the files. The ledger's digests leave out the assessment, which a checker cannot know yet. */
+function headerOf(kind: string, gate: string, verdict: Assessment | null, change: Change): string {
+  const assessed = verdict &&
+    `${toByteString(verdict.reviewer)}\0${verdict.major}\0${verdict.moderate}\0${verdict.minor}\0${verdict.resets}\0`;
+  return `countersign.cs1.${kind}\0${gate.toLowerCase()}\0${assessed ?? ""}${change.merged.join(" ")}\0`;
 }
 
 const sorted = ({ files }: Change): readonly FileChange[] =>
@@ -43,8 +45,8 @@ const sorted = ({ files }: Change): readonly FileChange[] =>
 const byIds = (file: FileChange): string =>
   `${file.path}\0${file.oldMode}\0${file.oldId}\0${file.newMode}\0${file.newId}\0`;
 
-export const exactDigest = (gate: string, verdict: Assessment, change: Change): string =>
-  digest("exact", gate, verdict, change, sorted(change).map(byIds).join(""));
+export const exactDigest = (gate: string, verdict: Assessment | null, change: Change): string =>
+  digest(headerOf("exact", gate, verdict, change) + sorted(change).map(byIds).join(""));
 
 async function byHunks(file: FileChange, read: ReadBlob): Promise<string> {
   if (!file.oldMode.startsWith("100") || !file.newMode.startsWith("100")) return byIds(file);
@@ -60,12 +62,17 @@ async function byHunks(file: FileChange, read: ReadBlob): Promise<string> {
 
 const encodings = new WeakMap<FileChange, Promise<string>>();
 
-export async function patchDigest(gate: string, verdict: Assessment, change: Change, read: ReadBlob): Promise<string> {
+export async function patchDigest(
+  gate: string,
+  verdict: Assessment | null,
+  change: Change,
+  read: ReadBlob,
+): Promise<string> {
   let files = "";
   for (const file of sorted(change)) {
     const encoding = encodings.get(file) ?? byHunks(file, read);
     encodings.set(file, encoding);
     files += await encoding;
   }
-  return digest("patch", gate, verdict, change, files);
+  return digest(headerOf("patch", gate, verdict, change) + files);
 }

@@ -1,0 +1,45 @@
+// The net changes of runs of commits, as "rebase and merge" lands a request.
+
+import type { FileChange } from "../../../git/change.ts";
+import type { GitPath } from "../../../git/path.ts";
+import type { Span } from "../../../git/spans.ts";
+import { withoutPath, withPath } from "../../../ledger/shelf.ts";
+import { LIMITS } from "../../../runtime/limits.ts";
+
+export interface Run {
+  /** The index of its first commit. */
+  readonly from: number;
+  readonly shelf: number;
+  readonly isEmpty: boolean;
+  /** Valid until the next run is asked for. */
+  span(): Span;
+}
+
+/** Each run that ends at `end` and starts with a change, shortest first. The spans are cut to the gate's paths. */
+export function* runsEndingAt(gate: string, spans: readonly Span[], end: number, earliest = 0): Generator<Run> {
+  const head = spans[end]?.head ?? "";
+  const net = new Map<GitPath, FileChange>();
+  let shelf = 0;
+  let changed = 0;
+  const differs = (file: FileChange): boolean => file.oldId !== file.newId || file.oldMode !== file.newMode;
+  for (let from = end; from >= earliest && end - from < LIMITS.runCommits; from--) {
+    const span = spans[from];
+    if (!span || (from < end && spans[from + 1]?.base !== span.head)) return;
+    for (const file of span.files) {
+      const later = net.get(file.path);
+      const whole = later ? { ...later, oldMode: file.oldMode, oldId: file.oldId } : file;
+      const was = later !== undefined && differs(later);
+      net.set(file.path, whole);
+      if (was === differs(whole)) continue;
+      shelf = was ? withoutPath(shelf, gate, file.path) : withPath(shelf, gate, file.path);
+      changed += was ? -1 : 1;
+    }
+    if (span.files.length === 0) continue;
+    yield {
+      from,
+      shelf,
+      isEmpty: changed === 0,
+      span: () => ({ base: span.base, head, files: [...net.values()].filter(differs) }),
+    };
+  }
+}

@@ -1,0 +1,71 @@
+// `countersign ledger add`, `show` and `verify`.
+
+import { resolve } from "node:path";
+import type { LedgerReview, ShownEntry } from "../../checks/verdicts/ledger/reviews.ts";
+import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
+import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
+import { inertJson, oneLine } from "../../output/inert.ts";
+import { reviewsAbout, verifyLedger } from "../../project/ledger/inspect.ts";
+import { addUnsigned, parseEntries } from "../../project/ledger/unsigned.ts";
+import { withProject } from "../../project/project.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { counted, shortId } from "../../text/wording.ts";
+import type { Arguments } from "../arguments.ts";
+import { type Io, readArgument } from "../io.ts";
+
+export async function add(args: Arguments, io: Io): Promise<number> {
+  const name = args.operands[0] ?? "";
+  const key = resolve(io.cwd, args.required("key"));
+  const choice = { range: args.required("range"), request: args.get("request") };
+  const entries = parseEntries(await readArgument(io, name));
+  if ("fault" in entries) throw new Refusal(`${name} does not hold entries: ${entries.fault}; nothing was added`);
+  const added = await withProject(io, (project) => addUnsigned(project, entries, choice, key));
+  for (const entry of added) {
+    io.stdout(`${oneLine(`added ${entry.gate} on ${shortId(entry.head)}: ${renderCounts(entry)}`)}\n`);
+  }
+  if (added.length === 0) io.stdout("nothing to add\n");
+  return 0;
+}
+
+function entryLines(entry: ShownEntry, label: string): string[] {
+  const said = entry.kind === "waiver" ? `waived: ${entry.reason}` : renderCounts(entry);
+  return [
+    `  ${label}${entry.reviewer}, ${entry.time}${entry.request ? `, request ${entry.request}` : ""}: ${said}`,
+    ...entry.findings.map((remark) => `    - ${remarkLine(remark)}`),
+    ...entry.unread.length > 0 ? [`    not read: ${entry.unread.join(", ")}`] : [],
+    `    ${entry.file}, signed by ${entry.key}`,
+  ];
+}
+
+function reviewLines(review: LedgerReview, commit: string): string[] {
+  const labels = [
+    review.state,
+    ...review.late ? ["late"] : [],
+    ...review.rebased ? ["rebased"] : [],
+    ...review.commit === commit ? [] : [`carried by ${shortId(review.commit)}`],
+  ];
+  return [
+    `${review.gate}: ${labels.join(", ")}`,
+    ...review.entries.flatMap((entry) => entryLines(entry, "")),
+    ...review.earlier.flatMap((entry) => entryLines(entry, "earlier: ")),
+  ];
+}
+
+export async function show(args: Arguments, io: Io): Promise<number> {
+  const { commit, reviews } = await withProject(io, (project) => reviewsAbout(project, args.operands[0] ?? "HEAD"));
+  const lines = reviews.length > 0
+    ? reviews.flatMap((review) => reviewLines(review, commit))
+    : [`${shortId(commit)} owes no entry`];
+  io.stdout(
+    args.get("format") === "json" ? inertJson({ version: 1, commit, reviews }) : `${lines.map(oneLine).join("\n")}\n`,
+  );
+  return 0;
+}
+
+export async function verify(_args: Arguments, io: Io): Promise<number> {
+  const { entries, faults } = await withProject(io, verifyLedger);
+  for (const { file, fault } of faults) io.stderr(`${oneLine(`${file}: ${fault}`)}\n`);
+  const found = faults.length > 0 ? counted(faults.length, "fault") : "no faults";
+  io.stderr(`${faults.length > 0 ? "failed" : "ok"}: read ${counted(entries, "entry", "entries")}; ${found}\n`);
+  return faults.length > 0 ? 1 : 0;
+}

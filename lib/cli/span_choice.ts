@@ -1,0 +1,8 @@
+import type { SpanChoice } from "../project/ledger/subject.ts";
+import type { Arguments } from "./arguments.ts";
+
+export const spanChoiceOf = (args: Arguments): SpanChoice => ({
+  range: args.get("range"),
+  rev: args.get("rev"),
+  request: args.get("request"),
+});

@@ -1,0 +1,44 @@
+// The files on the ledger's branch, as they are and as they were.
+
+import { Refusal } from "../runtime/refusal.ts";
+import { byteString, fromByteString } from "../text/encoding.ts";
+import { commitsIn, trueParents } from "./ancestry.ts";
+import { LEDGER_BRANCH } from "./ledger_refs.ts";
+import { refsNamed } from "./refs.ts";
+import { FETCH_THE_REST } from "./remedies.ts";
+import { Repository } from "./repository.ts";
+import { fieldsOf, git, RAW_LOG } from "./run.ts";
+
+export interface LedgerFile {
+  readonly path: string;
+  readonly blob: string;
+}
+
+/** The local branch and its remote-tracking copies. */
+export async function ledgerTips(repository: Repository): Promise<string[]> {
+  const refs = await refsNamed(repository, [`refs/heads/${LEDGER_BRANCH}`, `refs/remotes/*/${LEDGER_BRANCH}`]);
+  return [...new Set(refs.values())].sort();
+}
+
+/** In one folder, or with none in all of them. */
+export async function ledgerFiles(repository: Repository, tip: string, folder?: string): Promise<LedgerFile[]> {
+  const output = await git(repository.top, ["ls-tree", "-r", "-z", tip, "--", ...folder ? [`${folder}/`] : []]);
+  return fieldsOf(output).map((entry) => {
+    const tab = entry.indexOf("\t");
+    return { path: entry.slice(tab + 1), blob: entry.slice(entry.lastIndexOf(" ", tab) + 1, tab) };
+  });
+}
+
+/** Every version of a file that some commit deleted or replaced. */
+export async function removedLedgerFiles(repository: Repository, tips: readonly string[]): Promise<LedgerFile[]> {
+  for (const root of repository.shallow ? await commitsIn(repository, ["--max-parents=0", ...tips]) : []) {
+    if ((await trueParents(repository, root)).length === 0) continue;
+    throw new Refusal(`this shallow clone cuts the ledger's history, which may hold a block; ${FETCH_THE_REST}`);
+  }
+  const args = [...RAW_LOG, "--diff-merges=separate", "--diff-filter=DMT", "--format=", ...tips, "--"];
+  const output = byteString(await git(repository.top, args));
+  return Array.from(
+    output.matchAll(/:\d{6} \d{6} (\w+) \w+ \w\0([^\0]*)\0/g),
+    ([, blob = "", path = ""]) => ({ path: fromByteString(path), blob }),
+  );
+}

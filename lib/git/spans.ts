@@ -1,0 +1,62 @@
+// The net change between two commits, as it lands.
+
+import { Refusal } from "../runtime/refusal.ts";
+import { byteString } from "../text/encoding.ts";
+import { shortId } from "../text/wording.ts";
+import { mergeBases } from "./ancestry.ts";
+import { type FileChange, readRaw } from "./change.ts";
+import { type Commit, readCommits } from "./commits.ts";
+import { filesChanged } from "./listings.ts";
+import { trialMerge } from "./merges.ts";
+import { FETCH_THE_REST } from "./remedies.ts";
+import { Repository } from "./repository.ts";
+import { git, RAW_DIFF } from "./run.ts";
+
+export interface Span {
+  /** Null before a root commit. */
+  readonly base: string | null;
+  readonly head: string;
+  readonly files: readonly FileChange[];
+}
+
+/** From the target's tip to git's merge of the two; on a conflict, from their merge base to the tip. */
+export async function requestSpan(repository: Repository, target: string, head: string): Promise<Span> {
+  const [start] = await mergeBases(repository, head, [target]);
+  if (start === undefined) {
+    const remedy = repository.shallow ? FETCH_THE_REST : "name the branch that it started from";
+    throw new Refusal(`${shortId(target)} and ${shortId(head)} share no ancestor; ${remedy}`);
+  }
+  const merged = start === target ? null : await trialMerge(repository, target, head);
+  if (merged) return { base: target, head, files: merged };
+  return { base: start, head, files: await filesChanged(repository, start, head) };
+}
+
+/** Each commit against its first parent, in order. One process serves all the merges. */
+export async function landedSpans(repository: Repository, commits: readonly Commit[]): Promise<Span[]> {
+  const merges = commits.filter(({ parents }) => parents.length > 1);
+  const ofMerge = new Map<string, FileChange[]>();
+  if (merges.length > 0) {
+    const input = merges.map(({ id, parents }) => `${id} ${parents[0]}\n`).join("");
+    const output = byteString(
+      await git(repository.top, ["diff-tree", "--stdin", "--always", "-r", ...RAW_DIFF], { input }),
+    );
+    let at = 0;
+    for (const { id } of merges) {
+      if (!output.startsWith(`${id}\0`, at)) throw new Error(`git did not list the merge ${id}`);
+      const { files, end } = readRaw(output, at + id.length + 1);
+      ofMerge.set(id, files);
+      at = end;
+    }
+  }
+  return commits.map(({ id, parents, files }) => ({
+    base: parents[0] ?? null,
+    head: id,
+    files: ofMerge.get(id) ?? files,
+  }));
+}
+
+export async function commitsOf(repository: Repository, revisions: readonly string[]): Promise<Commit[]> {
+  const batches = [];
+  for await (const batch of readCommits(repository, revisions)) batches.push(batch);
+  return batches.flat();
+}

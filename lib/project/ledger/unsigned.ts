@@ -1,0 +1,106 @@
+// Entries on their way from the job that has the reviewer to the job that has the key.
+
+import * as z from "zod/mini";
+import { cutTo, exactOf } from "../../checks/verdicts/ledger/cover.ts";
+import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
+import { countsOf } from "../../checks/verdicts/records/remarks.ts";
+import { isAncestor } from "../../git/ancestry.ts";
+import { requestSpan } from "../../git/spans.ts";
+import { type Entry, entrySchema } from "../../ledger/entry.ts";
+import { type Ledger, openLedger } from "../../ledger/ledger.ts";
+import { shelfOf } from "../../ledger/shelf.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { decodeText, type Fault } from "../../text/encoding.ts";
+import { parseJson, prettyJson } from "../../text/json.ts";
+import { parseShape } from "../../text/shape.ts";
+import { clipped } from "../../text/wording.ts";
+import { Project } from "../project.ts";
+import { isOnAny } from "../scope/landed.ts";
+import { type LedgerRange, ledgerRange, owedBy } from "./owed.ts";
+import { type SpanChoice, subjectFor } from "./subject.ts";
+import { addEntries, entryAbout, type Sealed, sealed, titleOfEntry } from "./write.ts";
+
+const FORMAT = "countersign.entries/v1";
+
+export const entriesSchema = z.object({ format: z.literal(FORMAT), entries: z.array(entrySchema) });
+
+export const renderEntries = (entries: readonly Entry[]): string => prettyJson({ format: FORMAT, entries });
+
+export function parseEntries(bytes: Uint8Array): Entry[] | Fault {
+  const text = decodeText(bytes);
+  const json = typeof text === "string" ? parseJson(text) : text;
+  const parsed = "fault" in json ? json : parseShape(entriesSchema, json.value);
+  return "fault" in parsed ? parsed : parsed.value.entries;
+}
+
+async function isInRange({ within }: LedgerRange, { base, head }: Entry): Promise<boolean> {
+  const { repository, range, log } = within;
+  if (base !== null && !await repository.commitOf(base)) return false;
+  // The target may have moved on since the review.
+  if (await within.isRequest()) {
+    return head === range.tips[0] && base !== null && isOnAny(repository, base, range.excluded);
+  }
+  const commits = new Set((await log.read()).map(({ id }) => id));
+  if (base === null || !commits.has(head)) return false;
+  return (commits.has(base) || await isOnAny(repository, base, range.excluded)) && isAncestor(repository, base, head);
+}
+
+/** The file comes from a job that ran an agent. Only the review in it is taken; the rest is worked out again. */
+async function checked(range: LedgerRange, ledger: Ledger, given: Entry) {
+  const refuse = (reason: string): never => {
+    throw new Refusal(`the entry for ${clipped(given.gate)} ${reason}; nothing was added`);
+  };
+  if (given.kind !== "verdict") refuse("is a waiver or an approval of policy, which only an owner can make");
+  if (renderCounts(countsOf(given.findings)) !== renderCounts(given)) {
+    refuse("has counts that are not those of its findings");
+  }
+  if (given.base === null || !await isInRange(range, given)) return refuse(`is not about ${range.within.range.text}`);
+  const { repository, range: { base: target }, request } = range.within;
+  const span = await requestSpan(repository, given.base, given.head);
+  const subject = await subjectFor(repository, span, await range.within.isRequest() ? target : span.base, request);
+  const owed = owedBy(subject, []).find(({ gate }) =>
+    gate.name === given.gate && exactOf(gate, cutTo(gate, span)) === given.exact
+  );
+  if (!owed) return refuse("is for no gate of the policy, or for another change");
+  const { reviewer, major, moderate, minor, findings, rubric, unread, time } = given;
+  const entry = await entryAbout(ledger, subject, owed.gate, {
+    kind: "verdict",
+    reviewer,
+    major,
+    moderate,
+    minor,
+    findings,
+    rubric,
+    unread,
+    time,
+  });
+  if (entry.patch !== given.patch) refuse("is for another change");
+  const isThere = (await ledger.onShelf(shelfOf(given.gate, cutTo(owed.gate, span).files))).some((signed) =>
+    signed.entry.exact === entry.exact && signed.entry.time === time && signed.entry.reviewer === reviewer
+  );
+  return isThere ? null : { ...owed, entry };
+}
+
+/** Signs and adds all of the entries, or none. Returns the new ones. */
+export async function addUnsigned(
+  project: Project,
+  given: readonly Entry[],
+  choice: SpanChoice,
+  keyFile: string,
+): Promise<Entry[]> {
+  const range = await ledgerRange(project, choice);
+  const { repository } = range.within;
+  const ledger = await openLedger(repository, project.cache);
+  const added: Entry[] = [];
+  const files: Sealed[] = [];
+  for (const one of given) {
+    const found = await checked(range, ledger, one);
+    if (!found) continue;
+    files.push(await sealed(found.subject, found.gate, found.entry, keyFile));
+    added.push(found.entry);
+  }
+  if (added[0]) {
+    await addEntries(repository, files, added.length > 1 ? `Record ${added.length} verdicts` : titleOfEntry(added[0]));
+  }
+  return added;
+}

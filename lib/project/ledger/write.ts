@@ -1,0 +1,95 @@
+// Makes entries, signs them, and adds them to the ledger.
+
+import { cutTo, exactOf, patchOf } from "../../checks/verdicts/ledger/cover.ts";
+import type { Gate } from "../../config/config.ts";
+import { addToLedger } from "../../git/ledger_branch.ts";
+import { textOfPath } from "../../git/path.ts";
+import { Repository } from "../../git/repository.ts";
+import { type Entry, sealEntry } from "../../ledger/entry.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { fileOnShelf, shelfOf } from "../../ledger/shelf.ts";
+import { distrust, trustOf } from "../../ledger/trust.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { LEDGER_NAMESPACE } from "../../signing/namespaces.ts";
+import { sign } from "../../signing/sign.ts";
+import { fingerprintOf } from "../../signing/sshsig.ts";
+import { shortId } from "../../text/wording.ts";
+import { commitsOfSpan, lastRound } from "./rounds.ts";
+import { NO_LEDGER, type Subject } from "./subject.ts";
+
+/** What a review or a waiver says; the rest of an entry comes from the change. */
+export type Saying =
+  & Pick<Entry, "kind" | "reviewer" | "major" | "moderate" | "minor">
+  & Partial<Pick<Entry, "findings" | "reason" | "rubric" | "unread" | "time">>;
+
+const MOST_PATHS = 1000;
+
+export async function entryAbout(ledger: Ledger, subject: Subject, gate: Gate, saying: Saying): Promise<Entry> {
+  const { repository, request } = subject;
+  const span = cutTo(gate, subject.span);
+  if (span.files.length === 0) {
+    throw new Refusal(
+      `that change is empty${
+        gate.paths.length ? ` within the paths of the gate ${gate.name}` : ""
+      }, and needs no entry`,
+    );
+  }
+  const messages = (await commitsOfSpan(repository, span)).map(({ text }) => text).join("\n");
+  const issues = Array.from(messages.matchAll(/^[\s*]*Plan-Issue:[ \t]*(\S+)/gim), ([, id = ""]) => id);
+  const { kind, reviewer, major, moderate, minor } = saying;
+  return {
+    kind,
+    gate: gate.name,
+    exact: exactOf(gate, span),
+    patch: await patchOf(repository, gate, span),
+    base: span.base,
+    head: span.head,
+    request: request?.id ?? null,
+    follows: (await lastRound(ledger, subject, gate))?.file ?? null,
+    reviewer,
+    major,
+    moderate,
+    minor,
+    findings: saying.findings ?? [],
+    reason: saying.reason ?? null,
+    rubric: saying.rubric ?? null,
+    unread: saying.unread ?? [],
+    paths: major > 0 ? span.files.slice(0, MOST_PATHS).map(({ path }) => textOfPath(path)) : [],
+    plan_issues: [...new Set(issues)].sort(),
+    time: saying.time ?? new Date().toISOString(),
+  };
+}
+
+/** An entry stays for good, so one that would count for nothing is never added. */
+export async function requireCounting(
+  { policies }: Subject,
+  entry: Pick<Entry, "kind" | "reviewer">,
+  keyFile: string,
+): Promise<void> {
+  if (policies.length === 0) throw new Refusal(NO_LEDGER);
+  const key = fingerprintOf((await sign(LEDGER_NAMESPACE, "", keyFile)).key);
+  const trusts = await Promise.all(policies.map((policy) => trustOf(policy, [])));
+  const reasons = trusts.map((trust) => distrust(trust, { entry, key }));
+  if (reasons.includes(null)) return;
+  const signers = policies[0]?.config.ledger?.signers;
+  throw new Refusal(
+    `the entry would count for nothing: ${reasons[0]}; ${signers} and the config count as they have landed`,
+  );
+}
+
+export interface Sealed {
+  readonly file: string;
+  readonly text: string;
+}
+
+export async function sealed(subject: Subject, gate: Gate, entry: Entry, keyFile: string): Promise<Sealed> {
+  await requireCounting(subject, entry, keyFile);
+  const { text } = await sealEntry(entry, keyFile);
+  return { file: fileOnShelf(shelfOf(gate.name, cutTo(gate, subject.span).files), text), text };
+}
+
+export function addEntries(repository: Repository, entries: readonly Sealed[], title: string): Promise<void> {
+  return addToLedger(repository, new Map(entries.map(({ file, text }) => [file, text])), title);
+}
+
+export const titleOfEntry = ({ kind, gate, head }: Entry): string => `Record a ${kind} for ${gate} on ${shortId(head)}`;

@@ -1,0 +1,61 @@
+// A DSSE envelope round a JSON statement, with one OpenSSH signature.
+
+import * as z from "zod/mini";
+import { fromBase64, toBase64 } from "../text/digest.ts";
+import { encodeText, type Fault, lossyText } from "../text/encoding.ts";
+import { prettyJson } from "../text/json.ts";
+import { sign } from "./sign.ts";
+import { fingerprintOf, readArmored, verifySignature } from "./sshsig.ts";
+
+const PAYLOAD_TYPE = "application/vnd.in-toto+json";
+
+const envelopeSchema = z.object({
+  payloadType: z.literal(PAYLOAD_TYPE),
+  payload: z.string(),
+  signatures: z.tuple([z.object({ sig: z.string() })]),
+});
+
+/** What DSSE signs: its pre-authentication encoding. */
+const signedText = (payload: string, bytes: number): string =>
+  `DSSEv1 ${PAYLOAD_TYPE.length} ${PAYLOAD_TYPE} ${bytes} ${payload}`;
+
+/** The envelope's text, and the fingerprint of the key. */
+export async function seal(
+  statement: unknown,
+  namespace: string,
+  keyFile: string,
+): Promise<{ text: string; key: string }> {
+  const payload = JSON.stringify(statement);
+  const bytes = encodeText(payload);
+  const { armored, key } = await sign(namespace, signedText(payload, bytes.length), keyFile);
+  const signatures = [{ keyid: fingerprintOf(key), sig: toBase64(encodeText(armored)) }];
+  return {
+    text: prettyJson({ payloadType: PAYLOAD_TYPE, payload: toBase64(bytes), signatures }),
+    key: fingerprintOf(key),
+  };
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The statement, and the fingerprint of the key that signed it. Whether that key counts is the caller's question. */
+export async function unseal(
+  bytes: Uint8Array,
+  namespace: string,
+): Promise<{ statement: unknown; key: string } | Fault> {
+  const envelope = envelopeSchema.safeParse(jsonIn(lossyText(bytes))).data;
+  const payload = envelope && fromBase64(envelope.payload);
+  const armored = envelope && fromBase64(envelope.signatures[0].sig);
+  if (!payload || !armored) return { fault: "it is not a DSSE envelope with one signature" };
+  const signature = readArmored(lossyText(armored));
+  if (!signature) return { fault: "its signature is not an Ed25519 SSH signature" };
+  const text = lossyText(payload);
+  const signed = { namespace, message: signedText(text, payload.length), signature: signature.compact };
+  if (!await verifySignature(signature.key, signed)) return { fault: "its signature does not fit: it was edited" };
+  return { statement: jsonIn(text), key: fingerprintOf(signature.key) };
+}
