@@ -57,16 +57,14 @@ const statementSchema = z.object({
 
 export const isBlock = (entry: Entry): boolean => entry.major > 0;
 
+export function statementOf(entry: Entry): object {
+  const subject = [{ name: entry.gate, digest: { countersignExact: entry.exact, countersignPatch: entry.patch } }];
+  return { _type: STATEMENT_TYPE, subject, predicateType: PREDICATE_TYPE, predicate: entrySchema.parse(entry) };
+}
+
 /** The file that holds an entry, and the fingerprint of the key that signed it. */
 export async function sealEntry(entry: Entry, keyFile: string): Promise<{ text: string; key: string }> {
-  const subject = [{ name: entry.gate, digest: { countersignExact: entry.exact, countersignPatch: entry.patch } }];
-  const statement = {
-    _type: STATEMENT_TYPE,
-    subject,
-    predicateType: PREDICATE_TYPE,
-    predicate: entrySchema.parse(entry),
-  };
-  const sealed = await seal(statement, LEDGER_NAMESPACE, keyFile);
+  const sealed = await seal(statementOf(entry), LEDGER_NAMESPACE, keyFile);
   if (sealed.text.length <= LIMITS.entryBytes) return sealed;
   throw new Refusal(`the entry for the gate ${entry.gate} would be ${tooLarge(LIMITS.entryBytes)}; nothing was added`);
 }

@@ -16,8 +16,13 @@ const envelopeSchema = z.object({
 });
 
 /** What DSSE signs: its pre-authentication encoding. */
-const signedText = (payload: string, bytes: number): string =>
+export const signedText = (payload: string, bytes: number): string =>
   `DSSEv1 ${PAYLOAD_TYPE.length} ${PAYLOAD_TYPE} ${bytes} ${payload}`;
+
+export function envelopeText(payload: Uint8Array, armored: string, keyid: string): string {
+  const signatures = [{ keyid, sig: toBase64(encodeText(armored)) }];
+  return prettyJson({ payloadType: PAYLOAD_TYPE, payload: toBase64(payload), signatures });
+}
 
 /** The envelope's text, and the fingerprint of the key. */
 export async function seal(
@@ -28,11 +33,7 @@ export async function seal(
   const payload = JSON.stringify(statement);
   const bytes = encodeText(payload);
   const { armored, key } = await sign(namespace, signedText(payload, bytes.length), keyFile);
-  const signatures = [{ keyid: fingerprintOf(key), sig: toBase64(encodeText(armored)) }];
-  return {
-    text: prettyJson({ payloadType: PAYLOAD_TYPE, payload: toBase64(bytes), signatures }),
-    key: fingerprintOf(key),
-  };
+  return { text: envelopeText(bytes, armored, fingerprintOf(key)), key: fingerprintOf(key) };
 }
 
 function jsonIn(text: string): unknown {

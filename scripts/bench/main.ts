@@ -8,6 +8,7 @@ import { BINARY, bundle, compile } from "../build.ts";
 import { npmProgram, ROOT } from "../programs.ts";
 import { generateAnchors } from "./anchors.ts";
 import { generateHistory, generateStaged } from "./commits.ts";
+import { generateLedger } from "./ledger.ts";
 import { type Job, medians, peakMegabytes } from "./measure.ts";
 import { generatePlan } from "./plan.ts";
 import { firstScreen, generateAudited } from "./report.ts";
@@ -63,11 +64,18 @@ async function planJob(scale: number): Promise<Job> {
 
 const cold = (job: Job): Job => ({ ...job, prepare: () => remove(join(job.dir, ".git/countersign")) });
 
+const ledgerOf = (requests: number, isEmpty = false): Promise<string> =>
+  generated(`ledger-${isEmpty ? "empty" : requests}`, (site) => generateLedger(site, requests, isEmpty));
+
+const REQUEST = [BINARY, "check", "--range", "main..topic"] as const;
+
 interface Work {
   readonly title: string;
   job(scale: number): Promise<Job>;
   /** Each with the most that our time may be, as a multiple of its own. */
-  readonly baselines: readonly (readonly [string, number, () => Promise<Job["argv"]> | Job["argv"]])[];
+  readonly baselines: readonly (readonly [string, number, () => Promise<Job["argv"] | Job> | Job["argv"]])[];
+  /** False for work that has a goal for its memory, and none at ten times the size. */
+  readonly grows?: boolean;
 }
 
 const WORK: Record<string, Work> = {
@@ -88,6 +96,27 @@ const WORK: Record<string, Work> = {
       says: `${10_000 * scale} commits; no findings`,
     }),
     baselines: [["`git log --raw --no-abbrev`", 3, () => ["git", "log", "--raw", "--no-abbrev", "base..HEAD"]]],
+  },
+  audit: {
+    title: "`check --range HEAD`, 10,000 squashed requests in a ledger, cold",
+    job: async (scale) =>
+      cold({
+        dir: await ledgerOf(10_000 * scale),
+        argv: [BINARY, "check", "--range", "HEAD"],
+        says: `${10_000 * scale} changes passed`,
+      }),
+    baselines: [["`git log --raw --no-abbrev`", 6, () => ["git", "log", "--raw", "--no-abbrev", "HEAD"]]],
+    grows: false,
+  },
+  request: {
+    title: "one request against that ledger, warm",
+    job: async (scale) => ({ dir: await ledgerOf(10_000 * scale), argv: REQUEST, says: "1 change passed" }),
+    baselines: [[
+      "against an empty ledger",
+      2,
+      async () => ({ dir: await ledgerOf(10_000, true), argv: REQUEST, says: "verdict_missing", status: 1 }),
+    ]],
+    grows: false,
   },
   warm: {
     title: "250 anchors, 18 MB of records, 10,000 files, warm",
@@ -119,26 +148,35 @@ const met = (held: boolean): string => held ? "met" : "**missed**";
 const chosen = (name: string): boolean => Deno.args.length === 0 || Deno.args.includes(name);
 
 const ratios = [row("Work", "Time", "Baseline", "Its time", "Ratio", "Goal", ""), row(...Array(7).fill("---"))];
+const memories: string[] = [];
 const growth = [
   row("At ten times the size", "Time", "Ratio", "Memory", "Goal: 11x, 512 MB"),
   row(...Array(5).fill("---")),
 ];
-for (const [name, { title, job, baselines }] of Object.entries(WORK)) {
+for (const [name, { title, job, baselines, grows = true }] of Object.entries(WORK)) {
   if (!chosen(name)) continue;
-  const [usual, large] = [await job(1), await job(10)];
+  const [usual, large] = [await job(1), await job(grows ? 10 : 1)];
   const others: Job[] = [];
-  for (const [, , argv] of baselines) others.push({ dir: usual.dir, argv: await argv() });
+  for (const [, , make] of baselines) {
+    const baseline = await make();
+    others.push("dir" in baseline ? baseline : { dir: usual.dir, argv: baseline });
+  }
   const [ours = NaN, grown = NaN, ...theirs] = medians([usual, large, ...others], ROUNDS);
   for (const [index, [label, goal]] of baselines.entries()) {
     const [time = NaN] = theirs.slice(index);
     ratios.push(row(title, ms(ours), label, ms(time), times(ours / time), times(goal), met(ours / time <= goal)));
   }
   const memory = peakMegabytes(large);
-  growth.push(
-    row(name, ms(grown), times(grown / ours), `${Math.round(memory)} MB`, met(grown <= 11 * ours && memory < 512)),
-  );
+  if (!grows) memories.push(`${name}: ${Math.round(memory)} MB; the goal of 512 MB is ${met(memory < 512)}`);
+  else {growth.push(
+      row(name, ms(grown), times(grown / ours), `${Math.round(memory)} MB`, met(grown <= 11 * ours && memory < 512)),
+    );}
 }
-console.log(`${cpus().length} cores of ${cpus()[0]?.model}\n\n${ratios.join("\n")}\n\n${growth.join("\n")}`);
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model}\n\n${ratios.join("\n")}\n\n${growth.join("\n")}\n\n${
+    memories.join("\n")
+  }`,
+);
 
 if (chosen("report")) {
   const [dir, page] = [await generated("report", generateAudited), join(HOME, "audit.html")];

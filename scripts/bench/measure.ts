@@ -8,16 +8,20 @@ export interface Job {
   readonly argv: readonly [string, ...string[]];
   /** What it must print to stderr, so that a run that checked nothing is not taken for a fast one. */
   readonly says?: string;
+  /** The exit status that it must have. Default: 0. */
+  readonly status?: number;
   /** Runs before each timing, and is not timed. */
   prepare?(): void;
 }
 
-function run({ dir, argv: [program, ...args], says = "", prepare }: Job): { ms: number; stderr: string } {
+function run({ dir, argv: [program, ...args], says = "", status = 0, prepare }: Job): { ms: number; stderr: string } {
   prepare?.();
   const start = performance.now();
   const result = new Deno.Command(program, { args, cwd: dir, env: GIT_ENV, stdout: "null" }).outputSync();
   const [ms, stderr] = [performance.now() - start, lossyText(result.stderr)];
-  if (!result.success || !stderr.includes(says)) throw new Error(`${program} ${args.join(" ")} failed:\n${stderr}`);
+  if (result.code !== status || !stderr.includes(says)) {
+    throw new Error(`${program} ${args.join(" ")} failed:\n${stderr}`);
+  }
   return { ms, stderr };
 }
 

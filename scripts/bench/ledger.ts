@@ -1,0 +1,154 @@
+// Generated work for the ledger: a long squash-merged history, with one entry for each request.
+
+import { createHash } from "node:crypto";
+import { countsOf } from "../../lib/checks/verdicts/records/remarks.ts";
+import { exactDigest, patchDigest } from "../../lib/checks/verdicts/token/token.ts";
+import type { FileChange } from "../../lib/git/change.ts";
+import { LEDGER_BRANCH } from "../../lib/git/ledger_refs.ts";
+import { gitPathOf } from "../../lib/git/path.ts";
+import { type Entry, statementOf } from "../../lib/ledger/entry.ts";
+import { fileOnShelf, shelfOf } from "../../lib/ledger/shelf.ts";
+import { envelopeText, signedText } from "../../lib/signing/envelope.ts";
+import { LEDGER_NAMESPACE } from "../../lib/signing/namespaces.ts";
+import { sha256, toBase64 } from "../../lib/text/digest.ts";
+import { concatBytes, encodeText } from "../../lib/text/encoding.ts";
+import type { Site } from "./site.ts";
+
+const CONFIG = "ledger: { signers: signers }\nverdicts:\n  gates: [standards]\n";
+const FILES = 900;
+const LINES = 20;
+const START = 1772445600;
+
+const blobId = (text: string): string => createHash("sha1").update(`blob ${text.length}\0${text}`).digest("hex");
+const data = (text: string): string => `data ${text.length}\n${text}\n`;
+
+function wire(field: Uint8Array | string): Uint8Array {
+  const bytes = typeof field === "string" ? encodeText(field) : field;
+  return concatBytes([new Uint8Array([0, 0, 0, bytes.length]), bytes]);
+}
+
+/** Signs in process, as ssh-keygen does: ten thousand runs of that would take minutes. */
+async function signer(): Promise<{ line: string; seal(entry: Entry): Promise<string> }> {
+  const pair = await crypto.subtle.generateKey("Ed25519", true, ["sign", "verify"]);
+  if (!("publicKey" in pair)) throw new Error("no key pair");
+  const blob = concatBytes([
+    wire("ssh-ed25519"),
+    wire(new Uint8Array(await crypto.subtle.exportKey("raw", pair.publicKey))),
+  ]);
+  const common = concatBytes([LEDGER_NAMESPACE, "", "sha512"].map(wire));
+  return {
+    line: `bot ssh-ed25519 ${toBase64(blob)}\n`,
+    async seal(entry) {
+      const payload = JSON.stringify(statementOf(entry));
+      const hash = createHash("sha512").update(signedText(payload, payload.length)).digest();
+      const signed = concatBytes([encodeText("SSHSIG"), common, wire(hash)]);
+      const signature = new Uint8Array(await crypto.subtle.sign("Ed25519", pair.privateKey, signed));
+      const version = new Uint8Array([0, 0, 0, 1]);
+      const whole = [
+        encodeText("SSHSIG"),
+        version,
+        wire(blob),
+        common,
+        wire(concatBytes([wire("ssh-ed25519"), wire(signature)])),
+      ];
+      const armored = `-----BEGIN SSH SIGNATURE-----\n${toBase64(concatBytes(whole))}\n-----END SSH SIGNATURE-----\n`;
+      return envelopeText(encodeText(payload), armored, "");
+    },
+  };
+}
+
+interface Edit {
+  readonly path: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+async function digestsOf(edits: readonly Edit[]): Promise<{ exact: string; patch: string; shelf: number }> {
+  const blobs = new Map(edits.flatMap(({ before, after }) => [before, after]).map((text) => [blobId(text), text]));
+  const files = edits.map(({ path, before, after }): FileChange => (
+    { path: gitPathOf(path), oldMode: "100644", oldId: blobId(before), newMode: "100644", newId: blobId(after) }
+  ));
+  const change = { files, merged: [] };
+  const patch = await patchDigest("standards", null, change, (id) => Promise.resolve(encodeText(blobs.get(id) ?? "")));
+  return { exact: exactDigest("standards", null, change), patch, shelf: shelfOf("standards", files) };
+}
+
+/**
+ * Squashes of one to three files each on main, and one more request on `topic`. Every tenth was reviewed before main
+ * changed the end of its files, and so fits by its patch digest alone. With `isEmpty` the ledger holds no entry.
+ */
+export async function generateLedger(site: Site, requests: number, isEmpty = false): Promise<void> {
+  const { line, seal } = await signer();
+  const pathOf = (index: number): string => `code/d${index % 20}/f${index}.txt`;
+  const texts = new Map<string, string>();
+  for (let index = 0; index < FILES; index++) {
+    texts.set(pathOf(index), Array.from({ length: LINES }, (_, at) => `${at} ${site.words(6)}\n`).join(""));
+  }
+  for (const [path, text] of [...texts, ["countersign.yaml", CONFIG], ["signers", line]] as const) {
+    site.write(path, text);
+  }
+  const root = await site.commitAll();
+
+  const header = (branch: string, index: number): string =>
+    `commit refs/heads/${branch}\ncommitter Fixture <fixture@example.com> ${START + index * 1800} +0000\n`;
+  const history: string[] = [];
+  const reviewed = [];
+  for (let index = 0; index <= requests; index++) {
+    const paths = new Set(Array.from({ length: 1 + site.below(3) }, () => pathOf(site.below(FILES))));
+    const edits = [...paths].map((path) => {
+      const before = texts.get(path) ?? "";
+      return { path, before, after: before.replace(/^.*/, `${site.words(6)} ${index}`) };
+    });
+    for (const { path, after } of edits) texts.set(path, after);
+    const asReviewed = (text: string): string => index % 10 === 5 ? `${text}older\n` : text;
+    reviewed.push(
+      await digestsOf(
+        edits.map(({ path, before, after }) => ({ path, before: asReviewed(before), after: asReviewed(after) })),
+      ),
+    );
+    history.push(
+      header(index < requests ? "main" : "topic", index),
+      data(`${site.words(5)} (#${index + 1})\n\n${site.words(10)}\n`),
+      index === 0 ? `from ${root}\n` : index === requests ? "from refs/heads/main\n" : "",
+      ...edits.map(({ path, after }) => `M 100644 inline ${path}\n${data(after)}`),
+    );
+  }
+  await site.git(["fast-import", "--quiet"], history.join(""));
+
+  const ids = (await site.git(["rev-list", "--reverse", "topic"])).split("\n");
+  const ledger = [header(LEDGER_BRANCH, 0), data("Start the ledger\n")];
+  for (const [index, { exact, patch, shelf }] of isEmpty ? [] : reviewed.entries()) {
+    const findings = Array.from(
+      { length: site.below(3) },
+      () => ({ severity: "minor", message: site.words(12) } as const),
+    );
+    const text = await seal({
+      kind: "verdict",
+      gate: "standards",
+      exact,
+      patch,
+      base: ids[index] ?? null,
+      head: blobId(exact),
+      request: String(index + 1),
+      follows: null,
+      reviewer: "bot",
+      ...countsOf(findings),
+      findings,
+      reason: null,
+      rubric: sha256(""),
+      unread: [],
+      paths: [],
+      plan_issues: [],
+      time: new Date((START + index * 1800) * 1000).toISOString(),
+    });
+    ledger.push(
+      header(LEDGER_BRANCH, index),
+      data("Record a verdict\n"),
+      `M 100644 inline ${fileOnShelf(shelf, text)}\n`,
+      data(text),
+    );
+  }
+  await site.git(["fast-import", "--quiet"], ledger.join(""));
+  await site.git(["repack", "-qadf"]);
+  await site.git(["reset", "-q", "--hard"]);
+}
