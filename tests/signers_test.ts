@@ -69,7 +69,7 @@ Deno.test("a signature is accepted exactly when ssh-keygen accepts it", async ()
         const verify =
           `ssh-keygen -Y verify -f allowed -I bot@ci -n countersign -s ${namespace}.sig -O verify-time=20260302100000Z < data`;
         const theirs = project.write({ allowed: text }).sh(verify).code === 0;
-        const signature = readArmored(project.read(`${namespace}.sig`))?.compact ?? "";
+        const signature = readArmored(project.read(`${namespace}.sig`))?.signature ?? "";
         const token = { namespace: "countersign", message: `cs1.${exact}.${patch}`, signature };
         const fault = await signatureFault(
           parseSigners(text),

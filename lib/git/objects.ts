@@ -26,6 +26,7 @@ export class ObjectReader {
   readonly #requests = new Map<number, Request>();
   #asked = 0;
   #unsent = "";
+  #sending = Promise.resolve();
   #buffer: Uint8Array = new Uint8Array();
   #failure: Error | null = null;
 
@@ -47,8 +48,7 @@ export class ObjectReader {
   get(name: string): Promise<GitObject | null> {
     if (/[\n\r\0]/.test(name)) return Promise.resolve(null);
     if (this.#failure) return Promise.reject(this.#failure);
-    // Everything asked for in one turn goes out in one write.
-    if (this.#unsent === "") queueMicrotask(() => this.#send());
+    if (this.#unsent === "") this.#sending = this.#sending.then(() => this.#send());
     this.#unsent += `${name}\n`;
     return new Promise((resolve, reject) => this.#requests.set(this.#asked++, { resolve, reject }));
   }
@@ -59,9 +59,11 @@ export class ObjectReader {
     await this.#child.status;
   }
 
-  #send(): void {
-    this.#writer.write(encodeText(this.#unsent)).catch(() => {});
+  /** Everything that was asked for while the last write was under way goes out in one. */
+  async #send(): Promise<void> {
+    const names = this.#unsent;
     this.#unsent = "";
+    await this.#writer.write(encodeText(names)).catch(() => {});
   }
 
   async #answer(): Promise<void> {
@@ -91,6 +93,11 @@ export class ObjectReader {
 
   /** Undefined when git ended in the middle of it. */
   async #body(size: number): Promise<Uint8Array | null | undefined> {
+    if (size < this.#buffer.length) {
+      const whole = this.#buffer.subarray(0, size);
+      this.#buffer = this.#buffer.subarray(size + 1);
+      return whole;
+    }
     const body = size > LIMITS.fileBytes ? null : new Uint8Array(size + 1);
     for (let at = 0; at <= size;) {
       if (this.#buffer.length === 0) {

@@ -20,8 +20,7 @@ export interface SignedEntry {
   readonly key: string;
   /** Its file was deleted or replaced. Only a block is brought back from that. */
   readonly removed: boolean;
-  /** Its file still has the name that its text gave it. */
-  readonly intact: boolean;
+  readonly blob: string;
 }
 
 export interface DamagedEntry extends Fault {
@@ -35,6 +34,8 @@ export interface Ledger {
   /** The shelves that hold anything. After this, no look-up needs another listing. */
   shelves(): Promise<{ has(shelf: number): boolean }>;
   all(): Promise<readonly SignedEntry[]>;
+  /** Whether its file still has the name that its text gave it. */
+  isIntact(signed: SignedEntry): Promise<boolean>;
   /** The files that were deleted or replaced. */
   removed(): Promise<readonly LedgerFile[]>;
   /** Of the files that have been read so far. */
@@ -87,13 +88,7 @@ export async function openLedger(repository: Repository, cache: Cache): Promise<
       return [];
     }
     if (isRemoved && !isBlock(opened.entry)) return [];
-    const { bytes } = object ?? {};
-    return [{
-      file: path,
-      ...opened,
-      removed: isRemoved,
-      intact: Boolean(bytes) && path.endsWith(`-${idOf(bytes ?? "")}.json`),
-    }];
+    return [{ file: path, blob, entry: opened.entry, key: opened.key, removed: isRemoved }];
   }
 
   const presentOn = memoized(async (shelf: number) => {
@@ -126,5 +121,9 @@ export async function openLedger(repository: Repository, cache: Cache): Promise<
     return (await inBatches(filed, onShelf, 512)).flat();
   }
 
-  return { exists: tips.length > 0, onShelf, shelves, all: once(all), removed, damaged };
+  async function isIntact({ file, blob }: SignedEntry): Promise<boolean> {
+    return file.endsWith(`-${idOf(await repository.blob(blob) ?? "")}.json`);
+  }
+
+  return { isIntact, exists: tips.length > 0, onShelf, shelves, all: once(all), removed, damaged };
 }

@@ -1,8 +1,8 @@
 // A DSSE envelope round a JSON statement, with one OpenSSH signature.
 
 import * as z from "zod/mini";
-import { fromBase64, toBase64 } from "../text/digest.ts";
-import { encodeText, type Fault, lossyText } from "../text/encoding.ts";
+import { decodeBase64, toBase64 } from "../text/digest.ts";
+import { encodeText, type Fault, fromByteString, lossyText } from "../text/encoding.ts";
 import { prettyJson } from "../text/json.ts";
 import { sign } from "./sign.ts";
 import { fingerprintOf, readArmored, verifySignature } from "./sshsig.ts";
@@ -50,13 +50,13 @@ export async function unseal(
   namespace: string,
 ): Promise<{ statement: unknown; key: string } | Fault> {
   const envelope = envelopeSchema.safeParse(jsonIn(lossyText(bytes))).data;
-  const payload = envelope && fromBase64(envelope.payload);
-  const armored = envelope && fromBase64(envelope.signatures[0].sig);
+  const payload = envelope && decodeBase64(envelope.payload);
+  const armored = envelope && decodeBase64(envelope.signatures[0].sig);
   if (!payload || !armored) return { fault: "it is not a DSSE envelope with one signature" };
-  const signature = readArmored(lossyText(armored));
-  if (!signature) return { fault: "its signature is not an Ed25519 SSH signature" };
-  const text = lossyText(payload);
-  const signed = { namespace, message: signedText(text, payload.length), signature: signature.compact };
-  if (!await verifySignature(signature.key, signed)) return { fault: "its signature does not fit: it was edited" };
-  return { statement: jsonIn(text), key: fingerprintOf(signature.key) };
+  const { key, signature } = readArmored(armored) ?? {};
+  if (!key || !signature) return { fault: "its signature is not an Ed25519 SSH signature" };
+  const text = fromByteString(payload);
+  const signed = { namespace, message: signedText(text, payload.length), signature };
+  if (!await verifySignature(key, signed)) return { fault: "its signature does not fit: it was edited" };
+  return { statement: jsonIn(text), key: fingerprintOf(key) };
 }

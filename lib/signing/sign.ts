@@ -3,14 +3,14 @@
 import { feed } from "../runtime/feed.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
 import { lossyText } from "../text/encoding.ts";
-import { type PublicKey, readArmored } from "./sshsig.ts";
+import { readArmored } from "./sshsig.ts";
 
-/** The signature as OpenSSH prints it, and in the compact form. */
+/** The signature as OpenSSH prints it, and its parts. */
 export async function sign(
   namespace: string,
   message: string,
   keyFile: string,
-): Promise<{ armored: string; compact: string; key: PublicKey }> {
+): Promise<{ armored: string; signature: string; key: string }> {
   let child: Deno.ChildProcess;
   try {
     const args = ["-Y", "sign", "-q", "-n", namespace, "-f", keyFile];

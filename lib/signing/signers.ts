@@ -1,6 +1,6 @@
 // OpenSSH's allowed_signers file, read as `ssh-keygen -Y verify` reads it.
 
-import { fromBase64 } from "../text/digest.ts";
+import { decodeBase64 } from "../text/digest.ts";
 import { type Fault, toByteString } from "../text/encoding.ts";
 import { ed25519Payload, fingerprintOf, KEY_TYPE, type Signed, verifySignature } from "./sshsig.ts";
 
@@ -15,7 +15,7 @@ export interface Signer {
   readonly line: number;
   readonly principals: string;
   /** A line that cannot be used allows nobody, as with ssh-keygen; the reason is kept for whoever it names. */
-  readonly entry: Options & { readonly key: Uint8Array<ArrayBuffer> } | Fault;
+  readonly entry: Options & { readonly key: string } | Fault;
 }
 
 /** `*` and `?`, byte by byte. Only the latest `*` is ever retried. */
@@ -67,7 +67,7 @@ function optionsOf(text: string): Options | Fault {
 
 function entryOf(words: readonly string[]): Signer["entry"] {
   const at = words.indexOf(KEY_TYPE);
-  const blob = at === 0 || at === 1 ? fromBase64(words[at + 1] ?? "") : null;
+  const blob = at === 0 || at === 1 ? decodeBase64(words[at + 1] ?? "") : null;
   const key = blob && ed25519Payload(blob, 32);
   if (!key) return { fault: `it holds no ${KEY_TYPE} key` };
   const options = optionsOf(at === 1 ? words[0] ?? "" : "");

@@ -1,27 +1,30 @@
-// OpenSSH's signature scheme (PROTOCOL.sshsig), for Ed25519 keys. Its compact form is the 64 signature bytes.
+// OpenSSH's signature scheme (PROTOCOL.sshsig), for Ed25519 keys. Keys and signatures are held as byte strings, since an
+// audit reads many thousands and slicing text costs far less than making arrays.
 
+import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
-import { memoized, once } from "../runtime/memoized.ts";
-import { fromBase64, sha256, toBase64, urlSafe } from "../text/digest.ts";
-import { byteString, concatBytes, encodeText, lossyText } from "../text/encoding.ts";
+import { memoized } from "../runtime/memoized.ts";
+import { decodeBase64, sha256 } from "../text/digest.ts";
+import { bytesOf, concatBytes } from "../text/encoding.ts";
 
 export const KEY_TYPE = "ssh-ed25519";
 const MAGIC = "SSHSIG";
+const SIGNATURE_BYTES = 64;
 
-/** A text with its signature. Each kind of record has a namespace of its own, so that none passes for another. */
+/** A text with its signature. */
 export interface Signed {
   readonly namespace: string;
   readonly message: string;
-  /** In the compact form. */
   readonly signature: string;
 }
 
 /** The length-prefixed strings of SSH's wire format, up to the first that is cut short. */
-function stringsOf(bytes: Uint8Array): Uint8Array<ArrayBuffer>[] {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+function stringsOf(bytes: string): string[] {
   const strings = [];
   for (let at = 0; at + 4 <= bytes.length;) {
-    const end = at + 4 + view.getUint32(at);
+    let length = 0;
+    for (let index = 0; index < 4; index++) length = length * 256 + bytes.charCodeAt(at + index);
+    const end = at + 4 + length;
     if (end > bytes.length) break;
     strings.push(bytes.slice(at + 4, end));
     at = end;
@@ -29,45 +32,49 @@ function stringsOf(bytes: Uint8Array): Uint8Array<ArrayBuffer>[] {
   return strings;
 }
 
-const wire = (bytes: Uint8Array): Uint8Array => concatBytes([new Uint8Array([0, 0, 0, bytes.length]), bytes]);
+/** For a field of fewer than 256 bytes. */
+export const wire = (bytes: string): string => `\0\0\0${String.fromCharCode(bytes.length)}${bytes}`;
 
 /** The payload of an Ed25519 key or signature blob; null for any other type or length. */
-export function ed25519Payload(blob: Uint8Array, length: number): Uint8Array<ArrayBuffer> | null {
+export function ed25519Payload(blob: string, length: number): string | null {
   const [type, payload] = stringsOf(blob);
-  return type && lossyText(type) === KEY_TYPE && payload?.length === length ? payload : null;
+  return type === KEY_TYPE && payload?.length === length ? payload : null;
 }
-
-export type PublicKey = Uint8Array<ArrayBuffer>;
 
 /** What `ssh-keygen -Y sign` printed; null unless it is Ed25519 over SHA-512. */
-export function readArmored(armored: string): { key: PublicKey; compact: string } | null {
-  const blob = fromBase64(armored.replace(/-----[A-Z ]+-----|\s/g, ""));
-  const [publicKey, , , hash, signed] = blob ? stringsOf(blob.subarray(MAGIC.length + 4)) : [];
-  if (!publicKey || !hash || !signed || lossyText(hash) !== "sha512") return null;
+export function readArmored(armored: string): { key: string; signature: string } | null {
+  const blob = decodeBase64(armored.replace(/-----[A-Z ]+-----/g, "")) ?? "";
+  const [publicKey = "", , , hash, signed = ""] = stringsOf(blob.slice(MAGIC.length + 4));
   const key = ed25519Payload(publicKey, 32);
-  const signature = ed25519Payload(signed, 64);
-  return key && signature && { key, compact: urlSafe(toBase64(signature)) };
+  const signature = ed25519Payload(signed, SIGNATURE_BYTES);
+  return key && signature && hash === "sha512" ? { key, signature } : null;
 }
 
-const known = memoized(
-  (key: PublicKey) => ({
-    fingerprint: `SHA256:${sha256(concatBytes([wire(encodeText(KEY_TYPE)), wire(key)]), "base64").replace(/=+$/, "")}`,
-    imported: once(() => crypto.subtle.importKey("raw", key, "Ed25519", false, ["verify"])),
-  }),
-  byteString,
-);
+/** A signature as a token carries it. */
+export const compactOf = (signature: string): string => Buffer.from(signature, "latin1").toString("base64url");
+
+/** Empty unless this is the one spelling of a signature. */
+export function fromCompact(compact: string): string {
+  const signature = Buffer.from(compact, "base64url").toString("latin1");
+  return compactOf(signature) === compact ? signature : "";
+}
 
 /** As `ssh-keygen -l` prints it. */
-export const fingerprintOf = (key: PublicKey): string => known(key).fingerprint;
-
-const preambleOf = memoized((namespace: string) =>
-  concatBytes([encodeText(MAGIC), ...[namespace, "", "sha512"].map((field) => wire(encodeText(field)))])
+export const fingerprintOf: (key: string) => string = memoized((key: string) =>
+  `SHA256:${sha256(bytesOf(wire(KEY_TYPE) + wire(key)), "base64").replace(/=+$/, "")}`
 );
 
-export async function verifySignature(key: PublicKey, signed: Signed): Promise<boolean> {
-  const signature = fromBase64(signed.signature);
-  if (signature?.length !== 64 || urlSafe(toBase64(signature)) !== signed.signature) return false;
-  const hash = createHash("sha512").update(signed.message).digest();
-  const data = concatBytes([preambleOf(signed.namespace), wire(hash)]);
-  return crypto.subtle.verify("Ed25519", await known(key).imported(), signature, data);
+const imported = memoized((key: string) => crypto.subtle.importKey("raw", bytesOf(key), "Ed25519", false, ["verify"]));
+
+const preambleOf = memoized((namespace: string) =>
+  bytesOf(`${MAGIC}${wire(namespace)}${wire("")}${wire("sha512")}\0\0\0\x40`)
+);
+
+/** The bytes that Ed25519 signs. */
+export const signedBytes = (namespace: string, message: string): Uint8Array<ArrayBuffer> =>
+  concatBytes([preambleOf(namespace), createHash("sha512").update(message).digest()]);
+
+export async function verifySignature(key: string, { namespace, message, signature }: Signed): Promise<boolean> {
+  if (signature.length !== SIGNATURE_BYTES) return false;
+  return crypto.subtle.verify("Ed25519", await imported(key), bytesOf(signature), signedBytes(namespace, message));
 }

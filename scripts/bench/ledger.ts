@@ -10,8 +10,9 @@ import { type Entry, statementOf } from "../../lib/ledger/entry.ts";
 import { fileOnShelf, shelfOf } from "../../lib/ledger/shelf.ts";
 import { envelopeText, signedText } from "../../lib/signing/envelope.ts";
 import { LEDGER_NAMESPACE } from "../../lib/signing/namespaces.ts";
-import { sha256, toBase64 } from "../../lib/text/digest.ts";
-import { concatBytes, encodeText } from "../../lib/text/encoding.ts";
+import { fingerprintOf, KEY_TYPE, signedBytes, wire } from "../../lib/signing/sshsig.ts";
+import { sha256 } from "../../lib/text/digest.ts";
+import { byteString, encodeText } from "../../lib/text/encoding.ts";
 import type { Site } from "./site.ts";
 
 const CONFIG = "ledger: { signers: signers }\nverdicts:\n  gates: [standards]\n";
@@ -22,37 +23,22 @@ const START = 1772445600;
 const blobId = (text: string): string => createHash("sha1").update(`blob ${text.length}\0${text}`).digest("hex");
 const data = (text: string): string => `data ${text.length}\n${text}\n`;
 
-function wire(field: Uint8Array | string): Uint8Array {
-  const bytes = typeof field === "string" ? encodeText(field) : field;
-  return concatBytes([new Uint8Array([0, 0, 0, bytes.length]), bytes]);
-}
-
 /** Signs in process, as ssh-keygen does: ten thousand runs of that would take minutes. */
 async function signer(): Promise<{ line: string; seal(entry: Entry): Promise<string> }> {
   const pair = await crypto.subtle.generateKey("Ed25519", true, ["sign", "verify"]);
   if (!("publicKey" in pair)) throw new Error("no key pair");
-  const blob = concatBytes([
-    wire("ssh-ed25519"),
-    wire(new Uint8Array(await crypto.subtle.exportKey("raw", pair.publicKey))),
-  ]);
-  const common = concatBytes([LEDGER_NAMESPACE, "", "sha512"].map(wire));
+  const key = byteString(new Uint8Array(await crypto.subtle.exportKey("raw", pair.publicKey)));
+  const blob = wire(KEY_TYPE) + wire(key);
   return {
-    line: `bot ssh-ed25519 ${toBase64(blob)}\n`,
+    line: `bot ${KEY_TYPE} ${btoa(blob)}\n`,
     async seal(entry) {
       const payload = JSON.stringify(statementOf(entry));
-      const hash = createHash("sha512").update(signedText(payload, payload.length)).digest();
-      const signed = concatBytes([encodeText("SSHSIG"), common, wire(hash)]);
-      const signature = new Uint8Array(await crypto.subtle.sign("Ed25519", pair.privateKey, signed));
-      const version = new Uint8Array([0, 0, 0, 1]);
-      const whole = [
-        encodeText("SSHSIG"),
-        version,
-        wire(blob),
-        common,
-        wire(concatBytes([wire("ssh-ed25519"), wire(signature)])),
-      ];
-      const armored = `-----BEGIN SSH SIGNATURE-----\n${toBase64(concatBytes(whole))}\n-----END SSH SIGNATURE-----\n`;
-      return envelopeText(encodeText(payload), armored, "");
+      const signed = signedBytes(LEDGER_NAMESPACE, signedText(payload, payload.length));
+      const signature = byteString(new Uint8Array(await crypto.subtle.sign("Ed25519", pair.privateKey, signed)));
+      const fields = [blob, LEDGER_NAMESPACE, "", "sha512", wire(KEY_TYPE) + wire(signature)];
+      const body = btoa(`SSHSIG\0\0\0\x01${fields.map(wire).join("")}`);
+      const armored = `-----BEGIN SSH SIGNATURE-----\n${body}\n-----END SSH SIGNATURE-----\n`;
+      return envelopeText(encodeText(payload), armored, fingerprintOf(key));
     },
   };
 }

@@ -71,9 +71,9 @@ export async function verifyLedger(project: Project): Promise<Verification> {
     }
   }
   // Deleting a file that never was an entry is how a ledger is tidied.
-  const present = new Set(entries.filter(({ intact }) => intact).map(({ file }) => file));
+  const present = new Set(entries.map(({ blob }) => blob));
   for (const { path, blob } of await ledger.removed()) {
-    const opened = present.has(path) ? null : await unsealEntry((await repository.read(blob))?.bytes ?? null);
+    const opened = present.has(blob) ? null : await unsealEntry((await repository.read(blob))?.bytes ?? null);
     const mattered = opened && "entry" in opened && trusts.some((trust) => distrust(trust, opened) === null);
     if (mattered) faults.push({ file: path, fault: "it was deleted or replaced" });
   }

@@ -30,8 +30,27 @@ export interface LedgerReview {
 }
 
 function shown({ file, key, entry }: SignedEntry): ShownEntry {
-  const { exact: _exact, patch: _patch, gate: _gate, paths: _paths, ...rest } = entry;
-  return { file, key, ...rest };
+  const { kind, base, head, request, follows, reviewer, major, moderate, minor } = entry;
+  const { findings, reason, rubric, unread, plan_issues, time } = entry;
+  return {
+    file,
+    key,
+    kind,
+    base,
+    head,
+    request,
+    follows,
+    reviewer,
+    major,
+    moderate,
+    minor,
+    findings,
+    reason,
+    rubric,
+    unread,
+    plan_issues,
+    time,
+  };
 }
 
 /** An entry that counts names the one before it by a digest of its file, and so vouches for it. */
@@ -39,10 +58,8 @@ async function roundsBefore(ledger: Ledger, entries: readonly SignedEntry[]): Pr
   const seen = new Set(entries);
   for (const { entry: { follows } } of seen) {
     const shelf = follows === null ? null : shelfOfFile(follows);
-    const before = shelf === null
-      ? undefined
-      : (await ledger.onShelf(shelf)).find(({ file, intact }) => intact && file === follows);
-    if (before) seen.add(before);
+    const named = shelf === null ? [] : (await ledger.onShelf(shelf)).filter(({ file }) => file === follows);
+    for (const before of named) if (await ledger.isIntact(before)) seen.add(before);
   }
   return [...seen].slice(entries.length);
 }
@@ -75,8 +92,8 @@ export async function reviewsOf(
   return reviews;
 }
 
-function tally(names: readonly string[]): string {
-  return listed([...grouped(names, (name) => [name])].map(([name, all]) => `${name} (${all.length})`));
+function tally(entries: readonly ShownEntry[]): string {
+  return listed([...grouped(entries, ({ reviewer }) => [reviewer])].map(([name, all]) => `${name} (${all.length})`));
 }
 
 /** One note a gate, then one for each kind of exception. */
@@ -89,7 +106,7 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
         .values(),
     ];
     if (rounds.length === 0) continue;
-    const reviewers = tally(passed.flatMap(({ entries }) => entries.map(({ reviewer }) => reviewer)));
+    const reviewers = tally(passed.flatMap(({ entries }) => entries));
     const carried = all.reduce((total, review) => total + review.carried.length, 0);
     notes.push([
       `the ledger, for ${gate}: ${counted(passed.length, "change")} passed${reviewers ? `, by ${reviewers}` : ""}`,

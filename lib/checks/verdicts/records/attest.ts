@@ -12,6 +12,7 @@ import type { Pending } from "../../../git/staged.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { TOKEN_NAMESPACE } from "../../../signing/namespaces.ts";
 import { sign } from "../../../signing/sign.ts";
+import { compactOf } from "../../../signing/sshsig.ts";
 import { readText } from "../../../tree/tree.ts";
 import { workTree } from "../../../tree/work_tree.ts";
 import { type Counts, MOST, type Verdict } from "../message/grammar.ts";
@@ -75,7 +76,7 @@ export async function attest(
     });
     const token = keyFile === undefined
       ? digests
-      : `${digests}.${(await sign(TOKEN_NAMESPACE, digests, keyFile)).compact}`;
+      : `${digests}.${compactOf((await sign(TOKEN_NAMESPACE, digests, keyFile)).signature)}`;
     return {
       version: 1,
       gate: gate.name,

@@ -1,13 +1,12 @@
 // Whether a verdict is about a change, and who issued it. It does not matter where the verdict is kept.
 
 import { rulesOf } from "../../../findings/rule.ts";
-import { TOKEN_NAMESPACE } from "../../../signing/namespaces.ts";
 import { signatureFault } from "../../../signing/signers.ts";
 import { clipped, listed } from "../../../text/wording.ts";
 import { type Demands, findGate } from "../demands.ts";
 import type { Verdict } from "../message/grammar.ts";
 import type { Fit } from "../token/fit.ts";
-import { isOurs, parseToken, signedPart } from "../token/token.ts";
+import { isOurs, parseToken, signedIn } from "../token/token.ts";
 
 export const TOKEN_RULES = rulesOf("verdicts", {
   verdict_unbound: {
@@ -91,8 +90,8 @@ export async function judgeToken(
     return stale("the change was rebased after the review, and `rebased: refuse` is set");
   }
   if (!demands.signers) return { standing: fit === "unknown" ? "present" : "bound", rebased };
-  if (token.signature === null) return unsigned(verdict);
-  const signed = { namespace: TOKEN_NAMESPACE, message: signedPart(token), signature: token.signature };
+  const signed = signedIn(token);
+  if (signed === null) return unsigned(verdict);
   const fault = await signatureFault(demands.signers, verdict.reviewer, signed, change.time);
   return fault === null ? { standing: "signed", rebased } : { code: "verdict_bad_signature", reason: fault };
 }

@@ -1,6 +1,8 @@
 // `cs1.<exact>.<patch>[.<signature>]`: digests that bind a verdict to a change. docs/tokens.md has the encoding.
 
 import type { Change, FileChange } from "../../../git/change.ts";
+import { TOKEN_NAMESPACE } from "../../../signing/namespaces.ts";
+import { fromCompact, type Signed } from "../../../signing/sshsig.ts";
 import { sha256 } from "../../../text/digest.ts";
 import { bytesOf, byteString, isAscii, toByteString } from "../../../text/encoding.ts";
 import { byText } from "../../../text/wording.ts";
@@ -75,4 +77,10 @@ export async function patchDigest(
     files += await encoding;
   }
   return digest(headerOf("patch", gate, verdict, change) + files);
+}
+
+/** What a token's signature vouches for; null when it has none. */
+export function signedIn(token: Token): Signed | null {
+  if (token.signature === null) return null;
+  return { namespace: TOKEN_NAMESPACE, message: signedPart(token), signature: fromCompact(token.signature) };
 }
