@@ -206,4 +206,7 @@ Deno.test("on GitLab a request only checks, and the default branch's pipeline re
   passes(onMain({ CI_PIPELINE_SOURCE: "schedule" }));
   assert.equal(forge.reviews, 3);
   passes(forge.audit());
+
+  forge.push("main", (work) => work.commit("Plant", { "countersign-entries": "{}\n" }));
+  fails(onMain({ CI_PIPELINE_SOURCE: "schedule" }), /countersign-entries is committed/);
 });

@@ -115,9 +115,7 @@ Deno.test("a request that adds its own key", () => {
   fails(forge.review(request), /policy_changed/);
   forge.merge(request);
   // Once it is on main, the new key approves its own arrival.
-  const clone = forge.remote.clone();
-  clone.run("attest", "policy", "--rev", "HEAD", "--reviewer", "lead", "--key", key.file);
-  clone.ok("ledger", "push");
+  forge.sign("lead", ["attest", "policy", "--rev", "HEAD"], key);
   fails(forge.audit(), /policy_changed/);
 });
 

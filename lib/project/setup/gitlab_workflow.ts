@@ -67,7 +67,6 @@ countersign-review:
   script:
     # Install the agent that reviewer.command names here, at a fixed version:
     # - npm install --global PACKAGE@VERSION
-    - rm -f countersign-entries
     # Status 1 is a block, which the next job signs and reports.
     - countersign run verdicts "$@" --entries countersign-entries || [ $? -eq 1 ]
   artifacts:
@@ -83,6 +82,10 @@ countersign-sign:
     action: access
   script:
     - |
+      if [ -n "$(git ls-files countersign-entries)" ]; then
+        echo "countersign-entries is committed, and would pass for the review's; delete it" >&2
+        exit 2
+      fi
       if [ -s countersign-entries ]; then
         (umask 077 && { cat "\${COUNTERSIGN_SIGNING_KEY:?set this variable, of type File}" && echo; } >"$work/key")
         countersign ledger add countersign-entries "$@" --key "$work/key"
