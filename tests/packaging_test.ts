@@ -9,13 +9,13 @@ testWith(["actionlint", "shellcheck"], "the workflows and the shell scripts pass
   const workflows = [".github/workflows/ci.yml", ".github/workflows/release.yml", "docs/examples/github.yml"];
   assert.equal(source.must("actionlint", ...workflows), "");
   const scripts =
-    "scripts/deno scripts/example scripts/install.sh scripts/try-image .ci/run docs/examples/*.sh fixtures/reviewers/*";
+    "scripts/deno scripts/example scripts/ledger-from scripts/install.sh scripts/try-image .ci/run docs/examples/*.sh fixtures/reviewers/*";
   assert.deepEqual(source.sh(`shellcheck ${scripts}`), { code: 0, stdout: "", stderr: "" });
 });
 
 Deno.test("the scripts of the action and of the GitLab example judge the range of their event", () => {
   const origin = openFixture("example").project;
-  const [base, tip] = origin.git("rev-parse", "HEAD~", "HEAD").split("\n");
+  const [base, tip] = origin.git("rev-parse", "HEAD~3", "HEAD~2").split("\n");
   origin.git("branch", "target", base);
   const event = new Project({ event: JSON.stringify({ before: base, after: tip }) }).path("event");
   const { inputs, runs: { steps: [step] } } = parseYaml(source.read("action.yml")).value;

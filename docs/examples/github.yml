@@ -15,6 +15,3 @@ jobs:
         with:
           fetch-depth: 0
       - uses: OWNER/countersign@main
-        # With squash merges, verdicts are checked on the pull request alone:
-        # with:
-        #   only: ${{ github.event_name == 'pull_request' && 'verdicts,validations,intents' || 'validations,intents' }}

@@ -30,6 +30,7 @@ export function openFixture(name, project = new Project(), { withCommits = true 
       if (fixture.has(removed)) project.must("rm", "-r", "--", ...fixture.read(removed).trim().split("\n"));
       project.commit(fixture.read(`commits/${file}`));
     }
+    if (fixture.has("ledger")) project.must("sh", `${ROOT}scripts/ledger-from`, fixture.path("ledger"));
   }
   return { project, args: wordsOf(fixture.read("args")) };
 }
