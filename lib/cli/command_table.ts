@@ -101,6 +101,7 @@ export const COMMANDS: readonly Command[] = [
     summary: "Have the reviewer judge the staged change, a commit or a request for each gate",
     options: {
       ...REVIEWER,
+      jobs: { value: "N", help: "parts of a large change at a time; default 1" },
       gate: { value: "NAME", repeats: true, help: "review for this gate as well" },
       ...KEY,
       ...AMEND,

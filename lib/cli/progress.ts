@@ -10,6 +10,7 @@ const CLEAR_LINE = "\r\x1b[K";
 export function progressOn(io: Io): Progress & { readonly reported: boolean; close(): void } {
   const live = io.terminal && io.env("TERM") !== "dumb";
   const running = new Map<string, number>();
+  const noted = new Set<string>();
   let reported = false;
   const draw = (): void => {
     const [oldest] = running.values();
@@ -22,6 +23,10 @@ export function progressOn(io: Io): Progress & { readonly reported: boolean; clo
   return {
     get reported() {
       return reported;
+    },
+    note(text) {
+      if (!noted.has(text)) io.stderr(`${live ? CLEAR_LINE : ""}${oneLine(text)}\n`);
+      noted.add(text);
     },
     begin(label) {
       running.set(label, Date.now());

@@ -37,6 +37,25 @@ const whole = (fallback: number, schema: z.ZodMiniType<number>) =>
   tidied((value) => typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value ?? fallback, schema);
 const section = <T extends z.ZodMiniType>(schema: T) => tidied((value) => value ?? {}, schema);
 
+const AGENT_NAMES = ["claude", "codex", "gemini"] as const;
+export type AgentName = typeof AGENT_NAMES[number];
+
+const word = z.string().check(z.regex(/^\S+$/, { error: "must be one word" }));
+const model = z.string().check(z.regex(/^[^\s-]\S*$/, { error: "must be one word, and no flag" }));
+const seconds = z.int().check(z.minimum(1), z.maximum(86_400));
+const briefBytes = z.int().check(z.minimum(1), z.maximum(LIMITS.fileBytes));
+const program = {
+  name: optional(word),
+  agent: tidied((value) => lowered(value ?? undefined), z.optional(z.enum(AGENT_NAMES))),
+  command: optional(z.array(z.string(), { error: "must be a list, such as [my-agent, --print]" })),
+  model: optional(model),
+};
+const gateReviewer = z.strictObject({
+  ...program,
+  timeout_seconds: optional(whole(1, seconds)),
+  max_brief_bytes: optional(whole(1, briefBytes)),
+});
+
 const gate = z.strictObject({
   name: z.string().check(z.refine(isGateName, { error: `must be ${GATE_NAME_RULE}` })),
   paths: listOf(pathspec),
@@ -44,6 +63,8 @@ const gate = z.strictObject({
   advisory: flag,
   reviewers: optional(listOf(nonblank())),
   approvals: optional(whole(1, z.int().check(z.minimum(1), z.maximum(100)))),
+  reviewer: optional(tidied((value) => typeof value === "string" ? { agent: value } : value, gateReviewer)),
+  model: optional(model),
 });
 const sections = {
   verdicts: z.strictObject({
@@ -81,10 +102,9 @@ const sections = {
     ),
   }),
   reviewer: z.strictObject({
-    name: optional(z.string().check(z.regex(/^\S+$/, { error: "must be one word" }))),
-    command: optional(z.array(z.string(), { error: "must be a list, such as [my-agent, --print]" })),
-    timeout_seconds: whole(900, z.int().check(z.minimum(1), z.maximum(86_400))),
-    max_brief_bytes: whole(LIMITS.briefBytes, z.int().check(z.minimum(1), z.maximum(LIMITS.fileBytes))),
+    ...program,
+    timeout_seconds: whole(900, seconds),
+    max_brief_bytes: whole(LIMITS.briefBytes, briefBytes),
     key: optional(nonblank()),
   }),
 };
@@ -111,7 +131,10 @@ function* mappings(root: unknown): Generator<[KeyPath, unknown, string[]]> {
   for (const [name, schema] of Object.entries(sections)) yield [[name], root[name], Object.keys(schema.shape)];
   yield [["levels"], root.levels, [...CODE_NAMES]];
   const gates = isMap(root.verdicts) ? [root.verdicts.gates].flat() : [];
-  for (const [index, entry] of gates.entries()) yield [["verdicts", "gates", index], entry, Object.keys(gate.shape)];
+  for (const [index, entry] of gates.entries()) {
+    yield [["verdicts", "gates", index], entry, Object.keys(gate.shape)];
+    if (isMap(entry)) yield [["verdicts", "gates", index, "reviewer"], entry.reviewer, Object.keys(gateReviewer.shape)];
+  }
 }
 
 /**
@@ -151,9 +174,14 @@ export function readConfig(text: string, name: string): Config | Fault {
 }
 
 /** A key that is sound by itself, and would do nothing, or something else, beside the others. */
-function clashIn({ verdicts, ledger }: Config): ShapeFault | null {
+function clashIn({ verdicts, ledger, reviewer }: Config): ShapeFault | null {
+  const twoPrograms = "and command each name the reviewer; keep one";
+  if (reviewer.agent && reviewer.command) return { path: ["reviewer", "agent"], fault: twoPrograms };
   for (const [index, gate] of verdicts.gates.entries()) {
     const at = (key: string): KeyPath => ["verdicts", "gates", index, key];
+    if (gate.reviewer?.agent && gate.reviewer.command) {
+      return { path: [...at("reviewer"), "agent"], fault: twoPrograms };
+    }
     if (!ledger && (gate.reviewers || gate.approvals)) {
       return {
         path: at(gate.reviewers ? "reviewers" : "approvals"),
@@ -171,5 +199,3 @@ function clashIn({ verdicts, ledger }: Config): ShapeFault | null {
 export const keepsVerdictsInLedger = ({ ledger }: Config): boolean => ledger?.required.includes("verdicts") ?? false;
 
 export const defaultConfig = (): Config => configSchema.parse({});
-
-export const hasReviewer = ({ reviewer }: Config): boolean => reviewer.command !== undefined;

@@ -29,7 +29,7 @@ async function unionAttributes(repository: Repository, commit: string): Promise<
     .map((line) => `${line.trim().split(/\s/)[0]} merge=union\n`).join("");
 }
 
-async function withScratch<T>(
+export async function withScratch<T>(
   repository: Repository,
   tip: string,
   work: (git: ScratchGit, objects: string) => Promise<T>,

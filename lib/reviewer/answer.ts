@@ -1,21 +1,10 @@
 // The one answer in what a reviewer said. Any doubt about which it is makes it no answer.
 
-import type { Fault } from "../text/encoding.ts";
+import { type Fault, withLf } from "../text/encoding.ts";
 import { parseJson } from "../text/json.ts";
 import { MATERIAL_NOTICE } from "../text/material.ts";
 import { isMap } from "../text/yaml.ts";
-
-/** Where the object that opens at `start` closes; the text's end if it never does. */
-function endOfObject(text: string, start: number): number {
-  for (let [at, depth, quoted] = [start, 0, false]; at < text.length; at++) {
-    const char = text[at];
-    if (quoted && char === "\\") at++;
-    else if (char === '"') quoted = !quoted;
-    else if (!quoted && char === "{") depth++;
-    else if (!quoted && char === "}" && --depth === 0) return at + 1;
-  }
-  return text.length;
-}
+import { standingObjects } from "./standing_json.ts";
 
 /** Repository text in a brief can hold something that looks like an approval, so an echo of the brief is no answer. */
 function isEcho(said: string, brief: string): boolean {
@@ -25,17 +14,14 @@ function isEcho(said: string, brief: string): boolean {
   return said.split("\n").every((line) => written.has(line.trim()));
 }
 
-/** The JSON object that has `key`, with any prose or code fence around it. */
+/** The JSON object that has `key`. It stands on lines of its own or in a fence, or ends the output. */
 export function answerIn(output: string, key: string, brief: string): { readonly value: unknown } | Fault {
   if (output.trim() === "") return { fault: "the answer is empty" };
-  const said = output.replaceAll(brief.trim(), "");
+  const said = withLf(output).replaceAll(withLf(brief).trim(), "");
   if (isEcho(said, brief)) return { fault: "the answer only repeats the brief" };
   const answers = new Map<string, unknown>();
-  const opening = /\{\s{0,200}"/g;
-  for (let match; (match = opening.exec(said));) {
-    opening.lastIndex = endOfObject(said, match.index);
-    const source = said.slice(match.index, opening.lastIndex);
-    if (!source.includes(`"${key}"`)) continue;
+  for (const { source, introduced, endsText } of standingObjects(said)) {
+    if (!source.includes(`"${key}"`) || (introduced && !endsText)) continue;
     const json = parseJson(source);
     if ("fault" in json) return { fault: `the answer is not valid JSON: ${json.fault}` };
     if (!isMap(json.value) || !(key in json.value)) return { fault: `"${key}" is not at the top of the answer` };
@@ -44,5 +30,5 @@ export function answerIn(output: string, key: string, brief: string): { readonly
   if (answers.size > 1) return { fault: "there are two conflicting answers" };
   return answers.size === 1
     ? { value: [...answers.values()][0] }
-    : { fault: `the answer has no JSON object with "${key}"` };
+    : { fault: `the answer has no JSON object with "${key}" on lines of its own` };
 }

@@ -4,18 +4,19 @@ import { feed } from "../runtime/feed.ts";
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { concatBytes, decodeText, lossyText } from "../text/encoding.ts";
-import { clipped, counted } from "../text/wording.ts";
+import { counted } from "../text/wording.ts";
 import { killGroup, spawnGroup, UNREAD } from "./process_group.ts";
+import type { Launch, Reviewer } from "./reviewer.ts";
 
-export interface Reviewer {
-  readonly name: string;
-  readonly command: readonly string[];
-  readonly cwd: string;
-  readonly timeoutSeconds: number;
-  readonly maxBriefBytes: number;
-  /** Aborted when the user interrupts the run. */
-  readonly signal: AbortSignal;
+export interface Output {
+  readonly stdout: string;
+  /** Its last part. */
+  readonly stderr: string;
+  /** How it ended, unless that was well. */
+  readonly ending: string | null;
 }
+
+const STDERR_LENGTH = 8000;
 
 /** How long a pipe may stay open after the reviewer has gone, held by something that escaped its group. */
 const DRAIN_MS = 2000;
@@ -27,9 +28,9 @@ async function drain(
   for (let next; !(next = await reader.read()).done;) take(next.value);
 }
 
-export async function converse(reviewer: Reviewer, brief: string, env: Record<string, string>): Promise<string> {
+export async function converse(reviewer: Reviewer, launch: Launch, brief: string): Promise<Output> {
   if (reviewer.signal.aborted) throw new Refusal("the run was interrupted");
-  const child = spawnGroup(reviewer.command, reviewer.cwd, env);
+  const child = spawnGroup(launch);
   let stopped: string | undefined;
   let running = true;
   const stop = (why: string): void => {
@@ -51,7 +52,10 @@ export async function converse(reviewer: Reviewer, brief: string, env: Record<st
       if ((size += chunk.length) <= LIMITS.answerBytes) chunks.push(chunk);
       else stop(`the reviewer's output is ${tooLarge(LIMITS.answerBytes)}`);
     }),
-    drain(readers[1], (chunk) => complaint = (complaint + lossyText(chunk.subarray(-2000))).slice(-2000)),
+    drain(
+      readers[1],
+      (chunk) => complaint = (complaint + lossyText(chunk.subarray(-STDERR_LENGTH))).slice(-STDERR_LENGTH),
+    ),
   ]);
   const delivered = feed(child.stdin, brief).then(() => true, () => false);
 
@@ -69,14 +73,10 @@ export async function converse(reviewer: Reviewer, brief: string, env: Record<st
   if (stopped !== undefined) throw new Refusal(stopped);
   const output = decodeText(concatBytes(chunks));
   if (code !== 0 && code !== UNREAD) {
-    const said = (complaint.trim() || (typeof output === "string" ? output.trim() : "")).split("\n").at(-1);
-    throw new Refusal(
-      `the reviewer ${signal ? `was ended by ${signal}` : `exited with status ${code}`}${
-        said ? `: ${clipped(said, 300)}` : ""
-      }`,
-    );
+    const ending = signal ? `was ended by ${signal}` : `exited with status ${code}`;
+    return { stdout: typeof output === "string" ? output : "", stderr: complaint, ending };
   }
   if (!wasRead || code === UNREAD) throw new Refusal("the reviewer did not read its brief from stdin");
   if (typeof output !== "string") throw new Refusal(`the reviewer's output is ${output.fault}`);
-  return output;
+  return { stdout: output, stderr: complaint, ending: null };
 }

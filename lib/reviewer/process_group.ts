@@ -5,6 +5,7 @@ import { delimiter, dirname, resolve } from "node:path";
 import { pidtree } from "pidtree";
 import { IS_BINARY } from "../runtime/embedded.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
+import type { Launch } from "./reviewer.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 
@@ -25,7 +26,7 @@ export function requireProgram(name: string, cwd: string): string {
   const program = findProgram(name, cwd);
   if (program) return program;
   throw new Refusal(
-    `the reviewer ${name} was not found, or is not executable; correct reviewer.command or --reviewer-command`,
+    `the reviewer ${name} was not found, or is not executable; install it, or correct reviewer.command or --reviewer-command`,
   );
 }
 
@@ -36,11 +37,7 @@ export const UNREAD = 213;
 const WATCHER = ["/bin/sh", "-c", `"$@" || exit; if read -r _; then exit ${UNREAD}; fi`, "sh"];
 
 /** The child leads a process group of its own. Deno 1 cannot ask for that, and goes through `setsid`. */
-export function spawnGroup(
-  [name = "", ...args]: readonly string[],
-  cwd: string,
-  env: Record<string, string>,
-): Deno.ChildProcess {
+export function spawnGroup({ argv: [name = "", ...args], cwd, env }: Launch): Deno.ChildProcess {
   const program = requireProgram(name, cwd);
   const setsid = Deno.version.deno.startsWith("1.") ? findProgram("setsid", cwd) : undefined;
   // So that the reviewer can call `countersign review read`.
@@ -50,6 +47,7 @@ export function spawnGroup(
     return new Deno.Command(first, {
       args: rest,
       cwd,
+      clearEnv: true,
       env: { ...env, PATH },
       detached: !WINDOWS,
       stdin: "piped",

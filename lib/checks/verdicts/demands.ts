@@ -3,10 +3,30 @@
 import { type Config, type Gate, keepsVerdictsInLedger } from "../../config/config.ts";
 import { GATE_NAME_RULE, isGateName } from "../../config/gate_name.ts";
 import { missingSigners, type Policy } from "../../config/policy.ts";
+import { hasReviewer } from "../../config/reviewer.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { parseSigners, type Signer, withoutKeys } from "../../signing/signers.ts";
 
-export type Demands = Omit<Config["verdicts"], "signers"> & { readonly signers: readonly Signer[] | null };
+export type Demands = Omit<Config["verdicts"], "signers"> & {
+  readonly signers: readonly Signer[] | null;
+  /** What `run verdicts` needs on its command line for this gate, since the config does not say it. */
+  runFlags(gate: string): string[];
+};
+
+function settingsOf(config: Config): Config["verdicts"] & Pick<Demands, "runFlags"> {
+  const { verdicts, reviewer } = config;
+  return {
+    ...verdicts,
+    runFlags(name) {
+      const gate = findGate(verdicts.gates, name);
+      return [
+        ...gate ? [] : [`--gate ${name}`],
+        ...hasReviewer(config, gate) ? [] : ["--reviewer-command COMMAND"],
+        ...verdicts.signers && !reviewer.key ? ["--key FILE"] : [],
+      ];
+    },
+  };
+}
 
 export const findGate = (gates: readonly Gate[], name: string): Gate | undefined =>
   gates.find((gate) => gate.name.toLowerCase() === name.toLowerCase());
@@ -25,7 +45,8 @@ export function withGates(declared: readonly Gate[], names: readonly string[]): 
 
 /** What a trailer must meet to count. */
 export async function trailerDemands(policy: Policy, revoked: readonly string[]): Promise<Demands> {
-  const { verdicts: settings, ledger } = policy.config;
+  const settings = settingsOf(policy.config);
+  const { ledger } = policy.config;
   const path = settings.signers ?? (keepsVerdictsInLedger(policy.config) ? ledger?.signers : undefined);
   if (path === undefined) return { ...settings, signers: null };
   const text = await policy.text(path);
@@ -39,7 +60,7 @@ export async function demandsOf(
   extraGates: readonly string[],
   revoked: readonly string[] = [],
 ): Promise<Demands> {
-  const settings = policy.config.verdicts;
+  const settings = settingsOf(policy.config);
   if (keepsVerdictsInLedger(policy.config)) return { ...settings, gates: [], tokens: "present", signers: null };
   return { ...await trailerDemands(policy, revoked), gates: withGates(settings.gates, extraGates) };
 }

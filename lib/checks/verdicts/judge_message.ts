@@ -18,7 +18,7 @@ import { diaryDifferences } from "./records/diary.ts";
 import { type Candidate, coauthorFindings, judge } from "./rules/trailer_rules.ts";
 import { blobsOf, fitOf } from "./token/fit.ts";
 
-type Questions = Pick<Candidate, "owes" | "fit" | "differences">;
+type Questions = Pick<Candidate, "owes" | "fit" | "differences" | "rewords">;
 
 /** A hook cannot tell an amend from a new commit, so a token may fit either. */
 function ofIndex(repository: Repository): Questions {
@@ -27,6 +27,7 @@ function ofIndex(repository: Repository): Questions {
   const scopes = async (pending: typeof amended, paths: readonly string[] | null) =>
     [await pending()].flatMap((found) => found ? [within(found.change, paths ?? [])] : []);
   return {
+    rewords: async () => repository.head !== null && (await staged()).change.files.length === 0,
     owes: async (paths) => touches((await staged()).change, paths),
     fit: async (gate, verdict, paths) =>
       await fitOf(gate, verdict, await scopes(staged, paths), blobsOf(repository)) ??

@@ -47,7 +47,9 @@ export async function start(args: Arguments, io: Io): Promise<number> {
     const brief = validationBrief(
       { id, ...briefing },
       attempt,
-      await existingChecklist(desk.workspace.onDisk(), desk.settings),
+      await existingChecklist(desk.workspace.onDisk(), desk.settings).then((path) =>
+        path === null ? null : { path, text: null }
+      ),
     );
     const answer =
       'Write a JSON file with exactly "reviewer" (your name), "report" (text) and "requested_edits" (a list of texts), then run:';

@@ -1,18 +1,17 @@
 // `countersign run`: the only command that starts a reviewer.
 
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { type Config, CONFIG_FILE } from "../../config/config.ts";
+import type { Config } from "../../config/config.ts";
 import { inert } from "../../output/inert.ts";
 import { owedFor } from "../../project/ledger/owed.ts";
 import { withProject } from "../../project/project.ts";
 import { runIntents } from "../../project/runs/intents.ts";
 import { runLedgerVerdicts } from "../../project/runs/ledger_verdicts.ts";
 import type { Run } from "../../project/runs/run.ts";
+import { Scratch } from "../../project/runs/scratch.ts";
 import { runValidations } from "../../project/runs/validations.ts";
 import { runVerdicts } from "../../project/runs/verdicts.ts";
-import { requireProgram } from "../../reviewer/process_group.ts";
-import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { parseJson } from "../../text/json.ts";
 import { wordsOf } from "../../text/words.ts";
@@ -30,41 +29,26 @@ function positive(args: Arguments, name: string, fallback: number, most: number)
   throw new Refusal(`--${name} takes a whole number from 1 to ${most}, not '${args.get(name)}'`);
 }
 
-function commandOf(args: Arguments, { reviewer }: Config, cwd: string): readonly string[] {
+function commandOf(args: Arguments, cwd: string): readonly string[] | undefined {
   const written = args.get("reviewer-command");
-  const json = written?.trimStart().startsWith("[") ? parseJson(written) : null;
-  const given = json
-    ? z.array(z.string()).safeParse("value" in json && json.value).data
-    : written === undefined
-    ? null
-    : wordsOf(written);
-  if (given === undefined) {
+  if (written === undefined) return undefined;
+  const json = written.trimStart().startsWith("[") ? parseJson(written) : null;
+  const words = json ? z.array(z.string()).safeParse("value" in json && json.value).data : wordsOf(written);
+  if (words === undefined) {
     throw new Refusal('--reviewer-command is not a JSON array of texts, such as ["my-agent", "--print"]');
   }
-  const [program, ...rest] = given ?? reviewer.command ?? [];
-  if (!program) {
-    throw new Refusal(`no reviewer is set; add reviewer.command to ${CONFIG_FILE}, or pass --reviewer-command`);
-  }
-  // The reviewer runs at the root, but a path typed on the command line is meant from here.
-  return [given && program.includes("/") ? resolve(cwd, program) : program, ...rest];
+  const [program = "", ...rest] = words;
+  // The reviewer runs elsewhere, but a path typed on the command line is meant from here.
+  return [program.includes("/") ? resolve(cwd, program) : program, ...rest];
 }
 
 function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): Promise<number> {
   const timeout = args.has("timeout") ? positive(args, "timeout", 1, 86_400) : undefined;
+  const flags = { name: args.get("reviewer"), command: commandOf(args, io.cwd), timeout };
+  const jobs = positive(args, "jobs", 1, 64);
   return withProject(io, async (project) => {
     const interruption = new AbortController();
-    const reviewer = memoized((config: Config) => {
-      const command = commandOf(args, config, io.cwd);
-      const program = requireProgram(command[0] ?? "", project.root);
-      return {
-        name: args.get("reviewer") ?? config.reviewer.name ?? basename(program).replace(/\s/g, "-"),
-        command,
-        timeoutSeconds: timeout ?? config.reviewer.timeout_seconds,
-        cwd: project.root,
-        maxBriefBytes: config.reviewer.max_brief_bytes,
-        signal: interruption.signal,
-      };
-    });
+    const scratch = new Scratch();
     let printed = false;
     const printBrief = (brief: string): void => {
       io.stdout(inert(printed ? `\n${brief}` : brief));
@@ -76,7 +60,10 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
     try {
       const status = await work({
         project,
-        reviewer,
+        flags,
+        jobs,
+        scratch,
+        signal: interruption.signal,
         progress,
         printBrief: args.has("dry-run") ? printBrief : null,
       });
@@ -86,6 +73,7 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
     } finally {
       for (const signal of SIGNALS) Deno.removeSignalListener(signal, interrupt);
       progress.close();
+      scratch.clear();
     }
   });
 }
@@ -106,21 +94,21 @@ export function verdicts(args: Arguments, io: Io): Promise<number> {
   return running(args, io, async (run) => {
     const keyFor = (config: Config): string | undefined => keyOf(args, io, run.project.root, config);
     const owed = await owedFor(run.project, choice, gates);
-    if (owed) return runLedgerVerdicts(run, owed, { entriesFile: entries && resolve(io.cwd, entries), keyOf: keyFor });
+    if (owed) {
+      return runLedgerVerdicts(run, owed, {
+        entriesFile: entries && resolve(io.cwd, entries),
+        secluded: choice.range !== undefined,
+        keyOf: keyFor,
+      });
+    }
     if (entries !== undefined) throw new Refusal("--entries is for a ledger, with --range or --rev");
     const printTrailer = (line: string): void => io.stdout(`${line}\n`);
     return runVerdicts(run, { gates, amend: args.has("amend"), rev: choice.rev, keyOf: keyFor, printTrailer });
   });
 }
 
-export function validations(args: Arguments, io: Io): Promise<number> {
-  const jobs = positive(args, "jobs", 1, 64);
-  return running(
-    args,
-    io,
-    (run) => runValidations(run, args.operands, jobs),
-  );
-}
+export const validations = (args: Arguments, io: Io): Promise<number> =>
+  running(args, io, (run) => runValidations(run, args.operands));
 
 export const intents = (args: Arguments, io: Io): Promise<number> =>
   running(args, io, (run) => runIntents(run, args.operands));

@@ -6,9 +6,10 @@ import { type Cover, coverOf, cutTo, type Inquiry, POLICY_APPROVAL } from "../..
 import { policiesOfRequest } from "../../checks/verdicts/ledger/coverage.ts";
 import { landedBefore } from "../../checks/verdicts/ledger/spent.ts";
 import { wholeCommit } from "../../checks/verdicts/records/attest.ts";
-import { type Gate, hasReviewer, POLICY_GATE } from "../../config/config.ts";
+import { type Gate, POLICY_GATE } from "../../config/config.ts";
 import { NO_POLICY, pastPolicy } from "../../config/past_policy.ts";
 import type { Policy } from "../../config/policy.ts";
+import { hasReviewer } from "../../config/reviewer.ts";
 import { Repository } from "../../git/repository.ts";
 import { landedSpans, requestSpan, type Span } from "../../git/spans.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -46,7 +47,8 @@ export const NO_LEDGER = "no ledger is turned on there; run `countersign init --
 async function judgeOf(repository: Repository, span: Span, target: string | null, mains: readonly string[]) {
   const [main = target] = mains;
   if (span.base === null || !await isOnAny(repository, span.head, mains)) return main;
-  return hasReviewer((await pastPolicy(repository, span.base)).config) ? span.base : main;
+  const { config } = await pastPolicy(repository, span.base);
+  return [undefined, ...config.verdicts.gates].some((gate) => hasReviewer(config, gate)) ? span.base : main;
 }
 
 export async function subjectFor(

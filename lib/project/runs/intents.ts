@@ -18,6 +18,7 @@ import { suggester } from "../../text/nearest.ts";
 import { counted } from "../../text/wording.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
 import { requireHead } from "../../tree/workspace.ts";
+import { baseAt, localAppointment } from "./appointment.ts";
 import { BLOCKED, type Ending, FAILED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
 /** What keeps a record from holding together, or null. */
@@ -46,6 +47,7 @@ export async function runIntents(run: Run, named: readonly string[]): Promise<nu
   const dir = planDirOf(config);
   const load = async (): Promise<Plan> => (await loadPlan(project.onDisk(), dir)).plan;
   let plan = await load();
+  const appointment = await localAppointment(run, await baseAt(project, project.enclosing?.head), project.onDisk());
 
   async function review(kind: ReviewKind, id: string): Promise<number> {
     const [label, existing] = [`${kind} ${id}`, plan[`${kind}s`].get(id)];
@@ -66,9 +68,9 @@ export async function runIntents(run: Run, named: readonly string[]): Promise<nu
       planBrief(kind, requireIntent(current, id), current, project.onDisk());
     const file = existing?.file ?? fileOf(dir, kind, id);
     const asked: Question<object> = { kind, subject: id, brief: await briefFor(plan), ...ANSWERS[kind] };
-    if (rehearsed(run, config, asked)) return PASSED;
+    if (rehearsed(run, appointment, [asked])) return PASSED;
     const commit = requireHead(project, `a ${kind}`);
-    return reviewing(run, config, label, async (reviewer) => {
+    return reviewing(run, appointment, label, async (reviewer) => {
       const textOf = (answer: object): string => recordText(kind, id, commit, reviewer.name, answer);
       const { answer } = await ask(reviewer, {
         ...asked,

@@ -1,18 +1,17 @@
 // `run verdicts` with a ledger: an entry for each gate of each change that is owed one.
 
+import { verdictBriefs } from "../../checks/verdicts/brief/brief.ts";
+import { rubricOf } from "../../checks/verdicts/brief/rubric.ts";
 import { gateNamed } from "../../checks/verdicts/demands.ts";
-import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
 import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
-import { verdictBrief } from "../../checks/verdicts/records/brief.ts";
-import { countsOf, remarkLine, remarksSchema } from "../../checks/verdicts/records/remarks.ts";
+import { countsOf, remarkLine } from "../../checks/verdicts/records/remarks.ts";
 import type { Config } from "../../config/config.ts";
 import { NO_POLICY, pastPolicy } from "../../config/past_policy.ts";
-import { type Entry, isBlock } from "../../ledger/entry.ts";
-import { type Ledger, openLedger, type SignedEntry } from "../../ledger/ledger.ts";
-import { ask } from "../../reviewer/ask.ts";
+import { reviewerOf } from "../../config/reviewer.ts";
+import type { Entry } from "../../ledger/entry.ts";
+import { type Ledger, openLedger } from "../../ledger/ledger.ts";
 import { writeAtomically } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { material } from "../../text/material.ts";
 import { shortId } from "../../text/wording.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
@@ -21,23 +20,23 @@ import { lastRound } from "../ledger/rounds.ts";
 import { standingOf } from "../ledger/subject.ts";
 import { renderEntries } from "../ledger/unsigned.ts";
 import { addEntries, entryAbout, requireCounting, sealed, titleOfEntry } from "../ledger/write.ts";
+import { isBy, nameOf, withFlags } from "./appointment.ts";
+import { endingOf, judgementOf, roomFor, verdictQuestion } from "./judgement.ts";
+import { ledgerProposal } from "./proposals.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
 export interface LedgerRun {
   /** Where to write unsigned entries; without it they are signed and added. */
   readonly entriesFile: string | undefined;
+  /** Whether the changes were named with `--range`. */
+  readonly secluded: boolean;
   keyOf(config: Config): string | undefined;
-}
-
-function lastRoundBlocks({ entry }: SignedEntry): string[] {
-  const findings = entry.findings.map(remarkLine).join("\n");
-  return findings === "" ? [] : [material("What the last round found", findings)];
 }
 
 export async function runLedgerVerdicts(
   run: Run,
   owed: readonly Owed[],
-  { entriesFile, keyOf }: LedgerRun,
+  { entriesFile, secluded, keyOf }: LedgerRun,
 ): Promise<number> {
   const { project } = run;
   const unsigned: Entry[] = [];
@@ -58,52 +57,56 @@ export async function runLedgerVerdicts(
     }
     const { config } = judge === null ? NO_POLICY : await pastPolicy(repository, judge);
     const asked = { ...gateNamed(config.verdicts.gates, gate.name), paths: gate.paths };
-    const last = await lastRound(ledger, subject, gate);
-    const trees = judge === null ? [] : [commitTree(repository, repository.top, judge)];
-    const change = { files: cover.span.files, merged: [] };
-    const { brief, rubric } = await verdictBrief(repository, asked, change, trees, last ? lastRoundBlocks(last) : []);
-    const question = {
-      kind: "verdict",
-      subject: gate.name,
-      brief,
-      schema: remarksSchema(asked.advisory),
-      key: "findings",
-    } as const;
-    if (rehearsed(run, config, question)) return PASSED;
-    const name = requireReviewerName(run.reviewer(config).name);
-    if (cover.entries.some(({ entry }) => entry.reviewer === name && entry.rubric === rubric)) {
+    const keyFile = entriesFile === undefined ? keyOf(config) : undefined;
+    const proposed = commitTree(repository, repository.top, span.head);
+    const appointment = {
+      settings: withFlags(run, reviewerOf(config, asked)),
+      base: judge,
+      proposed,
+      secluded,
+      keyFile,
+    };
+    const rubric = await rubricOf(asked, judge === null ? [] : [commitTree(repository, repository.top, judge)]);
+    if (cover.entries.some(({ entry }) => isBy(appointment, entry.reviewer) && entry.rubric === rubric.digest)) {
       run.progress.end(label, "already passed for this change");
       return PASSED;
     }
-    const keyFile = entriesFile === undefined ? keyOf(config) : undefined;
+    const proposal = await ledgerProposal(subject, cover.span.files, (await lastRound(ledger, subject, gate))?.entry);
+    const { briefs, unread } = await verdictBriefs(repository, asked, rubric, proposal, roomFor(asked, appointment));
+    if (rehearsed(run, appointment, briefs.map((brief) => verdictQuestion(asked, brief)))) return PASSED;
+    const name = requireReviewerName(nameOf(appointment));
     if (keyFile === undefined && entriesFile === undefined) {
       throw new Refusal("every entry is signed; pass --key FILE, or --entries FILE to have another job sign");
     }
     // A name or key that cannot be used is found out before the review is paid for.
     if (keyFile !== undefined) await requireCounting(subject, { kind: "verdict", reviewer: name }, keyFile);
 
-    return reviewing(run, config, label, async (reviewer) => {
-      const { answer: { findings } } = await ask(reviewer, question);
+    return reviewing(run, appointment, label, async (reviewer) => {
+      const { findings, forgetParts } = await judgementOf(run, { repository, reviewer, gate: asked, keyFile }, briefs);
       const entry = await entryAbout(ledger, subject, gate, {
         kind: "verdict",
         reviewer: name,
         ...countsOf(findings),
         findings,
-        rubric,
+        rubric: rubric.digest,
+        unread: [...unread],
       });
       if (keyFile !== undefined) {
         await addEntries(repository, [await sealed(subject, gate, entry, keyFile)], titleOfEntry(entry));
       }
       unsigned.push(entry);
       saveUnsigned();
-      const outcome = `${isBlock(entry) ? "blocked" : "passed"}, ${renderCounts(entry)}`;
-      return { status: isBlock(entry) ? BLOCKED : PASSED, outcome, details: findings.map(remarkLine) };
+      forgetParts();
+      return endingOf(entry, findings, unread);
     });
   }
 
   saveUnsigned();
   const ledger = await openLedger(requireRepository(project, "run verdicts"), project.cache);
   const statuses = [];
-  for (const one of owed) statuses.push(await review(ledger, one));
+  for (const one of owed) {
+    statuses.push(await review(ledger, one));
+    run.scratch.clear();
+  }
   return worstOf(statuses);
 }

@@ -1,20 +1,28 @@
 // What the three kinds of run share.
 
-import type { Config } from "../../config/config.ts";
 import { briefOf, type Question } from "../../reviewer/ask.ts";
-import type { Reviewer } from "../../reviewer/converse.ts";
+import type { Reviewer } from "../../reviewer/reviewer.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { Project } from "../project.ts";
+import type { Appointment } from "./appointment.ts";
+import { Scratch } from "./scratch.ts";
+import { seated } from "./seat.ts";
 
 export interface Progress {
+  /** Said once, however often it is asked for. */
+  note(text: string): void;
   begin(label: string): void;
   end(label: string, outcome: string, details?: readonly string[]): void;
 }
 
 export interface Run {
   readonly project: Project;
-  /** The reviewer that a config names. Refuses when there is none, so it is asked for only once a review is owed. */
-  reviewer(config: Config): Reviewer;
+  /** What the command line says about the reviewer. */
+  readonly flags: { readonly name?: string; readonly command?: readonly string[]; readonly timeout?: number };
+  readonly jobs: number;
+  readonly scratch: Scratch;
+  /** Aborted when the user interrupts the run. */
+  readonly signal: AbortSignal;
   readonly progress: Progress;
   /** Set for `--dry-run`. */
   readonly printBrief: ((brief: string) => void) | null;
@@ -32,12 +40,12 @@ export interface Ending {
 /** Does one review, and reports it. Its failure is its own: the others go on. */
 export async function reviewing(
   run: Run,
-  config: Config,
+  appointment: Appointment,
   label: string,
   work: (reviewer: Reviewer) => Promise<Ending>,
 ): Promise<number> {
-  const reviewer = run.reviewer(config);
-  if (reviewer.signal.aborted) return FAILED;
+  if (run.signal.aborted) return FAILED;
+  const reviewer = await seated(run, appointment);
   run.progress.begin(label);
   const { status, outcome, details } = await work(reviewer).catch((error): Ending => {
     if (!(error instanceof Refusal)) throw error;
@@ -47,13 +55,13 @@ export async function reviewing(
   return status;
 }
 
-/** Prints the brief if this is a dry run, and says whether it was. */
+/** Prints the briefs if this is a dry run, and says whether it was. */
 export function rehearsed(
   run: Run,
-  config: Config,
-  question: Pick<Question<unknown>, "brief" | "schema" | "subject">,
+  { settings }: Appointment,
+  questions: readonly Pick<Question<unknown>, "brief" | "schema" | "subject">[],
 ): boolean {
-  run.printBrief?.(briefOf(question, config.reviewer.max_brief_bytes));
+  for (const question of questions) run.printBrief?.(briefOf(question, settings.max_brief_bytes));
   return run.printBrief !== null;
 }
 

@@ -1,7 +1,7 @@
 // `run validations`: every anchor that needs a review, through start and record.
 
 import { checkValidations, existingChecklist } from "../../checks/validations/check.ts";
-import { validationBrief } from "../../checks/validations/records/brief.ts";
+import { type Checklist, validationBrief } from "../../checks/validations/records/brief.ts";
 import { outputSchema } from "../../checks/validations/records/formats.ts";
 import {
   type Briefing,
@@ -13,11 +13,22 @@ import {
 import { configOf } from "../../config/policy.ts";
 import { ask } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { eachAtOnce } from "../../runtime/workers.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { counted } from "../../text/wording.ts";
+import { readText } from "../../tree/tree.ts";
+import { type Base, baseAt, localAppointment } from "./appointment.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
-export async function runValidations(run: Run, named: readonly string[], jobs: number): Promise<number> {
+async function checklistIn({ tree, config }: Pick<Base, "tree" | "config">): Promise<Checklist | null> {
+  const path = await existingChecklist(tree, config.validations);
+  if (path === null) return null;
+  const text = await readText(tree, path);
+  if (typeof text !== "string") throw new Refusal(`cannot read the checklist ${path}: ${text.fault}`);
+  return { path, text };
+}
+
+export async function runValidations(run: Run, named: readonly string[]): Promise<number> {
   const { project } = run;
   const config = await configOf(project.onDisk());
   const desk = { workspace: project, settings: config.validations, cache: project.cache };
@@ -25,19 +36,25 @@ export async function runValidations(run: Run, named: readonly string[], jobs: n
   const ids = anchors.map(({ anchor }) => anchor.id);
   const unknown = named.find((id) => !ids.includes(id));
   if (unknown !== undefined) throw new Refusal(`no anchor is called ${unknown}${didYouMean(unknown, ids)}`);
-  const checklist = await existingChecklist(project.onDisk(), config.validations);
+  const base = await baseAt(project, project.enclosing?.head);
+  const appointment = await localAppointment(run, base, project.onDisk());
+  const checklist = await checklistIn(base ?? { tree: project.onDisk(), config });
+  // An agent runs read-only, and capturing writes.
+  const canCapture = appointment.settings.agent === undefined;
   const questionFor = (briefing: Briefing, attempt: string) =>
     ({
       kind: "validation",
       subject: briefing.id,
-      brief: validationBrief(briefing, attempt, checklist),
+      brief: validationBrief(briefing, canCapture ? attempt : null, checklist),
       schema: outputSchema,
       key: "requested_edits",
     }) as const;
 
   async function review(id: string): Promise<number> {
-    if (run.printBrief && rehearsed(run, config, questionFor(await previewReview(desk, id), "ID"))) return PASSED;
-    return reviewing(run, config, id, async (reviewer) => {
+    if (run.printBrief && rehearsed(run, appointment, [questionFor(await previewReview(desk, id), "ID")])) {
+      return PASSED;
+    }
+    return reviewing(run, appointment, id, async (reviewer) => {
       const started = await startReview(desk, id);
       const open = { id, attempt: started.attempt };
       try {
@@ -57,12 +74,10 @@ export async function runValidations(run: Run, named: readonly string[], jobs: n
 
   const queue = anchors.filter(({ anchor, review }) =>
     review.state !== "accepted" && (named.length === 0 || named.includes(anchor.id))
-  ).values();
+  );
   const statuses: number[] = [];
-  const workers = Array.from({ length: run.printBrief ? 1 : jobs }, async () => {
-    for (const { anchor } of queue) statuses.push(await review(anchor.id));
+  await eachAtOnce(queue, run.printBrief ? 1 : run.jobs, async ({ anchor }) => {
+    statuses.push(await review(anchor.id));
   });
-  await Promise.allSettled(workers);
-  await Promise.all(workers);
   return worstOf(statuses);
 }

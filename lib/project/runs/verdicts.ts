@@ -1,25 +1,35 @@
 // `run verdicts`: each gate that the staged change touches, in order, up to the first that blocks.
 
-import { withGates } from "../../checks/verdicts/demands.ts";
-import { renderCounts, renderTrailer, type Verdict } from "../../checks/verdicts/message/grammar.ts";
-import { attest, committedChange, latestFitting, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
-import { verdictBrief } from "../../checks/verdicts/records/brief.ts";
+import { verdictBriefs } from "../../checks/verdicts/brief/brief.ts";
+import { rubricOf } from "../../checks/verdicts/brief/rubric.ts";
+import { findGate, withGates } from "../../checks/verdicts/demands.ts";
+import { renderTrailer, type Verdict } from "../../checks/verdicts/message/grammar.ts";
+import {
+  attest,
+  committedChange,
+  lastOfRound,
+  latestFitting,
+  requireReviewerName,
+} from "../../checks/verdicts/records/attest.ts";
 import { readDiary } from "../../checks/verdicts/records/diary.ts";
-import { countsOf, remarkLine, remarksSchema } from "../../checks/verdicts/records/remarks.ts";
+import { countsOf } from "../../checks/verdicts/records/remarks.ts";
 import { parseToken } from "../../checks/verdicts/token/token.ts";
 import { type Config, CONFIG_FILE, type Gate } from "../../config/config.ts";
 import { configOf } from "../../config/policy.ts";
 import { touches, within } from "../../git/change.ts";
+import { requireCommit } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { type Pending, requireAmended, stagedChange } from "../../git/staged.ts";
-import { ask } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { TOKEN_NAMESPACE } from "../../signing/namespaces.ts";
 import { sign } from "../../signing/sign.ts";
-import { commitTree } from "../../tree/stored_tree.ts";
+import { commitTree, indexTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import { gatesFor } from "../operations/attest.ts";
-import { BLOCKED, PASSED, rehearsed, reviewing, type Run } from "./run.ts";
+import { baseAt, isBy, localAppointment } from "./appointment.ts";
+import { endingOf, judgementOf, roomFor, verdictQuestion } from "./judgement.ts";
+import { localProposal } from "./proposals.ts";
+import { PASSED, rehearsed, reviewing, type Run } from "./run.ts";
 
 export interface VerdictsRun {
   readonly gates: readonly string[];
@@ -48,10 +58,13 @@ export async function runVerdicts(
     throw new Refusal("nothing is staged; `git add` the change, or pass --amend to review the last commit");
   }
   const diary = await readDiary(repository);
-  const rubricSources = [
-    ...repository.head ? [commitTree(repository, repository.top, repository.head)] : [],
-    project.onDisk(),
-  ];
+  const [parent = null] = pending.parents;
+  const base = await baseAt(project, parent);
+  const commit = rev === undefined ? null : await requireCommit(repository, rev);
+  const proposed = commit === null
+    ? indexTree(repository, repository.top)
+    : commitTree(repository, repository.top, commit);
+  const rubricSources = [...parent ? [commitTree(repository, repository.top, parent)] : [], project.onDisk()];
   const hasPassed = (verdict: Verdict): boolean =>
     verdict.major === 0 && (!(key ?? settings.signers) || Boolean(parseToken(verdict.token)?.signature));
 
@@ -62,44 +75,57 @@ export async function runVerdicts(
     if (seen(now) !== seen(pending)) throw new Refusal("the staged change changed during the review");
   }
 
-  for (const gate of gates.filter(({ paths }) => touches(pending.change, paths))) {
+  async function review(gate: Gate): Promise<number> {
+    const appointment = { ...await localAppointment(run, base, proposed, gate), keyFile: key };
+    const rubric = await rubricOf(gate, rubricSources);
     const earlier = await latestFitting(repository, diary, gate, pending.change, settings.rebased);
-    if (earlier && hasPassed(earlier.verdict)) {
+    if (
+      earlier?.rubric === rubric.digest && hasPassed(earlier.verdict) && isBy(appointment, earlier.verdict.reviewer)
+    ) {
       run.progress.end(gate.name, "already passed for this change");
       if (!run.printBrief) printTrailer(renderTrailer(gate.name, earlier.verdict));
-      continue;
+      return PASSED;
     }
-    const { brief } = await verdictBrief(repository, gate, within(pending.change, gate.paths), rubricSources);
-    const question = {
-      kind: "verdict",
-      subject: gate.name,
-      brief,
-      schema: remarksSchema(gate.advisory),
-      key: "findings",
-    } as const;
-    if (rehearsed(run, config, question)) continue;
+    const proposal = await localProposal(repository, {
+      change: within(pending.change, gate.paths),
+      base: parent,
+      commit,
+      described: amend ? repository.head : commit,
+      last: await lastOfRound(repository, diary, gate, pending),
+    });
+    const { briefs, unread } = await verdictBriefs(repository, gate, rubric, proposal, roomFor(gate, appointment));
+    if (rehearsed(run, appointment, briefs.map((brief) => verdictQuestion(gate, brief)))) return PASSED;
     if (settings.signers && key === undefined) {
       throw new Refusal("verdicts.signers is set, so the verdict must be signed; pass --key FILE, or set reviewer.key");
     }
-    const status = await reviewing(run, config, gate.name, async (reviewer) => {
+    return reviewing(run, appointment, gate.name, async (reviewer) => {
       // A name or key that cannot be used is found out before the review is paid for.
       const name = requireReviewerName(reviewer.name);
       if (key !== undefined) await sign(TOKEN_NAMESPACE, "", key);
-      const { answer: { findings }, transcript } = await ask(reviewer, question);
+      const { findings, transcript, forgetParts } = await judgementOf(
+        run,
+        { repository, reviewer, gate, keyFile: key },
+        briefs,
+      );
       await requireUnchanged(gate);
       const verdict = await attest(repository, gate, pending, {
         reviewer: name,
         ...countsOf(findings),
         findings,
         transcript,
+        rubric: rubric.digest,
+        unread,
       }, key);
+      forgetParts();
       printTrailer(renderTrailer(gate.name, verdict));
-      const blocks = verdict.major > 0;
-      return {
-        status: blocks ? BLOCKED : PASSED,
-        outcome: `${blocks ? "blocked" : "passed"}, ${renderCounts(verdict)}`,
-        details: findings.map(remarkLine),
-      };
+      return endingOf(verdict, findings, unread);
+    });
+  }
+
+  for (const gate of gates.filter(({ paths }) => touches(pending.change, paths))) {
+    const status = await review({
+      ...findGate(base?.config.verdicts.gates ?? [], gate.name) ?? gate,
+      paths: gate.paths,
     });
     if (status !== PASSED) return status;
   }

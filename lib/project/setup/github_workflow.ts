@@ -54,7 +54,7 @@ jobs:
           persist-credentials: false
 ${INSTALL}
 ${FETCH}
-      # Install the agent that reviewer.command names here, at a fixed version:
+      # Install the agent that countersign.yaml names here, at a fixed version:
       # - run: npm install --global PACKAGE@VERSION
       - name: Review
         env:

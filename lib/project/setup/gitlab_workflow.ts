@@ -65,7 +65,7 @@ countersign-review:
     name: countersign-review
     action: access
   script:
-    # Install the agent that reviewer.command names here, at a fixed version:
+    # Install the agent that countersign.yaml names here, at a fixed version:
     # - npm install --global PACKAGE@VERSION
     # Status 1 is a block, which the next job signs and reports.
     - countersign run verdicts "$@" --entries countersign-entries || [ $? -eq 1 ]

@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { CONFIG_FILE } from "../../config/config.ts";
 import { configOf } from "../../config/policy.ts";
+import { hasReviewer } from "../../config/reviewer.ts";
 import { addToLedger } from "../../git/ledger_branch.ts";
 import { LEDGER_BRANCH } from "../../git/ledger_refs.ts";
 import { defaultBranchName } from "../../git/refs.ts";
@@ -60,7 +61,7 @@ export async function setUpLedger(
 
   const here: string[] = [];
   if (!config.reviewer.name) here.push(`set reviewer.name to ${reviewer} in ${CONFIG_FILE}`);
-  if (!config.reviewer.command) here.push(`set reviewer.command in ${CONFIG_FILE}`);
+  if (!hasReviewer(config)) here.push(`set reviewer.agent or reviewer.command in ${CONFIG_FILE}`);
   here.push(`install that agent in ${forge.path}, where the comment says`);
   if (!config.ledger?.owners.length) {
     here.push(

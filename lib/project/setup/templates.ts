@@ -53,16 +53,17 @@ ledger:
 `;
 }
 
-export const REVIEWER_SECTION = `# Who reviews in CI. The command is an argv, never a shell line.
+export const REVIEWER_SECTION = `# Who reviews in CI.
 reviewer:
   name: ${CI_REVIEWER}
-  # command: [my-agent, --print]
+  # agent: claude # or codex, or gemini
+  # command: [my-agent, --print] # or any other program; an argv, never a shell line
 `;
 
-const REVIEWER_EXAMPLE = `# Who \`countersign run\` asks. The command is an argv, never a shell line.
+const REVIEWER_EXAMPLE = `# Who \`countersign run\` asks.
 # reviewer:
 #   name: review-agent
-#   command: [my-agent, --print]
+#   agent: claude # or codex, or gemini; for any other program, \`command: [my-agent, --print]\`
 `;
 
 export const configText = (verdicts: string, hasLedger: boolean): string =>

@@ -28,15 +28,30 @@ function earlierBlocks({ earlier, earlierReads }: Briefing): string[] {
   ];
 }
 
-/** The prompt and the captured inputs. How to answer is the caller's to add. */
-export function validationBrief(briefing: Briefing, attempt: string, checklist: string | null): string {
+export interface Checklist {
+  readonly path: string;
+  /** Null where the reader is to open the file. */
+  readonly text: string | null;
+}
+
+function checklistBlock({ path, text }: Checklist): string {
+  if (text === null) return `Follow this repository's checklist, ${path}.`;
+  const lead =
+    `Follow this repository's checklist, ${path}, as it stands here. Starting and recording are done for you.`;
+  return `## Checklist\n\n${lead}\n\n${text.trimEnd()}`;
+}
+
+/** The prompt and the captured inputs. How to answer is the caller's to add. Without `attempt`, no more can be captured. */
+export function validationBrief(briefing: Briefing, attempt: string | null, checklist: Checklist | null): string {
   const { id, input } = briefing;
   const entries = [undefined, ...input.implementations, ...input.tests];
   return [
     `# Review of ${id}`,
     input.prompt,
-    `To capture more, run: countersign review read ${id} PATH [--lines A:B | --symbol NAME] --attempt ${attempt}`,
-    ...checklist ? [`Follow this repository's checklist, ${checklist}.`] : [],
+    ...attempt === null
+      ? []
+      : [`To capture more, run: countersign review read ${id} PATH [--lines A:B | --symbol NAME] --attempt ${attempt}`],
+    ...checklist ? [checklistBlock(checklist)] : [],
     ...input.coordinator_instructions.map((text) => `## Further instructions\n\n${text.trimEnd()}`),
     MATERIAL_NOTICE,
     ...input.fragments.map((fragment, index) => fragmentBlock(fragment, entries[index])),

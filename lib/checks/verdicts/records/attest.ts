@@ -25,6 +25,8 @@ export interface Attestation extends Counts {
   readonly reviewer: string;
   readonly findings?: readonly Remark[];
   readonly transcript?: string | null;
+  readonly rubric?: string;
+  readonly unread?: readonly string[];
 }
 
 export function requireReviewerName(name: string): string {
@@ -53,6 +55,17 @@ async function roundOf(repository: Repository, { parents }: Pending): Promise<st
 
 const isOf = (gate: Gate) => (entry: DiaryEntry): boolean => entry.gate.toLowerCase() === gate.name.toLowerCase();
 
+/** The gate's last review on this branch and these parents. */
+export async function lastOfRound(
+  repository: Repository,
+  diary: readonly DiaryEntry[],
+  gate: Gate,
+  pending: Pending,
+): Promise<DiaryEntry | undefined> {
+  const round = await roundOf(repository, pending);
+  return diary.filter(isOf(gate)).findLast((entry) => entry.round === round);
+}
+
 /** Binds a review to the gate's part of a change, signs it if there is a key, and notes it in the diary. */
 export async function attest(
   repository: Repository,
@@ -65,7 +78,7 @@ export async function attest(
   const round = await roundOf(repository, pending);
   const { reviewer, major, moderate, minor } = review;
   const entry = await appendToDiary(repository, async (earlier) => {
-    const last = earlier.filter(isOf(gate)).findLast((entry) => entry.round === round)?.verdict;
+    const last = (await lastOfRound(repository, earlier, gate, pending))?.verdict;
     const fields = { reviewer, major, moderate, minor, resets: last?.resets ?? 0 };
     // Saying the same thing about the same change again is not starting over.
     const again = last && parseToken(last.token)?.exact !== exactDigest(gate.name, fields, change);
@@ -86,6 +99,8 @@ export async function attest(
       files: versionsIn(change),
       findings: [...review.findings ?? []],
       transcript: review.transcript ?? null,
+      rubric: review.rubric,
+      unread: review.unread && [...review.unread],
     };
   });
   return entry.verdict;

@@ -34,6 +34,9 @@ const entrySchema = z.object({
   files: z.array(z.tuple([z.string(), z.string()])),
   findings: z.array(remarkSchema(false)),
   transcript: z.nullable(z.string()),
+  /** Only a review that `run` asked for has these: the digest of its rubric, and the files that it was not shown. */
+  rubric: z.optional(z.string()),
+  unread: z.optional(z.array(z.string())),
 });
 
 export type DiaryEntry = z.output<typeof entrySchema>;

@@ -3,7 +3,7 @@
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import type { Place } from "../../../text/place.ts";
-import { clipped } from "../../../text/wording.ts";
+import { clipped, shortId } from "../../../text/wording.ts";
 import { type Demands, findGate } from "../demands.ts";
 import { agentCoauthors } from "../message/coauthors.ts";
 import { keyOf, renderCounts, totalOf } from "../message/grammar.ts";
@@ -57,6 +57,8 @@ const finding = findingOf({ ...TRAILER_RULES, ...TOKEN_RULES });
 export interface Candidate extends JudgedChange {
   readonly message: Message;
   readonly place: Pick<Place, "file" | "commit">;
+  /** For a message file: whether nothing is staged, so that it can only be meant for an amended commit. */
+  rewords?(): Promise<boolean>;
 }
 
 export interface Judgement {
@@ -86,16 +88,36 @@ function blockIn(gate: string, claims: readonly Claimed[]): { message: string; l
   return { message, line: blocker.line };
 }
 
+/** The command that has this very change reviewed. Undefined for a fault that no review mends. */
+async function helpFor(code: Failure["code"], gate: string, candidate: Candidate, demands: Demands) {
+  const { commit } = candidate.place;
+  const run = (...change: string[]): string =>
+    `\`${["countersign run verdicts", ...change, ...demands.runFlags(gate)].join(" ")}\``;
+  if (code === "verdict_blocked") {
+    return commit
+      ? `mend what the reviewer found in that commit; ${run("--rev COMMIT")} then prints its new line`
+      : `mend what the reviewer found, stage it, and run ${run()}`;
+  }
+  if (
+    code !== "verdict_missing" && code !== "verdict_stale" && code !== "verdict_unbound" && code !== "verdict_unsigned"
+  ) {
+    return undefined;
+  }
+  if (commit) {
+    return `have it reviewed with ${run(`--rev ${shortId(commit)}`)}, and put the line that it prints in the message`;
+  }
+  return await candidate.rewords?.()
+    ? `have it reviewed with ${run("--amend")}`
+    : `stage the change, and have it reviewed with ${run()}`;
+}
+
 /** Null when the gate has no line and owes none. */
 async function judgeGate(candidate: Candidate, demands: Demands, reading: GateReading): Promise<Pass | Failure | null> {
   const { gate } = reading;
   if (reading.state === "absent") {
     if (!await candidate.owes(findGate(demands.gates, gate)?.paths ?? [])) return null;
     const line = candidate.message.lines.find(({ text }) => text === titleOf(candidate.message));
-    const help = candidate.place.commit
-      ? `have it reviewed, and add the line that \`countersign attest ${gate} --rev COMMIT\` prints to its message`
-      : `run \`countersign run verdicts\`, or record a review with \`countersign attest ${gate}\``;
-    return { code: "verdict_missing", line, message: `the gate ${gate} needs a ${keyOf(gate)} trailer`, help };
+    return { code: "verdict_missing", line, message: `the gate ${gate} needs a ${keyOf(gate)} trailer` };
   }
   if (reading.state === "misplaced") {
     const message = `git does not see this ${keyOf(gate)} line: it is outside the trailer block`;
@@ -127,7 +149,8 @@ export async function judge(candidate: Candidate, demands: Demands): Promise<Jud
     const { gate } = reading;
     const verdicts = reading.state === "read" ? reading.claims.map(({ verdict }) => verdict) : [];
     if ("code" in result) {
-      findings.push(finding(result.code, gate, result.message, placeOf(candidate, result.line), { help: result.help }));
+      const help = result.help ?? await helpFor(result.code, gate, candidate, demands);
+      findings.push(finding(result.code, gate, result.message, placeOf(candidate, result.line), { help }));
       gates.push({ gate, verdicts, standing: result.code, rebased: false });
     } else gates.push({ gate, verdicts, standing: result.standing, rebased: result.rebased });
   }

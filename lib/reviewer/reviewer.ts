@@ -1,0 +1,26 @@
+// A reviewer that is ready to be asked.
+
+import type * as z from "zod/mini";
+import type { Agent } from "./agents/agent.ts";
+
+export interface Launch {
+  readonly argv: readonly string[];
+  readonly cwd: string;
+  /** The whole of its environment. */
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export interface Reviewer {
+  readonly name: string;
+  /** Null for `reviewer.command`. */
+  readonly agent: Agent | null;
+  /** Tells it from any other program or model. */
+  readonly identity: string;
+  /** Where it finds the proposed files, when that is not where it starts. */
+  readonly tree: string | null;
+  launch(schema: z.ZodMiniType): Launch;
+  readonly timeoutSeconds: number;
+  readonly maxBriefBytes: number;
+  /** Aborted when the user interrupts the run. */
+  readonly signal: AbortSignal;
+}
