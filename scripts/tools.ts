@@ -40,3 +40,17 @@ for (const [name, version] of Object.entries(CONDA)) {
 for (const [name, version] of Object.entries(NPM)) {
   if (!has(name) && has("npm")) Deno.symlinkSync(await npmProgram(name, version), join(links, name));
 }
+
+// The tests ask these for their help, and for nothing else.
+if (has("npm")) {
+  const programs: Record<string, string> = {
+    codex: await npmProgram("@openai/codex", "0.177.3", "codex"),
+    gemini: await npmProgram("@google/gemini-cli", "0.72.0", "gemini"),
+    // Its install script, which is not run, would only copy this file into place.
+    claude: join(
+      await npmProgram("@anthropic-ai/claude-code", "2.1.358", "claude"),
+      `../../@anthropic-ai/claude-code-${Deno.build.os}-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}/claude`,
+    ),
+  };
+  for (const [name, path] of Object.entries(programs)) Deno.symlinkSync(path, join(links, name));
+}

@@ -168,3 +168,17 @@ Deno.test("a damaged or huge entry is one finding, and stops nothing else", () =
   passes(audit);
   assert.deepEqual(audit.findings.map(({ code }) => code), ["ledger_entry_invalid", "ledger_entry_invalid"]);
 });
+
+Deno.test("a push that reverts a block is reviewed, and the block still needs a waiver", () => {
+  const forge = new Forge();
+  const request = forge.open([UNSAFE]);
+  fails(forge.review(request), /verdict_blocked/);
+  fails(forge.afterPush(forge.merge(request, "squash")), /it has landed/);
+  const before = forge.remote.git("rev-parse", "main");
+  const work = forge.remote.clone();
+  work.git("revert", "--no-edit", "HEAD");
+  work.git("push", "-q", "origin", "main");
+  assert.match(forge.remote.clone().check("--range", "HEAD").notes.join("\n"), /was blocked, and then undone/);
+  passes(forge.afterPush({ before, after: work.git("rev-parse", "HEAD"), branch: "main" }));
+  fails(forge.audit(), /verdict_blocked/);
+});

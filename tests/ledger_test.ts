@@ -231,3 +231,51 @@ Deno.test("a clone without the ledger's branch is told how to fetch it, and a sh
   clone.git("fetch", "-q", "--depth=1", "origin", "countersign/ledger:refs/remotes/origin/countersign/ledger");
   clone.refuses(/cuts the ledger's history/, "check", "--range", "HEAD~..HEAD");
 });
+
+Deno.test("a blocked request does not land on what its commits were given one by one", () => {
+  const project = withLedger();
+  for (const name of ["b.txt", "c.txt"]) {
+    project.commit(`Add ${name}`, { [name]: "text\n" });
+    pass(project, "topic~..topic");
+  }
+  project.run("attest", "standards", ...REQUEST, ...as("ci"), ...counts(1));
+  const start = project.git("rev-parse", "main");
+  project.git("switch", "-q", "main");
+  project.git("merge", "-q", "--ff-only", "topic");
+  assert.deepEqual(project.codes(...AUDIT), ["verdict_blocked"]);
+  project.ok("waive", "standards", "--range", `${start}..main`, ...as("lead"), "--reason", "Known");
+  assert.deepEqual(project.codes(...AUDIT), []);
+});
+
+Deno.test("a push that fast-forwards to a branch which merged main is as green as the audit", () => {
+  const project = withLedger();
+  project.commit("Add", { "b.txt": "b\n" });
+  pass(project);
+  project.git("switch", "-qc", "other", "main");
+  project.commit("Other", { "c.txt": "c\n" });
+  pass(project, "main..other");
+  const before = squash(project, "other");
+  project.git("switch", "-q", "topic");
+  project.git("merge", "-q", "--no-edit", "main");
+  project.git("switch", "-q", "main");
+  project.git("merge", "-q", "--ff-only", "topic");
+  assert.deepEqual([project.codes(...AUDIT), project.codes("--range", `${before}..main`)], [[], []]);
+});
+
+Deno.test("what a revoked key passed is reviewed again", () => {
+  const project = withLedger();
+  project.commit("Add", { "b.txt": "b\n" });
+  reviewWith(project, NIT);
+  const landed = squash(project);
+  const next = newKey();
+  const [, fingerprint] = project.must("ssh-keygen", "-lf", KEYS.ci.file).split(" ");
+  project.commit("Revoke", {
+    "countersign.yaml": ledgerConfig("standards", `owners: [lead], revoked: ["${fingerprint}"]`),
+    ".countersign/allowed_signers": signersOf({ ...KEYS, ci: next }),
+  });
+  project.ok("attest", "policy", "--rev", "main", ...as("lead"));
+  const folder = script(project, { "verdict.standards": NIT });
+  project.ok("run", "verdicts", "--rev", landed, "--key", next.file);
+  project.ok("run", "verdicts", "--rev", "main", "--key", next.file);
+  assert.deepEqual([callsIn(folder).length, project.codes(...AUDIT)], [2, ["ledger_entry_invalid"]]);
+});

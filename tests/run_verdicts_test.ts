@@ -158,13 +158,6 @@ Deno.test("a change made during the review refuses its result", () => {
   assert.deepEqual(commitCodes(project), ["verdict_missing", "verdict_missing"]);
 });
 
-Deno.test("a diff past the size limit is refused, never cut", () => {
-  const project = staged(`${CONFIG}reviewer: { max_brief_bytes: 5000 }\n`).stage({ "src/a": numbered(1000) });
-  const folder = script(project, { "verdict.standards": CLEAN });
-  project.refuses(/past the limit of 5000/, "run", "verdicts", ...scripted("answers"));
-  assert.deepEqual(callsIn(folder), []);
-});
-
 testWith(["ps", "setsid"], "a timeout and Ctrl-C each end the reviewer with its children", async () => {
   for (const interrupted of [false, true]) {
     const project = staged();

@@ -38,9 +38,10 @@ export function replyIn({ stdout, stderr, ending }: Output, agent: Agent | null)
   });
   const reply = envelopeIn(stdout, agent);
   if (ending !== null) {
-    const own = reply?.failure ?? envelopeIn(stderr, agent)?.failure ?? (stderr.trim() ? "" : stdout);
-    return failed(ending, own.trim() && !/did not finish$/.test(own) ? own : stderr);
+    const own = reply?.failure ?? envelopeIn(stderr, agent)?.failure;
+    return failed(ending, own ?? (stderr.trim() || stdout));
   }
+  if (reply?.unfinished && reply.failure === null) return failed("did not finish its turn", stderr);
   if (reply) return reply.failure === null ? reply : failed("reported an error", reply.failure);
   return agent
     ? failed("printed no result", `${stderr}\n${stdout}`)

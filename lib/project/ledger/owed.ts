@@ -36,6 +36,8 @@ export interface LedgerRange {
   readonly within: RangeScope;
   /** The commits that the range names, where `scope` is wider than that. */
   readonly named: ReadonlySet<string>;
+  /** The range as it was named, which is what the job goes on to check. */
+  readonly asked: Scope;
 }
 
 /** A push to the default branch stands for all of its history: whatever an earlier run left is owed too. */
@@ -55,7 +57,7 @@ export async function ledgerRange(
   const isPush = choice.range === "auto" && range.base !== null && !await asked.within.isRequest();
   const isWider = isPush && tip && !repository.shallow &&
     await isOnAny(repository, tip, await defaultBranchTips(repository));
-  return { ...isWider ? await scopeOf(tip) : asked, named };
+  return { ...isWider ? await scopeOf(tip) : asked, named, asked: asked.scope };
 }
 
 /** Commits that landed together, one on the other, are reviewed as one change, as their request would have been. */
@@ -73,8 +75,20 @@ function together(covers: readonly Cover[], named: ReadonlySet<string>): Cover[]
   return groups;
 }
 
+/** For each gate, oldest first. A push that only undoes an unreviewed one is empty in all history, and not by itself. */
+function uncovered(wide: readonly Map<string, Cover>[], narrow: readonly Map<string, Cover>[]): Cover[][] {
+  const ofPush = narrow.flatMap((covers) => [...covers]);
+  return wide.map((covers) => {
+    const all = Array.from(covers, ([id, cover]) => {
+      if (cover.state !== "empty") return cover;
+      return ofPush.find(([commit, { gate }]) => commit === id && gate.name === cover.gate.name)?.[1] ?? cover;
+    });
+    return [...new Set(all)].filter((cover) => !isCovered(cover));
+  });
+}
+
 async function owedIn(project: Project, choice: SpanChoice, extraGates: readonly string[]): Promise<Owed[]> {
-  const { scope, within, named } = await ledgerRange(project, { ...choice, gates: extraGates });
+  const { scope, within, named, asked } = await ledgerRange(project, { ...choice, gates: extraGates });
   const { repository } = within;
   const incomplete = await within.log.incompleteness();
   if (incomplete) throw new Refusal(incomplete);
@@ -85,8 +99,8 @@ async function owedIn(project: Project, choice: SpanChoice, extraGates: readonly
   }
   if (coverage.isRequest) return owedBy(await subjectOf(project, choice), extraGates);
   const owed: Owed[] = [];
-  for (const ofGate of await coverage.verdicts()) {
-    for (const group of together([...new Set(ofGate.values())].filter((cover) => !isCovered(cover)), named)) {
+  for (const covers of uncovered(await coverage.verdicts(), await (await coverageOf(asked))?.verdicts() ?? [])) {
+    for (const group of together(covers, named)) {
       const [first, last] = [group[0], group.at(-1)];
       if (!first || !last) continue;
       const { base } = first.span;

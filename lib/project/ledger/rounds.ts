@@ -7,9 +7,9 @@ import { textOfPath } from "../../git/path.ts";
 import { Repository } from "../../git/repository.ts";
 import { commitsOf, type Span } from "../../git/spans.ts";
 import type { Ledger, SignedEntry } from "../../ledger/ledger.ts";
-import { distrust, trustOf } from "../../ledger/trust.ts";
+import { distrust } from "../../ledger/trust.ts";
 import { byText } from "../../text/wording.ts";
-import type { Subject } from "./subject.ts";
+import { type Subject, trustsOf } from "./subject.ts";
 
 function latest(candidates: readonly SignedEntry[]): SignedEntry | undefined {
   const followed = new Set(candidates.map(({ entry }) => entry.follows));
@@ -21,7 +21,7 @@ export const commitsOfSpan = (repository: Repository, { base, head }: Span): Pro
 
 /** The last of the same request or of one of its commits, or else a block on the same files that nothing has followed. */
 export async function lastRound(ledger: Ledger, subject: Subject, gate: Gate): Promise<SignedEntry | null> {
-  const trusts = await Promise.all(subject.policies.map((policy) => trustOf(policy, [])));
+  const trusts = await trustsOf(subject);
   const ofGate = (await ledger.all()).filter((signed) =>
     signed.entry.gate.toLowerCase() === gate.name.toLowerCase() &&
     trusts.some((trust) => distrust(trust, signed) === null)

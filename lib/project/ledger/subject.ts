@@ -13,7 +13,7 @@ import { hasReviewer } from "../../config/reviewer.ts";
 import { Repository } from "../../git/repository.ts";
 import { landedSpans, requestSpan, type Span } from "../../git/spans.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { trustOf } from "../../ledger/trust.ts";
+import { type Trust, trustOf } from "../../ledger/trust.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import { Project } from "../project.ts";
@@ -89,10 +89,16 @@ export function gateOf({ policies }: Subject, name: string): Gate {
   return gateNamed(gates, name);
 }
 
+/** A key that the default branch has revoked counts under none of them. */
+export function trustsOf({ policies }: Subject): Promise<Trust[]> {
+  const revoked = policies.flatMap(({ config }) => config.ledger?.revoked ?? []);
+  return Promise.all(policies.map((policy) => trustOf(policy, revoked)));
+}
+
 /** What the ledger says about the subject already. The keys of any of its policies count. */
 export async function standingOf(ledger: Ledger, subject: Subject, gate: Gate): Promise<Cover> {
-  const { repository, policies, target, span } = subject;
-  const [first, ...others] = await Promise.all(policies.map((policy) => trustOf(policy, [])));
+  const { repository, target, span } = subject;
+  const [first, ...others] = await trustsOf(subject);
   if (!first) throw new Refusal(NO_LEDGER);
   const inquiry: Inquiry = {
     repository,

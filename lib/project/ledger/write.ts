@@ -8,14 +8,14 @@ import { Repository } from "../../git/repository.ts";
 import { type Entry, sealEntry } from "../../ledger/entry.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { fileOnShelf, shelfOf } from "../../ledger/shelf.ts";
-import { distrust, trustOf } from "../../ledger/trust.ts";
+import { distrust } from "../../ledger/trust.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { LEDGER_NAMESPACE } from "../../signing/namespaces.ts";
 import { sign } from "../../signing/sign.ts";
 import { fingerprintOf } from "../../signing/sshsig.ts";
 import { shortId } from "../../text/wording.ts";
 import { commitsOfSpan, lastRound } from "./rounds.ts";
-import { NO_LEDGER, type Subject } from "./subject.ts";
+import { NO_LEDGER, type Subject, trustsOf } from "./subject.ts";
 
 /** What a review or a waiver says; the rest of an entry comes from the change. */
 export type Saying =
@@ -62,18 +62,21 @@ export async function entryAbout(ledger: Ledger, subject: Subject, gate: Gate, s
 
 /** An entry stays for good, so one that would count for nothing is never added. */
 export async function requireCounting(
-  { policies }: Subject,
+  subject: Subject,
   entry: Pick<Entry, "kind" | "reviewer">,
   keyFile: string,
 ): Promise<void> {
+  const { policies } = subject;
   if (policies.length === 0) throw new Refusal(NO_LEDGER);
   const key = fingerprintOf((await sign(LEDGER_NAMESPACE, "", keyFile)).key);
-  const trusts = await Promise.all(policies.map((policy) => trustOf(policy, [])));
+  const trusts = await trustsOf(subject);
   const reasons = trusts.map((trust) => distrust(trust, { entry, key }));
   if (reasons.includes(null)) return;
   const signers = policies[0]?.config.ledger?.signers;
   throw new Refusal(
-    `the entry would count for nothing: ${reasons[0]}; ${signers} and the config count as they have landed`,
+    `the entry would count for nothing: ${
+      reasons[0]
+    }; --reviewer must name the key's holder in ${signers}, as that has landed`,
   );
 }
 

@@ -17,6 +17,8 @@ export interface Reply {
   readonly said: string;
   /** The agent's own words for why it failed. */
   readonly failure: string | null;
+  /** Its output stops short, so that what it said need not be its last word. */
+  readonly unfinished?: boolean;
   readonly transcript: string | null;
 }
 

@@ -32,11 +32,11 @@ export const codex: Agent = {
     if (events.length === 0) return null;
     const last = (type: string) => events.findLast((event) => event.type === type);
     const failed = last("turn.failed") ?? last("error");
-    const unfinished = last("turn.started") && !last("turn.completed") ? "its turn did not finish" : null;
     const message = events.findLast(({ type, item }) => type === "item.completed" && item?.type === "agent_message");
     return {
       said: message?.item?.text ?? "",
-      failure: failed ? causeIn(failed.error ?? failed.message) : unfinished,
+      failure: failed ? causeIn(failed.error ?? failed.message) : null,
+      unfinished: Boolean(last("turn.started")) && !last("turn.completed"),
       transcript: last("thread.started")?.thread_id ?? null,
     };
   },

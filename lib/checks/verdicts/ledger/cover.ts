@@ -30,6 +30,8 @@ export interface Cover {
   readonly rebased: boolean;
   /** Entries about this change that an earlier landing has used. */
   readonly spent: number;
+  /** For a run: the entries about those of its commits that were blocked by themselves. */
+  readonly overtaken?: readonly SignedEntry[];
 }
 
 export interface SignedTrailer {

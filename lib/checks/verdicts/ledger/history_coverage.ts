@@ -64,7 +64,8 @@ export async function ofHistory(
     }
   }
   const rejected = new Map<SignedEntry, string>();
-  const isSpent = landedBefore(repository, range.base);
+  // After a fast-forward to a branch that merged it, the range's base is no longer on the line.
+  const isSpent = landedBefore(repository, range.base && (landings[0]?.commit.parents[0] ?? null));
   const revoked = [scope.policy, scope.tip.policy].flatMap(({ config }) => config.ledger?.revoked ?? []);
 
   /** `later` are the policies that an owner approved, each with the index of the step that brought it. */

@@ -63,7 +63,7 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
     const verdicts = [...rounds, ...cover.trailers.map(({ verdict }) => verdict)];
     const isOneCommit = !coverage.isRequest && carried.every((id) => coverage.judged.get(id) === commit);
     judgementOf(commit).gates.push({ gate, standing: STANDINGS[cover.state], rebased, verdicts });
-    judgementOf(commit).findings.push(...coverFindings(cover, spanFlags(cover.span, isOneCommit)));
+    judgementOf(commit).findings.push(...coverFindings(cover, spanFlags(cover.span, isOneCommit), !coverage.isRequest));
     const standing = isCovered(cover) ? "carried" : STANDINGS[cover.state];
     for (const id of carried) judgementOf(id).gates.push({ gate, standing, rebased: false, verdicts: [] });
   }

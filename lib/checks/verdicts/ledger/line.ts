@@ -6,10 +6,11 @@ import type { Landing } from "../../../config/timeline.ts";
 import type { Commit } from "../../../git/commits.ts";
 import type { Span } from "../../../git/spans.ts";
 import { isBlock } from "../../../ledger/entry.ts";
-import type { SignedEntry } from "../../../ledger/ledger.ts";
+import type { Ledger, SignedEntry } from "../../../ledger/ledger.ts";
 import { LIMITS } from "../../../runtime/limits.ts";
+import { memoized } from "../../../runtime/memoized.ts";
 import { type Cover, coverOf, cutTo, type Inquiry, isCovered, type SignedTrailer } from "./cover.ts";
-import { runsEndingAt } from "./runs.ts";
+import { blockReach, runsEndingAt } from "./runs.ts";
 
 /** A landing that the ledger has a say about. */
 export interface Step {
@@ -47,6 +48,7 @@ export async function coverLine(line: Line, lineGate: LineGate): Promise<Map<str
   let open: number[] = [];
   /** The latest step that is covered. */
   let lastCovered = -1;
+  const reachOfBlocks = memoized(async (ledger: Ledger) => blockReach(await ledger.all()));
 
   async function ask(from: number, gate: Gate, span: Span, trailers?: SignedTrailer[]): Promise<Cover> {
     const inquiry = line.inquiryAt(from);
@@ -86,10 +88,14 @@ export async function coverLine(line: Line, lineGate: LineGate): Promise<Map<str
     return parts !== null || isCovered(cover);
   }
 
-  function settle(from: number, cover: Cover): void {
+  function settle(from: number, found: Cover): void {
+    const overtaken: SignedEntry[] = [];
+    const cover = { ...found, overtaken };
     for (const index of open.filter((index) => index >= from)) {
       const { head = "" } = spans[index] ?? {};
-      if (isCovered(cover) || covers.get(head)?.state === "missing") covers.set(head, cover);
+      const own = covers.get(head);
+      if (own?.state === "blocked" && isCovered(cover)) overtaken.push(...own.entries);
+      if (isCovered(cover) || own?.state === "missing") covers.set(head, cover);
     }
     if (isCovered(cover)) open = open.filter((index) => index < from);
   }
@@ -112,6 +118,22 @@ export async function coverLine(line: Line, lineGate: LineGate): Promise<Map<str
     }
   }
 
+  /** A request that was blocked does not land on the strength of what its commits were given one by one. */
+  async function blockedRuns(end: number, gate: Gate): Promise<void> {
+    const { ledger } = line.inquiryAt(end);
+    const earliest = (await reachOfBlocks(ledger))(spans, end);
+    if (earliest === end) return;
+    const shelves = await ledger.shelves();
+    for (const run of runsEndingAt(gate.name, spans, end, earliest)) {
+      if (run.from === end || !shelves.has(run.shelf)) continue;
+      const inquiry = { ...line.inquiryAt(run.from), isSpent: () => false };
+      const cover = await coverOf(inquiry, gates[run.from] ?? gate, run.span());
+      if (cover.state !== "blocked") continue;
+      for (const { head } of spans.slice(run.from, end + 1)) if (covers.has(head)) covers.set(head, cover);
+      return;
+    }
+  }
+
   for (const [index, step] of line.steps.entries()) {
     const [gate, span] = [gates[index], spans[index]];
     if (!gate || !span || span.files.length === 0) continue;
@@ -121,6 +143,9 @@ export async function coverLine(line: Line, lineGate: LineGate): Promise<Map<str
     }
     open = open.filter((earlier) => index - earlier < LIMITS.runCommits);
     if (open.length > 0) await inRuns(index, gate);
+    if (index > 0 && lastCovered === index && covers.get(span.head)?.span.base === span.base) {
+      await blockedRuns(index, gate);
+    }
   }
   return covers;
 }

@@ -82,8 +82,8 @@ export async function reviewsOf(
         entries.every(({ entry }) => entry.head === span.head && entry.request === null),
       rebased,
       entries: entries.map(shown),
-      earlier: entries.some(({ entry }) => entry.follows)
-        ? (await roundsBefore(coverage.ledger, entries)).map(shown)
+      earlier: entries.some(({ entry }) => entry.follows) || cover.overtaken?.length
+        ? [...new Set([...await roundsBefore(coverage.ledger, entries), ...cover.overtaken ?? []])].map(shown)
         : [],
     };
     for (const [id] of members.get(commit) ?? [[commit]]) if (id !== span.head) review.carried.push(id);
@@ -119,6 +119,7 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
     if (names.length > 0) notes.push(`${label}: ${listed(names)}`);
   };
   exception("reviewed late", ({ late, state }) => late && state === "signed");
+  exception("was blocked, and then undone", ({ state, earlier }) => state === "empty" && earlier.length > 0);
   exception("needed no entry, since its commits undo one another", ({ state }) => state === "empty");
   exception(
     "passed with files that the reviewer was not shown",

@@ -1,9 +1,12 @@
 // The net changes of runs of commits, as "rebase and merge" lands a request.
 
 import type { FileChange } from "../../../git/change.ts";
-import type { GitPath } from "../../../git/path.ts";
+import { type GitPath, textOfPath } from "../../../git/path.ts";
 import type { Span } from "../../../git/spans.ts";
+import { isBlock } from "../../../ledger/entry.ts";
+import type { SignedEntry } from "../../../ledger/ledger.ts";
 import { withoutPath, withPath } from "../../../ledger/shelf.ts";
+import { grouped } from "../../../runtime/grouped.ts";
 import { LIMITS } from "../../../runtime/limits.ts";
 
 export interface Run {
@@ -42,4 +45,20 @@ export function* runsEndingAt(gate: string, spans: readonly Span[], end: number,
       span: () => ({ base: span.base, head, files: [...net.values()].filter(differs) }),
     };
   }
+}
+
+/** How far back a run that ends at `end` can start, and still lie within the paths of one block. */
+export function blockReach(entries: readonly SignedEntry[]): (spans: readonly Span[], end: number) => number {
+  const pathSets = entries.filter(({ entry }) => isBlock(entry)).map(({ entry }) => new Set(entry.paths));
+  const byPath = grouped(pathSets, (paths) => [...paths]);
+  return (spans, end) => {
+    const [first] = spans[end]?.files ?? [];
+    let blocks = first && byPath.get(textOfPath(first.path)) || [];
+    for (let from = end; from >= 0 && end - from < LIMITS.runCommits; from--) {
+      const paths = spans[from]?.files.map(({ path }) => textOfPath(path)) ?? [];
+      blocks = blocks.filter((block) => paths.every((path) => block.has(path)));
+      if (blocks.length === 0) return Math.min(from + 1, end);
+    }
+    return Math.max(0, end - LIMITS.runCommits + 1);
+  };
 }

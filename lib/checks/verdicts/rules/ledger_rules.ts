@@ -37,9 +37,10 @@ function whyMissing({ gate, approvals, entries, spent }: Cover): string {
   return "the ledger has no review of this change";
 }
 
-function blockFindings({ gate, span, entries, trailers }: Cover, flags: string): Finding[] {
+function blockFindings({ gate, span, entries, trailers }: Cover, flags: string, hasLanded: boolean): Finding[] {
+  const mend = hasLanded ? "it has landed, so mend it in a new change, and" : "mend it, which makes another change, or";
   const help =
-    `mend it, which makes another change, or have an owner run \`countersign waive ${gate.name} ${flags} --reviewer NAME --reason TEXT --key FILE\``;
+    `${mend} have an owner run \`countersign waive ${gate.name} ${flags} --reviewer NAME --reason TEXT --key FILE\``;
   const at = { commit: span.head };
   const plain = (verdict: Counts & { reviewer: string }): Finding =>
     finding(
@@ -65,13 +66,13 @@ export function placeOfRemark({ file, line }: Entry["findings"][number]): Place 
   return path ? { file: path, line: line && line > 0 ? line : undefined } : {};
 }
 
-export function coverFindings(cover: Cover, flags: string): Finding[] {
-  if (cover.state === "blocked") return blockFindings(cover, flags);
+export function coverFindings(cover: Cover, flags: string, hasLanded: boolean): Finding[] {
+  if (cover.state === "blocked") return blockFindings(cover, flags, hasLanded);
   if (cover.state !== "missing") return [];
   const { name } = cover.gate;
   const help = cover.entries.length > 0
     ? `have another of its reviewers run \`countersign attest ${name} ${flags} --reviewer NAME --major N --moderate N --minor N --key FILE\``
-    : `have CI review it, or run \`countersign run verdicts ${flags} --key FILE\`; \`countersign ledger fetch\` brings in newer entries`;
+    : `have CI review it, or run \`countersign run verdicts ${flags} --reviewer NAME --key FILE\`; \`countersign ledger fetch\` brings in newer entries`;
   return [
     finding("verdict_missing", name, `the gate ${name}: ${whyMissing(cover)}`, { commit: cover.span.head }, { help }),
   ];
