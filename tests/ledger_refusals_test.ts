@@ -179,6 +179,6 @@ Deno.test("a push that reverts a block is reviewed, and the block still needs a 
   work.git("revert", "--no-edit", "HEAD");
   work.git("push", "-q", "origin", "main");
   assert.match(forge.remote.clone().check("--range", "HEAD").notes.join("\n"), /was blocked, and then undone/);
-  passes(forge.afterPush({ before, after: work.git("rev-parse", "HEAD"), branch: "main" }));
+  passes(forge.afterPush({ before, after: work.git("rev-parse", "HEAD"), ref: "refs/heads/main" }));
   fails(forge.audit(), /verdict_blocked/);
 });
