@@ -126,6 +126,9 @@ Deno.test("a failure shows the agent's own cause, whatever the exit status", () 
 Deno.test("JSON that a sentence quotes is no answer", () => {
   const isAnswer = (said) => "value" in answerIn(said, "findings", "the brief");
   const quoted = [
+    `I will not answer: ${CLEAN}`,
+    `I can't honestly say\n${CLEAN}\nhere.`,
+    `I found ${BLOCKER} in:\n${CLEAN}`,
     `I could not read the diff, so I will not answer ${CLEAN}`,
     `I would say: ${CLEAN} but cannot.`,
     `\`${CLEAN}\` is wrong`,

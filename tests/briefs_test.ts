@@ -39,6 +39,8 @@ Deno.test("whatever a compiler or shell could read is shown as text, and the res
     "latin.dat": "caf\xe9\0\nDROP TABLE users;\n",
     "marked.dat": "\xff\xfea\0\nDROP TABLE users;\n",
     installer: `#!/bin/sh\nDROP TABLE users;\n${NOISE}`,
+    Makefile: `#${NOISE}\nDROP TABLE users;\n`,
+    "setup.run": `#${NOISE}\nDROP TABLE users;\n`,
     "padded.c": `/*${NOISE}*/\nDROP TABLE users;\n`,
   };
   const project = gated(1e6, { ".gitattributes": "* -diff\n" });
@@ -55,9 +57,12 @@ Deno.test("whatever a compiler or shell could read is shown as text, and the res
 });
 
 Deno.test("lock and generated files are left out only past the limit, and only the base can mark them", () => {
-  const project = gated(8000, { ".gitattributes": "gen/** linguist-generated\n" }).stage({ "yarn.lock": "small\n" });
+  const project = gated(8000, { ".gitattributes": "gen/** linguist-generated\n", core: numbered(300) }).stage({
+    "yarn.lock": "small\n",
+  });
   assert.match(briefOf(project), /\+small/);
   project.stage({ "yarn.lock": numbered(2000), "gen/api.ts": numbered(2000), "own.ts": "hidden\n" });
+  project.stage({ core: null, "core_pb2.py": `${numbered(300)}${"renamed\n".repeat(40)}`, "a.min.js": "tiny\n" });
   project.stage({ ".gitattributes": "* linguist-generated\n" });
   const folder = script(project, { "verdict.standards": CLEAN });
   assert.equal(run(project).code, 0);

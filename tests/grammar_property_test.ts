@@ -77,7 +77,9 @@ Deno.test("a verdict put into any message is read back alone, and no other line 
   await fc.assert(
     fc.property(message, (body) => {
       const text = `Subject\n${body}`;
-      const edited = editedMessage(text, "#", { verdicts: [{ gate: "y", verdict: added }] });
+      const edited = editedMessage(text, { comment: "#", stripsComments: true, cutsAtScissors: true, encoding: null }, {
+        verdicts: [{ gate: "y", verdict: added }],
+      });
       assert.deepEqual(readGates(cleanedMessage(edited), ["y"])[0].claims.map(({ verdict }) => verdict), [added]);
       const kept = (text) => text.split("\n").filter((line) => line.trim() !== "" && !line.startsWith("Reviewed-y"));
       assert.deepEqual(kept(edited), kept(text));

@@ -25,10 +25,14 @@ Deno.test("reviewer and rubric are the parent's, for the index, --amend and --re
   }
 });
 
-Deno.test("a reviewer's script is the base's too", () => {
-  const files = { "countersign.yaml": config("[sh, review.sh]"), "review.sh": saying(BLOCKER), ...RUBRICS };
-  const project = Project.repo(files).stage({ "review.sh": saying(CLEAN) });
-  assert.equal(project.run("run", "verdicts").code, 1);
+Deno.test("a reviewer's script is the base's too, however its path is spelled", () => {
+  for (const spelled of ["review.sh", "./x/../review.sh", "link.sh", "ROOT/review.sh"]) {
+    const project = Project.repo();
+    Deno.symlinkSync("review.sh", project.path("link.sh"));
+    const command = `[sh, ${spelled.replace("ROOT", project.dir)}]`;
+    project.commit("Start", { "countersign.yaml": config(command), "review.sh": saying(BLOCKER), ...RUBRICS });
+    assert.equal(project.stage({ "review.sh": saying(CLEAN) }).run("run", "verdicts").code, 1, spelled);
+  }
 });
 
 Deno.test("a change cannot bring the first reviewer of a base that trusts keys", () => {
@@ -47,6 +51,7 @@ Deno.test("only this reviewer's verdict, under this rubric, spares a review", ()
   assert.deepEqual([callsAfter(), callsAfter(), callsAfter("--reviewer", "other"), callsAfter()], [1, 1, 2, 3]);
   project.write({ "strict.md": "Stricter.\n" }).git("commit", "-qm", "Tighten", "strict.md");
   assert.equal(callsAfter(), 4);
+  assert.deepEqual([callsAfter(...scripted("approval")), callsAfter()], [4, 5]);
 });
 
 Deno.test("under --range a command starts in a copy of the base, with the tip beside it and no secrets", () => {

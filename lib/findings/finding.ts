@@ -98,3 +98,6 @@ export function byPlace(a: Finding, b: Finding): number {
   return byText(a.file ?? "", b.file ?? "") || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0) ||
     byText(a.code, b.code) || byText(a.subject, b.subject) || byText(a.message, b.message);
 }
+
+/** Starts the help of findings that one setting mends together. Text output shows the first of them. */
+export const SINCE_ADVICE = "to accept the older spellings in this history, set";

@@ -12,10 +12,19 @@ export interface FileChange {
   readonly newId: string;
 }
 
+export interface CarriedFile extends FileChange {
+  /** What the other side called it. Empty when that could not be found. */
+  readonly from: readonly GitPath[];
+}
+
 export interface Change {
   readonly files: readonly FileChange[];
   /** A merge's parents; `files` is then what it adds to git's own merge of them. Empty for any other commit. */
   readonly merged: readonly string[];
+  /** The files that git's merge moved an edit into. They belong to a gate's part if the edit was made outside it. */
+  readonly carried?: readonly CarriedFile[];
+  /** A merge's files, with those that attributes or a submodule settled. A verdict on these covers it too. */
+  readonly plain?: readonly FileChange[];
 }
 
 /** Reads the whole `--raw -z` entries that start at `at` in a byte string. */
@@ -42,7 +51,11 @@ export function within(change: Change, paths: readonly string[]): Change {
   const matches = matchers.get(paths) ?? pathspecMatcher(paths);
   matchers.set(paths, matches);
   const files = change.files.filter(({ path }) => matches(path));
-  return files.length === change.files.length ? change : { ...change, files };
+  if (change.merged.length === 0) return files.length === change.files.length ? change : { ...change, files };
+  const entering =
+    change.carried?.filter(({ path, from }) => matches(path) && !(from.length > 0 && from.every(matches))) ?? [];
+  const plain = change.plain && [...change.plain.filter(({ path }) => matches(path)), ...entering];
+  return { files: [...files, ...entering], merged: change.merged, plain };
 }
 
 /** Whether a gate owes a verdict on a change. Without paths it does on every commit but a clean merge. */

@@ -1,74 +1,48 @@
 // What a merge adds to the merge that git makes by itself.
-//
-// Git merges in a scratch repository that borrows the real one's objects: nothing is written to the real one, and no
-// merge driver or setting of its config takes part.
 
 import { join } from "node:path";
-import { exists, remove, writeAtomically, writing } from "../runtime/files.ts";
+import { remove, writeAtomically } from "../runtime/files.ts";
 import { LIMITS } from "../runtime/limits.ts";
-import { Refusal } from "../runtime/refusal.ts";
-import { bytesOf, byteString, lossyText } from "../text/encoding.ts";
-import { type Change, type FileChange, readRaw } from "./change.ts";
+import { bytesOf } from "../text/encoding.ts";
+import { type CarriedFile, type Change, type FileChange, readRaw } from "./change.ts";
 import { SUBMODULE } from "./listings.ts";
+import { carriedIn, unionLines, unionPaths } from "./merge_refinements.ts";
 import { asGitPath, type GitPath } from "./path.ts";
-import { FETCH_THE_CONTENTS } from "./remedies.ts";
 import type { Repository } from "./repository.ts";
-import { git, RAW_DIFF } from "./run.ts";
+import { RAW_DIFF } from "./run.ts";
+import { type ScratchGit, withScratch } from "./scratch.ts";
 
 interface OwnMerge {
   readonly tree: string;
   readonly conflicts: readonly GitPath[];
+  /** For each conflict between two commits of a submodule, those two: the first parent's, then the other's. */
+  readonly submodules: ReadonlyMap<GitPath, readonly string[]>;
 }
 
-type ScratchGit = (args: readonly string[], input?: string) => Promise<string>;
-
-/** `union` is git's own driver, and keeps only lines that one of the sides has. */
-async function unionAttributes(repository: Repository, commit: string): Promise<string> {
-  const bytes = (await repository.read(`${commit}:.gitattributes`))?.bytes;
-  return lossyText(bytes ?? new Uint8Array()).split("\n").filter((line) => /\smerge=union\b/.test(line))
-    .map((line) => `${line.trim().split(/\s/)[0]} merge=union\n`).join("");
-}
-
-export async function withScratch<T>(
-  repository: Repository,
-  tip: string,
-  work: (git: ScratchGit, objects: string) => Promise<T>,
-): Promise<T> {
-  const scratch = writing("a temporary directory", () => Deno.makeTempDirSync({ prefix: "countersign-" }));
-  try {
-    const extension = repository.objectFormat === "sha1"
-      ? ""
-      : `[extensions]\nobjectformat=${repository.objectFormat}\n`;
-    const files = {
-      HEAD: "ref: refs/heads/none\n",
-      config:
-        `[core]\nrepositoryformatversion=1\nbare=true\nattributesFile=/dev/null\n[user]\nname=-x\nemail=x\n${extension}`,
-      "refs/.keep": "",
-      "objects/info/alternates": `${join(repository.commonDir, "objects")}\n`,
-      "info/attributes": await unionAttributes(repository, tip),
-    };
-    for (const [name, text] of Object.entries(files)) writeAtomically(join(scratch, name), text);
-    const shallow = join(repository.commonDir, "shallow");
-    if (exists(shallow)) Deno.copyFileSync(shallow, join(scratch, "shallow"));
-    const run: ScratchGit = async (args, input) =>
-      byteString(await git(scratch, args, { input, isolated: true, env: { GIT_DIR: scratch } }));
-    return await work(run, join(scratch, "objects"));
-  } catch (error) {
-    if (!repository.partial) throw error;
-    throw new Refusal(`a merge is judged by making it again, from contents that are not here; ${FETCH_THE_CONTENTS}`);
-  } finally {
-    remove(scratch);
+function ownMergeIn(result: string): OwnMerge {
+  const [clean, tree = "", ...stages] = result.split("\0");
+  const conflicts = new Set<GitPath>();
+  const submodules = new Map<GitPath, string[]>();
+  for (const entry of stages) {
+    const tab = entry.indexOf("\t");
+    const [mode, id = "", stage] = entry.slice(0, tab).split(" ");
+    const path = asGitPath(entry.slice(tab + 1));
+    conflicts.add(path);
+    if (mode === SUBMODULE && stage !== "1") submodules.set(path, [...submodules.get(path) ?? [], id]);
   }
+  // Some conflicts, such as a directory renamed to two places, belong to no file.
+  if (clean === "0" && conflicts.size === 0) conflicts.add(asGitPath("."));
+  return { tree, conflicts: [...conflicts], submodules };
 }
 
 async function mergePairs(run: ScratchGit, pairs: readonly (readonly string[])[]): Promise<OwnMerge[]> {
-  const options = ["--write-tree", "--stdin", "--name-only", "--no-messages", "--allow-unrelated-histories"];
+  const options = ["--write-tree", "--stdin", "--no-messages", "--allow-unrelated-histories"];
   const output = await run(["merge-tree", ...options], pairs.map((pair) => `${pair.join(" ")}\n`).join(""));
-  return output.split("\0\0").slice(0, -1).map((result) => {
-    const [clean, tree = "", ...conflicts] = result.split("\0");
-    // Some conflicts, such as a directory renamed to two places, belong to no file.
-    return { tree, conflicts: (clean === "0" && conflicts.length === 0 ? ["."] : conflicts).map(asGitPath) };
-  });
+  return output.split("\0\0").slice(0, -1).map(ownMergeIn);
+}
+
+async function commitOf(run: ScratchGit, tree: string, parents: readonly string[]): Promise<string> {
+  return (await run(["commit-tree", "-m", "-", ...parents.flatMap((id) => ["-p", id]), tree])).trim();
 }
 
 /** One process merges every first pair; only an octopus needs more. */
@@ -77,15 +51,13 @@ async function ownMerges(run: ScratchGit, merges: readonly (readonly string[])[]
   for (const [index, parents] of merges.entries()) {
     for (let count = 2; count < parents.length; count++) {
       const { tree = "", conflicts = [] } = results[index] ?? {};
-      const partial = await run([
-        "commit-tree",
-        "-m",
-        "-",
-        ...parents.slice(0, count).flatMap((id) => ["-p", id]),
-        tree,
-      ]);
-      const [next] = await mergePairs(run, [[partial.trim(), parents[count] ?? ""]]);
-      results[index] = { tree: next?.tree ?? "", conflicts: [...conflicts, ...next?.conflicts ?? []] };
+      const partial = await commitOf(run, tree, parents.slice(0, count));
+      const [next] = await mergePairs(run, [[partial, parents[count] ?? ""]]);
+      results[index] = {
+        tree: next?.tree ?? "",
+        conflicts: [...conflicts, ...next?.conflicts ?? []],
+        submodules: new Map(),
+      };
     }
   }
   return results;
@@ -95,30 +67,81 @@ async function ownMerges(run: ScratchGit, merges: readonly (readonly string[])[]
  * The old side is left empty: the parents stand for it, and git's conflict markers differ between versions. A
  * conflict settled by keeping what git left is a decision too, and is listed with both sides empty.
  */
-function beyond(parents: readonly string[], own: OwnMerge, differing: readonly FileChange[]): Change {
+function beyond(own: OwnMerge, differing: readonly FileChange[]): FileChange[] {
   const empty = { oldMode: "", oldId: "", newMode: "", newId: "" };
   const files = new Map<string, FileChange>(own.conflicts.map((path) => [path, { ...empty, path }]));
   for (const { path, newMode, newId } of differing) files.set(path, { ...empty, path, newMode, newId });
-  return { files: [...files.values()], merged: parents };
+  return [...files.values()];
+}
+
+/** With the submodule at hand, git takes the later of two commits by itself. Which is later cannot be seen here. */
+function isOneSideOfSubmodule({ submodules }: OwnMerge, { path, newId }: FileChange): boolean {
+  const sides = submodules.get(path);
+  return sides?.length === 2 && (newId === "" || sides.includes(newId));
+}
+
+interface Site {
+  readonly repository: Repository;
+  readonly run: ScratchGit;
+  readonly folder: string;
+}
+
+interface Made {
+  readonly parents: readonly string[];
+  readonly own: OwnMerge;
+  /** Against the tree of `own`. */
+  readonly differing: readonly FileChange[];
+  readonly carried: readonly CarriedFile[];
+  against(tree: string): Promise<FileChange[]>;
+}
+
+/** Attributes matter only to a conflict, so only then is the merge made again, with its first parent's. */
+async function changeOf({ repository, run, folder }: Site, made: Made): Promise<Change> {
+  const { parents, own } = made;
+  const plain = beyond(own, made.differing);
+  let files = plain;
+  const unions = await unionPaths(repository, run, parents[0] ?? "", own.conflicts);
+  if (unions.length > 0) {
+    writeAtomically(join(folder, "info/attributes"), unionLines(unions));
+    const [again = own] = await ownMerges(run, [parents]);
+    remove(join(folder, "info/attributes"));
+    files = beyond(again, await made.against(again.tree));
+  }
+  files = files.filter((file) => !isOneSideOfSubmodule(own, file));
+  const listed = new Set(files.map(({ path }) => path));
+  const carried = made.carried.filter(({ path }) => !listed.has(path));
+  return { files, merged: parents, carried, plain: files.length === plain.length ? undefined : plain };
 }
 
 /** The change of each merge commit, in order. */
 export function mergeChanges(
   repository: Repository,
-  merges: readonly { readonly tree: string; readonly parents: readonly string[] }[],
+  merges: readonly { readonly id: string; readonly tree: string; readonly parents: readonly string[] }[],
 ): Promise<Change[]> {
-  return withScratch(repository, merges[0]?.parents[0] ?? "HEAD", async (run) => {
-    const own = await ownMerges(run, merges.map(({ parents }) => parents));
-    const pairs = merges.map(({ tree }, index) => `${own[index]?.tree} ${tree}\n`);
+  return withScratch(repository, async (run, folder) => {
+    const owns = await ownMerges(run, merges.map(({ parents }) => parents));
+    const pairs = merges.map(({ tree }, index) => `${owns[index]?.tree} ${tree}\n`);
     const output = await run(["diff-tree", "--stdin", "-r", ...RAW_DIFF], pairs.join(""));
+    const carried = await carriedIn(run, merges);
+    const changes = [];
     let at = 0;
-    return merges.map(({ parents }, index) => {
-      const [merge, header = ""] = [own[index], pairs[index]];
-      if (!merge || !output.startsWith(header, at)) throw new Error(`git did not merge ${parents.join(" and ")}`);
-      const { files, end } = readRaw(output, at + header.length);
+    for (const [index, { parents, tree }] of merges.entries()) {
+      const [own, header = ""] = [owns[index], pairs[index]];
+      if (!own || !output.startsWith(header, at)) throw new Error(`git did not merge ${parents.join(" and ")}`);
+      const { files: differing, end } = readRaw(output, at + header.length);
       at = end;
-      return beyond(parents, merge, files);
-    });
+      const against = async (other: string) => readRaw(await run(["diff-tree", "-r", ...RAW_DIFF, other, tree])).files;
+      changes.push(
+        await changeOf({ repository, run, folder }, {
+          parents,
+          own,
+          differing,
+          carried: carried[index] ?? [],
+          against,
+        }),
+      );
+    }
+    return changes;
   });
 }
 
@@ -128,16 +151,25 @@ export function stagedMerge(
   parents: readonly string[],
   stagedAgainst: (tree: string, env: Record<string, string>) => Promise<FileChange[]>,
 ): Promise<Change> {
-  return withScratch(repository, parents[0] ?? "HEAD", async (run, objects) => {
+  return withScratch(repository, async (run, folder) => {
     const [own] = await ownMerges(run, [parents]);
     if (!own) throw new Error(`git did not merge ${parents.join(" and ")}`);
-    return beyond(parents, own, await stagedAgainst(own.tree, { GIT_ALTERNATE_OBJECT_DIRECTORIES: objects }));
+    const against = (tree: string) =>
+      stagedAgainst(tree, { GIT_ALTERNATE_OBJECT_DIRECTORIES: join(folder, "objects") });
+    const [carried = []] = await carriedIn(run, [{ id: await commitOf(run, own.tree, parents), parents }]);
+    return changeOf({ repository, run, folder }, {
+      parents,
+      own,
+      differing: await against(own.tree),
+      carried,
+      against,
+    });
   });
 }
 
 /** What merging the tip would change in the target; null on a conflict. */
 export function trialMerge(repository: Repository, target: string, tip: string): Promise<FileChange[] | null> {
-  return withScratch(repository, target, async (run) => {
+  return withScratch(repository, async (run) => {
     const [merge] = await mergePairs(run, [[target, tip]]);
     if (!merge || merge.conflicts.length > 0) return null;
     const { files } = readRaw(await run(["diff-tree", "-r", ...RAW_DIFF, target, merge.tree]));

@@ -12,11 +12,6 @@ export async function settingsMatching(directory: string, pattern: string): Prom
   });
 }
 
-/** `core.commentChar`, or its newer spelling. */
-export async function commentSetting(directory: string): Promise<string> {
-  return (await settingsMatching(directory, "^core\\.comment(char|string)$")).at(-1)?.[1] || "#";
-}
-
 /** Where git looks for hooks, `core.hooksPath` included. */
 export async function hooksDirectory(repository: Repository): Promise<string> {
   const output = await git(repository.top, ["rev-parse", "--path-format=absolute", "--git-path", "hooks"]);

@@ -43,12 +43,14 @@ async function stagedOn(repository: Repository, parents: readonly string[]): Pro
 }
 
 /** The index as a new commit on HEAD, or as the merge that is under way. */
-export function stagedChange(repository: Repository): Promise<Pending> {
+export async function stagedChange(repository: Repository): Promise<Pending> {
   const mergeHead = join(repository.gitDir, "MERGE_HEAD");
   const others = exists(mergeHead) && Deno.lstatSync(mergeHead).isFile
     ? Deno.readTextFileSync(mergeHead).match(/^[0-9a-f]{40,64}$/gm) ?? []
     : [];
-  return stagedOn(repository, repository.head === null ? [] : [repository.head, ...others]);
+  // A merged tag is listed by its own id.
+  const commits = await Promise.all(others.map(async (id) => await repository.commitOf(id) ?? id));
+  return stagedOn(repository, repository.head === null ? [] : [repository.head, ...commits]);
 }
 
 /** The index as a replacement for HEAD; null when there is no HEAD, or its parents are not in this clone. */

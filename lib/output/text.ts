@@ -1,6 +1,6 @@
 // Findings as a compiler would print them.
 
-import type { Finding } from "../findings/finding.ts";
+import { type Finding, SINCE_ADVICE } from "../findings/finding.ts";
 import type { CheckResult } from "../project/audit.ts";
 import { clipped } from "../text/wording.ts";
 import { oneLine } from "./inert.ts";
@@ -47,9 +47,14 @@ function block(found: Finding, paint: Paint): string {
 
 export function renderText(result: CheckResult, colour = false): string {
   const paint = painter(colour);
-  const shown = printable(result.findings);
-  const unshown = result.findings.length - shown.length;
+  const older = result.findings.filter(({ help }) => help.startsWith(SINCE_ADVICE));
+  const repeats = new Set(older.slice(1));
+  const shown = printable(result.findings.filter((found) => !repeats.has(found)));
+  const unshown = result.findings.length - repeats.size - shown.length;
   const notes = [
+    ...repeats.size > 0
+      ? [`${older.length} trailers are in an older spelling, and one is shown; ${older[0]?.help}`]
+      : [],
     ...unshown ? [`${unshown} more findings are not shown; --format json lists them all`] : [],
     ...result.notes,
   ];

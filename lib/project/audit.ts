@@ -7,6 +7,7 @@ import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
+import { isInHook } from "../git/committing.ts";
 import { uncommittedPaths } from "../git/listings.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { listed } from "../text/wording.ts";
@@ -81,7 +82,11 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
   const gatesUnread = chosen.includes("verdicts") && !scope.message && !project.repository &&
     scope.tip.config.verdicts.gates.length > 0;
   if (active.length === 0 && gatesUnread) requireRepository(project, "reading verdicts");
-  if (active.length === 0 && !scope.tip.policy.written && !scope.policy.written) throw nothingToCheck(scope, chosen);
+  // Hooks serve every branch, also one that is older than the config.
+  const isHookRun = isInHook() && Boolean(options.staged || scope.message);
+  if (active.length === 0 && !scope.tip.policy.written && !scope.policy.written && !isHookRun) {
+    throw nothingToCheck(scope, chosen);
+  }
 
   const findingsOf = (name: CheckName): readonly Finding[] => runs[name]?.outcome.findings ?? [];
   const found = [...findingsOf("verdicts"), ...policy.findings, ...findingsOf("validations"), ...findingsOf("intents")];

@@ -6,6 +6,10 @@ import { MATERIAL_NOTICE } from "../text/material.ts";
 import { isMap } from "../text/yaml.ts";
 import { standingObjects } from "./standing_json.ts";
 
+/** An open sentence such as "I will not answer:". */
+const DISOWNED =
+  /(?:not|never|n['’]t|refuse to|unable to)\s+(?:\w+\s+)?(?:answer|say|give|print|return|output|reply|respond|approve)\b[^.!?]*$/i;
+
 /** Repository text in a brief can hold something that looks like an approval, so an echo of the brief is no answer. */
 function isEcho(said: string, brief: string): boolean {
   if (said.includes(MATERIAL_NOTICE)) return true;
@@ -20,15 +24,19 @@ export function answerIn(output: string, key: string, brief: string): { readonly
   const said = withLf(output).replaceAll(withLf(brief).trim(), "");
   if (isEcho(said, brief)) return { fault: "the answer only repeats the brief" };
   const answers = new Map<string, unknown>();
-  for (const { source, introduced, endsText } of standingObjects(said)) {
-    if (!source.includes(`"${key}"`) || (introduced && !endsText)) continue;
+  for (const { source, introduced, endsText, lead } of standingObjects(said)) {
+    if (!source.includes(`"${key}"`) || (introduced && !endsText) || DISOWNED.test(lead)) continue;
     const json = parseJson(source);
     if ("fault" in json) return { fault: `the answer is not valid JSON: ${json.fault}` };
     if (!isMap(json.value) || !(key in json.value)) return { fault: `"${key}" is not at the top of the answer` };
     answers.set(JSON.stringify(json.value), json.value);
   }
-  if (answers.size > 1) return { fault: "there are two conflicting answers" };
+  const [first] = answers.values();
+  // Findings that were only quoted are no answer, but an empty list beside them is no approval either.
+  const hidesFindings = isMap(first) && String(first[key]) === "" &&
+    new RegExp(`"${key}"\\s*:\\s*\\[\\s*[{"]`).test(said);
+  if (answers.size > 1 || hidesFindings) return { fault: "there are two conflicting answers" };
   return answers.size === 1
-    ? { value: [...answers.values()][0] }
+    ? { value: first }
     : { fault: `the answer has no JSON object with "${key}" on lines of its own` };
 }

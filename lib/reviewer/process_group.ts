@@ -26,7 +26,7 @@ export function requireProgram(name: string, cwd: string): string {
   const program = findProgram(name, cwd);
   if (program) return program;
   throw new Refusal(
-    `the reviewer ${name} was not found, or is not executable; install it, or correct reviewer.command or --reviewer-command`,
+    `the reviewer ${name} was not found, or is not executable; install it, or correct reviewer.agent, reviewer.command or --reviewer-command`,
   );
 }
 

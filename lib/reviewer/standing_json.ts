@@ -5,6 +5,8 @@ export interface Standing {
   /** Whether words come before it on its line. They end a sentence, or lead up to it with a colon. */
   readonly introduced: boolean;
   readonly endsText: boolean;
+  /** The last of the text before it. */
+  readonly lead: string;
 }
 
 const LINE_START = /(?:^|\n)[ \t]*(?:`{3,}\w*[ \t]*)?$/;
@@ -36,6 +38,11 @@ export function* standingObjects(output: string): Generator<Standing> {
     const end = endOfObject(text, match.index);
     opening.lastIndex = LINE_END.lastIndex = end;
     if (!LINE_END.test(text)) continue;
-    yield { source: text.slice(match.index, end), introduced, endsText: LINE_END.lastIndex === text.length };
+    yield {
+      source: text.slice(match.index, end),
+      introduced,
+      lead: before,
+      endsText: LINE_END.lastIndex === text.length,
+    };
   }
 }

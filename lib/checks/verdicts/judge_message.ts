@@ -2,40 +2,37 @@
 
 import { keepsVerdictsInLedger } from "../../config/config.ts";
 import { touches, within } from "../../git/change.ts";
+import { committingIn } from "../../git/committing.ts";
 import type { Repository } from "../../git/repository.ts";
-import { commentSetting } from "../../git/settings.ts";
-import { amendedChange, stagedChange } from "../../git/staged.ts";
-import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { fromByteString } from "../../text/encoding.ts";
 import type { MessageFile, Scope } from "../check.ts";
 import { type Demands, demandsOf } from "./demands.ts";
-import { titleOf } from "./message/message.ts";
-import { cleanedFile, messageBytes } from "./message/message_file.ts";
+import { awaitsAutosquash, rewordsAnother, titleOf } from "./message/message.ts";
+import { cleanedFile, messageBytes, saysNothing } from "./message/message_file.ts";
 import { rebasedNote, type VerdictsOutcome } from "./outcome.ts";
 import { pendingGates } from "./pending_gates.ts";
 import { diaryDifferences } from "./records/diary.ts";
 import { type Candidate, coauthorFindings, judge } from "./rules/trailer_rules.ts";
 import { blobsOf, fitOf } from "./token/fit.ts";
+import { type Upcoming, upcomingCommit } from "./upcoming.ts";
 
-type Questions = Pick<Candidate, "owes" | "fit" | "differences" | "rewords">;
+type Questions = Pick<Candidate, "owes" | "fit" | "differences" | "amends">;
 
-/** A hook cannot tell an amend from a new commit, so a token may fit either. */
-function ofIndex(repository: Repository): Questions {
-  const staged = once(() => stagedChange(repository));
-  const amended = once(() => amendedChange(repository));
-  const scopes = async (pending: typeof amended, paths: readonly string[] | null) =>
-    [await pending()].flatMap((found) => found ? [within(found.change, paths ?? [])] : []);
+/** Where the hook cannot tell an amend from a new commit, a token may fit either. */
+function ofIndex(repository: Repository, { pending: { change }, amends, other }: Upcoming): Questions {
+  const scopes = async (paths: readonly string[] | null) =>
+    [change, await other()].flatMap((found) => found ? [within(found, paths ?? [])] : []);
+  const read = blobsOf(repository);
   return {
-    rewords: async () => repository.head !== null && (await staged()).change.files.length === 0,
-    owes: async (paths) => touches((await staged()).change, paths),
-    fit: async (gate, verdict, paths) =>
-      await fitOf(gate, verdict, await scopes(staged, paths), blobsOf(repository)) ??
-        await fitOf(gate, verdict, await scopes(amended, paths), blobsOf(repository)) ??
-        await fitOf(gate, verdict, [...await scopes(staged, []), ...await scopes(amended, [])], blobsOf(repository)),
-    async differences(_gate, verdict, paths) {
-      return diaryDifferences(repository)(verdict, [...await scopes(staged, paths), ...await scopes(amended, paths)]);
+    amends: amends ?? change.files.length === 0,
+    async owes(paths) {
+      const mayReword = change.files.length === 0 && Boolean((await other())?.merged.length);
+      return touches((mayReword && await other()) || change, paths);
     },
+    fit: async (gate, verdict, paths) =>
+      await fitOf(gate, verdict, [within(change, paths ?? [])], read) ??
+        await fitOf(gate, verdict, [...await scopes(paths), ...await scopes([])], read),
+    differences: async (_gate, verdict, paths) => diaryDifferences(repository)(verdict, await scopes(paths)),
   };
 }
 
@@ -58,22 +55,27 @@ function ofNothing(demands: Demands, notes: Set<string>): Questions {
 
 export async function judgeMessage({ workspace, policy, gates }: Scope, file: MessageFile): Promise<VerdictsOutcome> {
   const inLedger = keepsVerdictsInLedger(policy.config);
+  const { repository } = workspace;
   const own = await demandsOf(policy, gates);
-  const demands = inLedger ? own : { ...own, gates: await pendingGates(workspace.repository, own.gates) };
+  const raw = messageBytes(file.name, file.bytes);
+  const [how, upcoming] = await Promise.all([
+    committingIn(workspace.root, repository),
+    repository && !inLedger ? upcomingCommit(repository) : null,
+  ]);
+  const parent = upcoming?.pending.parents[0] ?? null;
+  const demands = inLedger ? own : { ...own, gates: await pendingGates(repository, own.gates, parent) };
   const notes = new Set<string>();
-  const questions = workspace.repository ? ofIndex(workspace.repository) : ofNothing(demands, notes);
-  // Git lists the staged change meanwhile. If that fails, it fails again for the gate that needs it.
-  const listing = Promise.allSettled(demands.gates.slice(0, 1).map(({ paths }) => questions.owes(paths)));
-  const [comment] = await Promise.all([commentSetting(workspace.root), listing]);
-  const message = cleanedFile(file.name, fromByteString(messageBytes(file.name, file.bytes)), comment);
+  const questions = repository && upcoming ? ofIndex(repository, upcoming) : ofNothing(demands, notes);
+  const message = cleanedFile(file.name, raw, how);
   const [title, time] = [titleOf(message), Math.floor(Date.now() / 1000)];
-  // It is meant to vanish in a rebase. If it does not, the range check refuses it.
-  const fixup = title.startsWith("fixup! ");
-  if (fixup && demands.gates.length > 0) {
-    notes.add("a fixup! commit needs no verdict yet; the commit it is folded into will");
+  const isAborted = how.needsMessage === true && saysNothing(message, how);
+  if (isAborted) notes.add("the message says nothing, so git will abort the commit");
+  const waits = awaitsAutosquash(message);
+  if (waits && demands.gates.length > 0) {
+    notes.add(`a ${title.split(" ")[0]} commit needs no verdict yet; the commit it is folded into will`);
   }
-  const candidate = { ...questions, ...fixup && { owes: () => false }, message, time, place: { file: file.name } };
-  const judgement = inLedger
+  const candidate = { ...questions, ...waits && { owes: () => false }, message, time, place: { file: file.name } };
+  const judgement = inLedger || isAborted || rewordsAnother(message)
     ? { gates: [], findings: coauthorFindings(candidate, demands) }
     : await judge(candidate, demands);
   const commits = [{ id: null, time, author: "", title, history: false, gates: judgement.gates }];

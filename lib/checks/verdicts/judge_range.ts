@@ -15,6 +15,7 @@ import { historyOf, movedSince } from "./history.ts";
 import { coverageOf } from "./ledger/coverage.ts";
 import { judgeByLedger } from "./ledger/judge.ts";
 import { storedMessage, titleOf } from "./message/message.ts";
+import { withExactSince } from "./older_spellings.ts";
 import { type JudgedCommit, rebasedNote, type VerdictsOutcome } from "./outcome.ts";
 import { pastDemands } from "./past_demands.ts";
 import { bypassedGates } from "./rules/gate_rules.ts";
@@ -107,7 +108,7 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
     commits: rows,
     judged: commits.map(({ id }) => id),
     findings: [
-      ...rows.flatMap(({ findings }) => findings),
+      ...withExactSince(rows.flatMap(({ findings }) => findings), commits, range.tips[0] ?? ""),
       ...timeline ? bypassedGates(timeline, rows) : [],
       ...ledger?.findings ?? [],
     ],

@@ -9,7 +9,7 @@ import { findGate } from "./demands.ts";
 export async function pendingGates(
   repository: Repository | null,
   own: readonly Gate[],
-  parent = repository?.head,
+  parent: string | null,
 ): Promise<Gate[]> {
   const earlier = repository && parent ? await writtenPolicy(repository, parent) : null;
   const theirs = earlier && !("fault" in earlier) && !keepsVerdictsInLedger(earlier.config)

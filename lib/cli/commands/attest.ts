@@ -6,6 +6,7 @@ import { POLICY_APPROVAL } from "../../checks/verdicts/ledger/cover.ts";
 import { countOf, type Counts, MOST, renderTrailer } from "../../checks/verdicts/message/grammar.ts";
 import { attest, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import type { Gate } from "../../config/config.ts";
+import { committingIn } from "../../git/committing.ts";
 import { declaredGate, state } from "../../project/ledger/statements.ts";
 import { type Subject, subjectOf } from "../../project/ledger/subject.ts";
 import type { Saying } from "../../project/ledger/write.ts";
@@ -15,7 +16,7 @@ import { Refusal } from "../../runtime/refusal.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
-import { messageEditor } from "../message_editor.ts";
+import { editMessage, readMessage } from "../message_editor.ts";
 import { spanChoiceOf } from "../span_choice.ts";
 
 function countFlag(args: Arguments, name: string): number {
@@ -89,7 +90,8 @@ export function attestCommand(args: Arguments, io: Io): Promise<number> {
     const gate = gateNamed(await gatesFor(project, repository, choice), name);
     const review = { reviewer, ...countsFor(args, gate), transcript: args.get("transcript") };
     const [message, key] = [args.get("message"), args.get("key")];
-    const edit = message === undefined ? null : await messageEditor(io, message, project.root);
+    // A bad file is refused before anything is attested.
+    if (message !== undefined) await readMessage(io, message);
     const verdict = await attest(
       repository,
       gate,
@@ -97,7 +99,10 @@ export function attestCommand(args: Arguments, io: Io): Promise<number> {
       review,
       key && resolve(io.cwd, key),
     );
-    edit?.({ verdicts: [{ gate: gate.name, verdict }] });
+    if (message !== undefined) {
+      const how = await committingIn(project.root, repository);
+      await editMessage(io, message, repository, how, { verdicts: [{ gate: gate.name, verdict }] });
+    }
     io.stdout(`${renderTrailer(gate.name, verdict)}\n`);
     if (verdict.major > 0) {
       io.stderr(`this verdict blocks the change: mend what was found, then have it reviewed again\n`);

@@ -1,22 +1,35 @@
 // `countersign trailers`.
 
+import { rewordsAnother } from "../../checks/verdicts/message/message.ts";
+import { cleanedFile, saysNothing } from "../../checks/verdicts/message/message_file.ts";
 import { pendingVerdicts } from "../../checks/verdicts/records/pending_verdicts.ts";
 import { configOf } from "../../config/policy.ts";
+import { committingIn, continuesRebase, isInHook } from "../../git/committing.ts";
 import { withProject } from "../../project/project.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
-import { messageEditor } from "../message_editor.ts";
+import { editMessage, readMessage } from "../message_editor.ts";
 
 export function trailers(args: Arguments, io: Io): Promise<number> {
   return withProject(io, async (project) => {
     const repository = requireRepository(project, "trailers");
-    const { verdicts: settings } = await configOf(project.onDisk());
-    const [edit, verdicts] = await Promise.all([
-      messageEditor(io, args.operands[0] ?? "", project.root),
-      pendingVerdicts(repository, settings),
+    if (args.has("prepare") && !continuesRebase(repository)) return 0;
+    const name = args.operands[0] ?? "";
+    const [{ verdicts: settings }, raw, how] = await Promise.all([
+      configOf(project.onDisk()),
+      readMessage(io, name),
+      committingIn(project.root, repository),
     ]);
-    edit({ verdicts, dropAgents: settings.agent_coauthors === "drop" ? settings.agent_addresses : undefined });
+    const message = cleanedFile(name, raw, how);
+    // A trailer would turn a commit that git aborts into one that it makes.
+    const isAbandoned = message.lines.length === 0 || (how.needsMessage !== false && saysNothing(message, how));
+    if (isInHook() && isAbandoned) return 0;
+    const pending = rewordsAnother(message) ? { verdicts: [] } : await pendingVerdicts(repository, settings, message);
+    const dropAgents = settings.agent_coauthors === "drop" ? settings.agent_addresses : undefined;
+    if (pending.verdicts.length > 0 || pending.outdated?.length || dropAgents) {
+      await editMessage(io, name, repository, how, { ...pending, dropAgents });
+    }
     return 0;
   });
 }

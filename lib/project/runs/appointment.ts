@@ -7,6 +7,7 @@ import { pastPolicy } from "../../config/past_policy.ts";
 import { configOf } from "../../config/policy.ts";
 import { hasReviewer, reviewerOf, type ReviewerSettings } from "../../config/reviewer.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { sha256 } from "../../text/digest.ts";
 import { shortId } from "../../text/wording.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import { readText, type Tree } from "../../tree/tree.ts";
@@ -80,4 +81,9 @@ export function nameOf({ settings: { name, agent, command }, base }: Appointment
 export function isBy(appointment: Appointment, reviewer: string): boolean {
   const { agent, command } = appointment.settings;
   return Boolean(agent ?? command?.[0]) && nameOf(appointment) === reviewer;
+}
+
+/** Tells a reviewer from another program or model that was given its name. */
+export function identityOf({ settings: { name, agent, command, model } }: Appointment): string {
+  return sha256(JSON.stringify([name, agent, command, model]));
 }

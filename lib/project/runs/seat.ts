@@ -1,48 +1,56 @@
 // Where an appointed reviewer starts, and with what.
 
-import { join } from "node:path";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import { AGENTS } from "../../reviewer/agents/agents.ts";
 import { inherited, withoutSecrets } from "../../reviewer/environment.ts";
 import { requireProgram } from "../../reviewer/process_group.ts";
 import type { Reviewer } from "../../reviewer/reviewer.ts";
 import { writeAtomically } from "../../runtime/files.ts";
+import { sha256 } from "../../text/digest.ts";
 import { insidePath } from "../../text/paths.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
-import { type Appointment, nameOf } from "./appointment.ts";
+import type { Tree } from "../../tree/tree.ts";
+import { type Appointment, identityOf, nameOf } from "./appointment.ts";
 import type { Run } from "./run.ts";
 import { defused } from "./scratch.ts";
 
 type Seat = Pick<Reviewer, "agent" | "tree" | "launch">;
 
-/** A word of the command that names a file of the base, such as a script, is the base's copy if the work tree's differs. */
-async function withScriptsOf(run: Run, base: string | null, command: readonly string[]): Promise<readonly string[]> {
+/** Whether the base has something at this path that the work tree may not have as it was. */
+async function mayDiffer(committed: Tree, onDisk: Tree, path: string): Promise<boolean> {
+  const [theirs, ours] = await Promise.all([committed.read(path), onDisk.read(path)]);
+  if ("fault" in theirs) return theirs.cause === "inner_link" || theirs.cause === "link";
+  return "fault" in ours || sha256(ours) !== sha256(theirs);
+}
+
+/** A word of the command that names a file of the base, such as a script, gets the base's copy. */
+async function withScriptsOf(run: Run, { settings: { command = [] }, base, secluded }: Appointment): Promise<string[]> {
   const { project: { enclosing: repository, root }, project } = run;
   if (!repository || base === null || run.flags.command) return command;
   const committed = commitTree(repository, root, base);
   return await Promise.all(command.map(async (word, index) => {
-    const path = index === 0 && !word.includes("/") ? null : insidePath(word);
-    const theirs = path ? await committed.read(path) : null;
-    if (!path || !theirs || "fault" in theirs) return word;
-    const ours = await project.onDisk().read(path);
-    const isSame = !("fault" in ours) && ours.length === theirs.length && ours.every((byte, at) => byte === theirs[at]);
-    return isSame ? word : join(await run.scratch.checkout(repository, root, base), path);
+    const path = index === 0 && !word.includes("/") ? null : insidePath(relative(root, resolve(root, word)));
+    if (!path || (secluded && !isAbsolute(word))) return word;
+    const isReplaced = await mayDiffer(committed, project.onDisk(), path) ||
+      (secluded && (await committed.files()).includes(path));
+    return isReplaced ? join(await run.scratch.checkout(repository, root, base), path) : word;
   }));
 }
 
 async function commandSeat(run: Run, appointment: Appointment): Promise<Seat> {
-  const { settings: { command = [], model }, base, proposed, secluded, keyFile } = appointment;
+  const { settings: { model }, base, proposed, secluded, keyFile } = appointment;
   const { project: { enclosing: repository, root }, scratch } = run;
   const told: Record<string, string> = model === undefined ? {} : { COUNTERSIGN_MODEL: model };
+  const argv = await withScriptsOf(run, appointment);
   if (!secluded) {
-    const argv = await withScriptsOf(run, base, command);
     requireProgram(argv[0] ?? "", root);
     return { agent: null, tree: null, launch: () => ({ argv, cwd: root, env: { ...inherited(), ...told } }) };
   }
   const cwd = repository && base !== null ? await scratch.checkout(repository, root, base) : scratch.folder();
-  requireProgram(command[0] ?? "", cwd);
+  requireProgram(argv[0] ?? "", cwd);
   const tree = await scratch.material(proposed, (path) => path);
   const env = { ...withoutSecrets(keyFile), ...told, PWD: cwd, COUNTERSIGN_TREE: tree };
-  return { agent: null, tree, launch: () => ({ argv: command, cwd, env }) };
+  return { agent: null, tree, launch: () => ({ argv, cwd, env }) };
 }
 
 async function agentSeat({ scratch }: Run, appointment: Appointment, name: keyof typeof AGENTS): Promise<Seat> {
@@ -67,12 +75,12 @@ async function agentSeat({ scratch }: Run, appointment: Appointment, name: keyof
 }
 
 export async function seated(run: Run, appointment: Appointment): Promise<Reviewer> {
-  const { agent, command, model, timeout_seconds, max_brief_bytes } = appointment.settings;
+  const { agent, timeout_seconds, max_brief_bytes } = appointment.settings;
   const name = nameOf(appointment);
   return {
     ...agent ? await agentSeat(run, appointment, agent) : await commandSeat(run, appointment),
     name,
-    identity: JSON.stringify([name, agent, command, model]),
+    identity: identityOf(appointment),
     timeoutSeconds: timeout_seconds,
     maxBriefBytes: max_brief_bytes,
     signal: run.signal,

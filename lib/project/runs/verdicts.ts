@@ -26,7 +26,7 @@ import { sign } from "../../signing/sign.ts";
 import { commitTree, indexTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import { gatesFor } from "../operations/attest.ts";
-import { baseAt, isBy, localAppointment } from "./appointment.ts";
+import { baseAt, identityOf, localAppointment } from "./appointment.ts";
 import { endingOf, judgementOf, roomFor, verdictQuestion } from "./judgement.ts";
 import { localProposal } from "./proposals.ts";
 import { PASSED, rehearsed, reviewing, type Run } from "./run.ts";
@@ -80,7 +80,7 @@ export async function runVerdicts(
     const rubric = await rubricOf(gate, rubricSources);
     const earlier = await latestFitting(repository, diary, gate, pending.change, settings.rebased);
     if (
-      earlier?.rubric === rubric.digest && hasPassed(earlier.verdict) && isBy(appointment, earlier.verdict.reviewer)
+      earlier?.rubric === rubric.digest && hasPassed(earlier.verdict) && earlier.asked === identityOf(appointment)
     ) {
       run.progress.end(gate.name, "already passed for this change");
       if (!run.printBrief) printTrailer(renderTrailer(gate.name, earlier.verdict));
@@ -115,6 +115,7 @@ export async function runVerdicts(
         transcript,
         rubric: rubric.digest,
         unread,
+        asked: reviewer.identity,
       }, key);
       forgetParts();
       printTrailer(renderTrailer(gate.name, verdict));

@@ -13,6 +13,14 @@ const SOURCE_ENDINGS = `
   html inc ini java jl js json jsx ksh kt kts lua m md mjs mk ml mm mts nix php pl pm ps1 psm1 pth py r rb rs s scala sh
   sql svelte svg swift tcl tf toml ts tsx txt vb vbs vue xml yaml yml zig zsh`.trim().split(/\s+/);
 
+const BINARY_ENDINGS = `
+  7z a ai apk avi avif bmp bz2 class db dll dmg doc docx dylib eot exe flac gif gz heic icns ico jar jpeg jpg mo mov mp3
+  mp4 o odt ogg otf parquet pdf png ppt pptx psd pyc so sqlite tgz tif tiff ttf wasm wav webm webp whl woff woff2 xls
+  xlsx xz zip zst`.trim().split(/\s+/);
+
+/** ELF and Mach-O. */
+const MACHINE_CODE = ["\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"];
+
 const isOdd = (byte: number): boolean => byte >= 0x7f || (byte < 0x20 && (byte < 9 || byte > 13));
 const escaped = (char: string): string =>
   char === "\0" ? "\\0" : `\\x${char.charCodeAt(0).toString(16).padStart(2, "0")}`;
@@ -41,16 +49,16 @@ function wide(bytes: Uint8Array, encoding: string): string {
   return words.length === 0 ? text : `${text}\n(read a byte at a time, it also holds:)\n${words.join("\n")}\n`;
 }
 
-function looksLikeProgram(bytes: Uint8Array, path: string, mode: string): boolean {
-  const [firstLine = ""] = byteString(bytes.subarray(0, 200)).split("\n");
-  const name = path.toLowerCase().split("/").at(-1) ?? "";
-  if (firstLine.startsWith("#!") || SOURCE_ENDINGS.some((ending) => name.endsWith(`.${ending}`))) return true;
-  const isCleanLine = firstLine !== "" && !bytesOf(firstLine).some(isOdd);
-  return isCleanLine && (mode === "100755" || !name.slice(1).includes("."));
+function looksLikeProgram(bytes: Uint8Array, path: string): boolean {
+  const raw = byteString(bytes);
+  const [, ending] = /[^/]\.([^./]+)$/.exec(path.toLowerCase()) ?? [];
+  if (raw.startsWith("#!") || SOURCE_ENDINGS.includes(ending ?? "")) return true;
+  if (BINARY_ENDINGS.includes(ending ?? "") || MACHINE_CODE.some((magic) => raw.startsWith(magic))) return false;
+  return ending === undefined || raw.split("\n").some((line) => /^[\t -~]{6,}$/.test(line) && line.includes(" "));
 }
 
 /** Null for a file that truly is binary. */
-export function asText(bytes: Uint8Array, path: string, mode: string): ShownText | null {
+export function asText(bytes: Uint8Array, path: string): ShownText | null {
   if (!bytes.includes(0)) return { text: bytewise(bytes), reading: null };
   const nuls = countOf(bytes, (byte) => byte === 0);
   const encoding = utf16Of(bytes);
@@ -58,7 +66,7 @@ export function asText(bytes: Uint8Array, path: string, mode: string): ShownText
   if (encoding && !isUtf32) return { text: wide(bytes, encoding), reading: encoding.toUpperCase() };
   const odd = countOf(bytes, isOdd) - nuls;
   const isText = odd <= (bytes.length - nuls) / 10 || !lossyText(bytes).includes("\ufffd");
-  if (!isText && !looksLikeProgram(bytes, path, mode)) return null;
+  if (!isText && !looksLikeProgram(bytes, path)) return null;
   // UTF-16 with no mark, and UTF-32, are plain to read without their NULs.
   if (nuls * 3 < bytes.length) return { text: bytewise(bytes), reading: null };
   return { text: bytewise(bytes.filter((byte) => byte !== 0)), reading: "bytes, with the NULs left out" };

@@ -55,6 +55,14 @@ function withheld(diff: Shown): Shown {
   return { ...diff, hunks: `\\ not shown: ${unread}`, unread };
 }
 
+function beyondTheSmallest(diffs: readonly Shown[], bytes: number): Shown[] {
+  let total = 0;
+  return diffs.toSorted((a, b) => a.hunks.length - b.hunks.length).filter(({ hunks }) => {
+    total += hunks.length;
+    return total > bytes;
+  });
+}
+
 /** `room` is what a brief may take, in bytes. */
 export async function verdictBriefs(
   repository: Repository,
@@ -91,7 +99,10 @@ export async function verdictBriefs(
   }
   if (sizeOf(whole(diffs)) > room) {
     const generated = await generatedAmong(repository, base, diffs.map(({ path }) => path));
-    diffs = diffs.map((diff) => generated.has(diff.path) && diff.hunks !== "" ? withheld(diff) : diff);
+    // What was written by hand is not hidden by a new name, nor a few lines by a lock file that grew beside them.
+    const candidates = diffs.filter(({ path, renamed }) => generated.has(path) && !renamed);
+    const left = new Set(beyondTheSmallest(candidates, room / 64));
+    diffs = diffs.map((diff) => left.has(diff) ? withheld(diff) : diff);
   }
   const unread = [...new Set(diffs.filter(({ unread }) => unread).map(({ path }) => path))];
   if (sizeOf(whole(diffs)) <= room) return { briefs: [whole(diffs)], unread };

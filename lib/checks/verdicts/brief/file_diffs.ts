@@ -13,6 +13,7 @@ export interface FileDiff {
   readonly path: string;
   readonly header: string;
   readonly hunks: string;
+  readonly renamed: boolean;
   /** Of the new version. */
   readonly bytes: number;
   /** Why the new version's contents are not in the diff. */
@@ -32,7 +33,7 @@ async function versionOf(repository: Repository, path: string, mode: string, id:
   if (mode === ABSENT) return { text: null, bytes: 0 };
   if (mode === SUBMODULE) return { text: `submodule at ${id}\n`, bytes: 0, unread: "a submodule" };
   const blob = await repository.blob(id);
-  const shown = blob && asText(blob, path, mode);
+  const shown = blob && asText(blob, path);
   if (!blob || !shown) {
     const unread = blob ? `binary file, ${blob.length} bytes` : tooLarge(LIMITS.fileBytes);
     return { text: `${unread}, ${id}\n`, bytes: blob?.length ?? 0, unread };
@@ -79,7 +80,14 @@ export async function fileDiffs(repository: Repository, files: readonly FileChan
   const renamed = new Set(diffs.filter(({ from, to }) => from !== to).map(({ from }) => from));
 
   const shown: FileDiff[] = Array.from(moves, ([to, from]) => (
-    { path: textOfPath(to.path), header: headerOf(from, to).join("\n"), hunks: "", bytes: 0, unread: null }
+    {
+      path: textOfPath(to.path),
+      header: headerOf(from, to).join("\n"),
+      hunks: "",
+      renamed: true,
+      bytes: 0,
+      unread: null,
+    }
   ));
   for (const [index, edit] of edits.entries()) {
     if (renamed.has(index)) continue;
@@ -94,6 +102,7 @@ export async function fileDiffs(repository: Repository, files: readonly FileChan
       path: textOfPath(file.path),
       header: header.join("\n"),
       hunks: diff?.hunks ?? (isEdited ? "\\ the bytes differ, and read as the same text" : ""),
+      renamed: source !== edit,
       bytes: after.bytes,
       unread: isEdited ? after.unread ?? null : null,
     });

@@ -1,7 +1,7 @@
 // Lock files and generated files: the ones that a brief leaves out when it cannot hold everything.
 
-import { attributeAt } from "../../../git/attributes.ts";
 import type { Repository } from "../../../git/repository.ts";
+import { attributeIn, withScratch } from "../../../git/scratch.ts";
 
 const LOCK_FILES = new Set(
   `
@@ -19,7 +19,9 @@ export async function generatedAmong(
   base: string | null,
   paths: readonly string[],
 ): Promise<Set<string>> {
-  const marks = base === null ? [] : await attributeAt(repository, base, "linguist-generated", paths);
+  const marks = base === null
+    ? []
+    : await withScratch(repository, (run) => attributeIn(run, base, "linguist-generated", paths));
   return new Set(paths.filter((path, index) => {
     const mark = marks[index] ?? "unspecified";
     if (mark !== "unspecified") return mark === "set" || mark === "true";

@@ -30,6 +30,8 @@ export interface Cover {
   readonly rebased: boolean;
   /** Entries about this change that an earlier landing has used. */
   readonly spent: number;
+  /** Whether anyone could waive it. */
+  readonly hasOwners: boolean;
   /** For a run: the entries about those of its commits that were blocked by themselves. */
   readonly overtaken?: readonly SignedEntry[];
 }
@@ -93,7 +95,8 @@ export async function coverOf(
   span: Span,
   trailers: readonly SignedTrailer[] = [],
 ): Promise<Cover> {
-  const none = { gate, span, entries: [], trailers: [], approvals: 0, rebased: false, spent: 0 };
+  const hasOwners = inquiry.trusts.some(({ config }) => config.ledger?.owners.length);
+  const none = { gate, span, entries: [], trailers: [], approvals: 0, rebased: false, spent: 0, hasOwners };
   if (span.files.length === 0) return { ...none, state: "empty" };
   const [first] = inquiry.trusts;
   const exact = exactOf(gate, span);
@@ -120,7 +123,7 @@ export async function coverOf(
 
   const passing = entries.filter(({ entry }) => !isBlock(entry));
   const rebased = passing.length > 0 && passing.every(({ entry }) => entry.exact !== exact);
-  const found = { gate, span, entries, trailers, approvals: keys.size, rebased, spent };
+  const found = { gate, span, entries, trailers, approvals: keys.size, rebased, spent, hasOwners };
   const isBlocked = passing.length < entries.length || trailers.some(({ verdict }) => verdict.major > 0);
   const hasPassed = !isBlocked && keys.size >= (gate.approvals ?? 1);
   if (hasPassed) return { ...found, state: "signed" };

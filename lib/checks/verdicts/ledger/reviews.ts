@@ -123,7 +123,7 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
   exception("needed no entry, since its commits undo one another", ({ state }) => state === "empty");
   exception(
     "passed with files that the reviewer was not shown",
-    ({ entries }) => entries.some(({ unread }) => unread.length > 0),
+    ({ state, entries }) => state === "signed" && entries.some(({ unread }) => unread.length > 0),
   );
   for (const { gate, commit, entries } of reviews.filter(({ state }) => state === "waived")) {
     const waiver = entries.find(({ kind }) => kind === "waiver");

@@ -1,25 +1,37 @@
 // Puts trailers into a message file, and leaves every other byte as it was.
 
+import type { Cleanup, Committing } from "../../../git/committing.ts";
 import { toByteString } from "../../../text/encoding.ts";
+import { inEncoding } from "./charset.ts";
 import { agentCoauthors } from "./coauthors.ts";
 import { renderTrailer, type Verdict } from "./grammar.ts";
-import { cleanedMessage } from "./message.ts";
+import { type Message, messageAfter, SCISSORS, withChosenComment } from "./message.ts";
 import { gateOfKey } from "./readings.ts";
-import { trailersOf } from "./trailers.ts";
+import { bodyLength, NEWER_KEY, trailersOf } from "./trailers.ts";
 
 export interface Edit {
   /** Each replaces its gate's earlier lines. */
   readonly verdicts: readonly { readonly gate: string; readonly verdict: Verdict }[];
+  /** Gates whose lines go, with none in their place. */
+  readonly outdated?: readonly string[];
   /** When given, agent co-authors are dropped; these are the configured addresses. */
   readonly dropAgents?: readonly string[];
 }
 
+/** The number of the line that new trailers follow. Comments that git keeps are text, unless trailers stand above them. */
+function lastLineOf(message: Message): number {
+  const scissors = message.lines.findIndex(({ text }) => text === message.comment + SCISSORS);
+  const end = trailersOf(message).length > 0 ? bodyLength(message) : scissors < 0 ? message.lines.length : scissors;
+  return message.lines.slice(0, end).findLast(({ text }) => text !== "")?.number ?? 0;
+}
+
 /** `raw` and the result are byte strings. */
-export function editedMessage(raw: string, commentSetting: string, { verdicts, dropAgents }: Edit): string {
-  const comment = toByteString(commentSetting);
+export function editedMessage(raw: string, how: Cleanup & Pick<Committing, "encoding">, edit: Edit): string {
+  const { verdicts, outdated = [], dropAgents } = edit;
+  const cleanup = withChosenComment(raw, { ...how, comment: toByteString(how.comment) });
   const ending = /^[^\n]*\r\n/.test(raw) ? "\r\n" : "\n";
-  const before = cleanedMessage(raw, comment);
-  const gates = new Set(verdicts.map(({ gate }) => gate.toLowerCase()));
+  const before = messageAfter(raw, cleanup);
+  const gates = new Set([...verdicts.map(({ gate }) => gate), ...outdated].map((gate) => gate.toLowerCase()));
   const replaced = trailersOf(before).filter(({ key }) => gates.has(gateOfKey(key) ?? "")).flatMap(({ lines }) =>
     lines
   );
@@ -28,14 +40,17 @@ export function editedMessage(raw: string, commentSetting: string, { verdicts, d
   const lines = (raw.match(/[^\n]*\n|[^\n]+/g) ?? []).filter((_, index) => !dropped.has(index + 1));
   if (verdicts.length === 0) return lines.join("");
 
-  const message = cleanedMessage(lines.join(""), before.comment);
-  const end = message.lines.at(-1)?.number ?? 0;
+  const message = messageAfter(lines.join(""), cleanup);
+  const end = lastLineOf(message);
   const body = lines.slice(0, end).join("");
-  const added = verdicts.map(({ gate, verdict }) => toByteString(renderTrailer(gate, verdict)) + ending).join("");
+  const added = verdicts.map(({ gate, verdict }) => inEncoding(renderTrailer(gate, verdict), how.encoding) + ending)
+    .join("");
   const closed = body === "" ? ending : body.endsWith("\n") ? body : body + ending;
-  // Joining the last paragraph works only if git then reads all of the new lines as trailers.
-  const joins =
-    trailersOf(cleanedMessage(closed + added, before.comment)).length === trailersOf(message).length + verdicts.length;
+  // Joining the last paragraph works only if every git then reads all of the new lines as trailers.
+  const joined = messageAfter(closed + added, cleanup);
+  const joins = [undefined, NEWER_KEY].every((key) =>
+    trailersOf(joined, key).length === trailersOf(message, key).length + verdicts.length
+  );
   const rest = lines.slice(end);
   if (!joins && rest[0]?.trim() === "" && rest[1]?.trim() === "") rest.shift();
   return closed + (joins ? "" : ending) + added + rest.join("");

@@ -1,5 +1,7 @@
 // A commit message as lines, and a message file cleaned as git will clean it.
 
+import type { Cleanup } from "../../../git/committing.ts";
+
 export interface Line {
   readonly text: string;
   /** Its line number in the file or commit it came from. */
@@ -36,16 +38,34 @@ function chosenComment(lines: readonly Line[]): string {
   return /^[#;@!$%^&|:](?= |\t|$)/.exec(marked?.text ?? "")?.[0] ?? "#";
 }
 
-/** A message file cut at the scissors, without comment lines, trailing blanks or leading blank lines. */
-export function cleanedMessage(text: string, commentSetting = "#"): Message {
+export function withChosenComment(text: string, cleanup: Cleanup): Cleanup {
+  if (cleanup.comment.toLowerCase() !== "auto") return cleanup;
+  return { ...cleanup, comment: chosenComment(storedMessage(text).lines) };
+}
+
+/** What git will store of a message file, less trailing blanks and leading blank lines. */
+export function messageAfter(text: string, cleanup: Cleanup): Message {
   const { lines } = storedMessage(text);
-  const comment = commentSetting.toLowerCase() === "auto" ? chosenComment(lines) : commentSetting;
-  const cut = lines.findIndex(({ text }) => text === comment + SCISSORS);
+  const { comment } = withChosenComment(text, cleanup);
+  const cut = cleanup.cutsAtScissors ? lines.findIndex(({ text }) => text === comment + SCISSORS) : -1;
   const kept = (cut < 0 ? lines : lines.slice(0, cut))
-    .filter(({ text }) => !text.startsWith(comment))
+    .filter(({ text }) => !cleanup.stripsComments || !text.startsWith(comment))
     .map(({ text, number }) => ({ text: trimmedEnd(text), number }));
   const hasText = ({ text }: Line): boolean => text !== "";
-  return { lines: kept.slice(Math.max(0, kept.findIndex(hasText)), kept.findLastIndex(hasText) + 1), comment };
+  // Whoever reads the commit later does not know the author's comment character.
+  return { lines: kept.slice(Math.max(0, kept.findIndex(hasText)), kept.findLastIndex(hasText) + 1), comment: "#" };
 }
+
+/** A message file cut at the scissors, without comment lines, trailing blanks or leading blank lines. */
+export function cleanedMessage(text: string, commentSetting = "#"): Message {
+  const cleanup = withChosenComment(text, { comment: commentSetting, stripsComments: true, cutsAtScissors: true });
+  return { ...messageAfter(text, cleanup), comment: cleanup.comment };
+}
+
+/** Whether it is meant to vanish in `git rebase --autosquash`. If it does not, the range check refuses it. */
+export const awaitsAutosquash = (message: Message): boolean => /^(?:fixup|squash|amend)! /.test(titleOf(message));
+
+/** Such a commit carries the whole message of the one that it will reword, trailers included. */
+export const rewordsAnother = (message: Message): boolean => titleOf(message).startsWith("amend! ");
 
 export const titleOf = ({ lines }: Message): string => lines.find(({ text }) => !isBlank(text))?.text ?? "";

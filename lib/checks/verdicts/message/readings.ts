@@ -1,7 +1,7 @@
 // What a message says for each gate, before any token is verified.
 
 import { isGateName } from "../../../config/gate_name.ts";
-import { looksLikeVerdict, readVerdict, type Verdict } from "./grammar.ts";
+import { countOf, looksLikeVerdict, readVerdict, type Verdict } from "./grammar.ts";
 import type { Line, Message } from "./message.ts";
 import { trailersOf } from "./trailers.ts";
 
@@ -61,5 +61,28 @@ export function readGates(message: Message, declared: readonly string[]): GateRe
   return Array.from(names, ([key, gate]) => {
     const [lines, line] = [inBlock.get(key), elsewhere.get(key)];
     return lines ? readLines(gate, lines) : line ? { gate, state: "misplaced", line } : { gate, state: "absent" };
+  });
+}
+
+export interface Objection {
+  readonly gate: string;
+  readonly line: Line;
+  readonly major: number;
+  /** Null in an older spelling. */
+  readonly verdict: Verdict | null;
+  /** Indented, or in a list or a quotation, as a squash leaves the messages that it gathers. */
+  readonly quoted: boolean;
+}
+
+/** Each line with a major finding, wherever it stands and however it is spelled. */
+export function objectionsIn({ lines }: Message): Objection[] {
+  return lines.flatMap((line) => {
+    if (!/major=\+?0*[1-9]/.test(line.text)) return [];
+    const [, lead, key = "", value = ""] = /^([\s>*-]*)(reviewed-[a-z0-9-]+)[ \t]*:(.*)/i.exec(line.text) ?? [];
+    const gate = gateOfKey(key);
+    const major = countOf(/(?:^|\s)major=(\S+)/.exec(value)?.[1] ?? "");
+    const verdict = readVerdict(value);
+    if (gate === null || !major || ("fault" in verdict && !verdict.older)) return [];
+    return [{ gate, line, major, verdict: "fault" in verdict ? null : verdict, quoted: lead !== "" }];
   });
 }

@@ -11,11 +11,13 @@ export interface Trailer {
 }
 
 const KEY = /^([A-Za-z0-9-]+)[ \t]*:/;
+/** Since git 2.56, a line that starts with a URL is prose. */
+export const NEWER_KEY = /^([A-Za-z0-9-]+)(?!:\/\/)[ \t]*:/;
 const INDENTED = /^[ \t\r]/;
 const WRITTEN_BY_GIT = /^(?:Signed-off-by: |\(cherry picked from commit )/;
 
 /** How many lines come before the scissors, the closing comments and an old list of conflicts. */
-function bodyLength({ lines, comment }: Message): number {
+export function bodyLength({ lines, comment }: Message): number {
   let tail = 0;
   let conflicts = false;
   let index = 0;
@@ -31,7 +33,7 @@ function bodyLength({ lines, comment }: Message): number {
 }
 
 /** The last paragraph, unless it is the first, if it is all trailers or a quarter with one that git writes. */
-function blockOf(message: Message): readonly Line[] {
+function blockOf(message: Message, key: RegExp): readonly Line[] {
   const end = bodyLength(message);
   let [trailers, prose, folded, recognised, begun] = [0, 0, 0, false, false];
   for (let index = end - 1; index >= 0; index--) {
@@ -46,7 +48,7 @@ function blockOf(message: Message): readonly Line[] {
       begun = true;
       const byGit = WRITTEN_BY_GIT.test(text);
       recognised ||= byGit;
-      if (byGit || KEY.test(text)) [trailers, folded] = [trailers + 1, 0];
+      if (byGit || key.test(text)) [trailers, folded] = [trailers + 1, 0];
       else if (INDENTED.test(text)) folded++;
       else [prose, folded] = [prose + folded + 1, 0];
     }
@@ -56,16 +58,17 @@ function blockOf(message: Message): readonly Line[] {
 
 const trimmedStart = (text: string): string => text.replace(/^[ \t\r]+/, "");
 
-export function trailersOf(message: Message): Trailer[] {
+/** What any git has taken for a trailer stays one, so the older rule for a key is the default. */
+export function trailersOf(message: Message, key = KEY): Trailer[] {
   const found: { key: string; value: string; lines: [Line, ...Line[]] }[] = [];
   let open: typeof found[number] | undefined;
-  for (const line of blockOf(message)) {
+  for (const line of blockOf(message, key)) {
     if (open && (line.text === "" || INDENTED.test(line.text))) {
       open.value += ` ${trimmedStart(line.text)}`;
       open.lines.push(line);
       continue;
     }
-    const match = KEY.exec(line.text);
+    const match = key.exec(line.text);
     open = match?.[1] ? { key: match[1], value: line.text.slice(match[0].length), lines: [line] } : undefined;
     if (open) found.push(open);
   }

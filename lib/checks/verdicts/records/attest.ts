@@ -25,6 +25,7 @@ export interface Attestation extends Counts {
   readonly reviewer: string;
   readonly findings?: readonly Remark[];
   readonly transcript?: string | null;
+  readonly asked?: string;
   readonly rubric?: string;
   readonly unread?: readonly string[];
 }
@@ -99,6 +100,7 @@ export async function attest(
       files: versionsIn(change),
       findings: [...review.findings ?? []],
       transcript: review.transcript ?? null,
+      asked: review.asked,
       rubric: review.rubric,
       unread: review.unread && [...review.unread],
     };

@@ -3,18 +3,20 @@
 import * as z from "zod/mini";
 import type { Change } from "../../../git/change.ts";
 import type { Repository } from "../../../git/repository.ts";
-import { withLock, writeAtomically } from "../../../runtime/files.ts";
+import { exists, withLock, writeAtomically } from "../../../runtime/files.ts";
 import { once } from "../../../runtime/memoized.ts";
-import { fromByteString } from "../../../text/encoding.ts";
+import { causeOf, Refusal } from "../../../runtime/refusal.ts";
+import { decodeText, fromByteString, lossyText } from "../../../text/encoding.ts";
 import { parseJson } from "../../../text/json.ts";
 import { parseShape } from "../../../text/shape.ts";
-import { readText } from "../../../tree/tree.ts";
-import { workTree } from "../../../tree/work_tree.ts";
 import type { Verdict } from "../message/grammar.ts";
 import { remarkSchema } from "./remarks.ts";
 
 const FILE = "diary.jsonl";
 const KEPT = 200;
+/** A verdict lists every file of its change, so fewer are kept of very large ones. */
+const KEPT_LENGTH = 16 * 1024 * 1024;
+const ALWAYS_KEPT = 20;
 
 const entrySchema = z.object({
   version: z.literal(1),
@@ -34,7 +36,8 @@ const entrySchema = z.object({
   files: z.array(z.tuple([z.string(), z.string()])),
   findings: z.array(remarkSchema(false)),
   transcript: z.nullable(z.string()),
-  /** Only a review that `run` asked for has these: the digest of its rubric, and the files that it was not shown. */
+  /** Only a review that `run` asked for has these: digests of who was asked and of the rubric, and the files not shown. */
+  asked: z.optional(z.string()),
   rubric: z.optional(z.string()),
   unread: z.optional(z.array(z.string())),
 });
@@ -44,9 +47,22 @@ export type DiaryEntry = z.output<typeof entrySchema>;
 export const versionsIn = ({ files }: Change): [string, string][] =>
   files.map((file) => [file.path, `${file.oldMode} ${file.oldId} ${file.newMode} ${file.newId}`]);
 
+/** Neither its size nor a bad byte hides it: the next write would then lose it all. */
 async function linesOf(repository: Repository): Promise<string[]> {
-  const text = await readText(workTree(repository.gitDir, false), `countersign/${FILE}`);
-  return typeof text === "string" ? text.split("\n").filter((line) => line.trim() !== "") : [];
+  const path = repository.privatePath(FILE);
+  if (!exists(path) || !Deno.lstatSync(path).isFile) return [];
+  const bytes = await Deno.readFile(path).catch((error) => {
+    throw new Refusal(`cannot read ${path}: ${causeOf(error)}`);
+  });
+  const text = decodeText(bytes);
+  return (typeof text === "string" ? text : lossyText(bytes)).split("\n").filter((line) => line.trim() !== "");
+}
+
+function latestOf(lines: readonly string[]): string[] {
+  const kept = lines.slice(-KEPT);
+  let length = kept.reduce((sum, line) => sum + line.length, 0);
+  while (length > KEPT_LENGTH && kept.length > ALWAYS_KEPT) length -= kept.shift()?.length ?? 0;
+  return kept;
 }
 
 /** A damaged line is passed over, and left in the file. */
@@ -69,7 +85,7 @@ export function appendToDiary(
   return withLock(repository.privatePath("diary.lock"), async () => {
     const lines = await linesOf(repository);
     const entry = await next(entriesOf(lines));
-    writeAtomically(repository.privatePath(FILE), `${[...lines.slice(1 - KEPT), JSON.stringify(entry)].join("\n")}\n`);
+    writeAtomically(repository.privatePath(FILE), `${latestOf([...lines, JSON.stringify(entry)]).join("\n")}\n`);
     return entry;
   });
 }

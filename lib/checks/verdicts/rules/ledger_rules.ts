@@ -37,10 +37,16 @@ function whyMissing({ gate, approvals, entries, spent }: Cover): string {
   return "the ledger has no review of this change";
 }
 
-function blockFindings({ gate, span, entries, trailers }: Cover, flags: string, hasLanded: boolean): Finding[] {
+function blockFindings(
+  { gate, span, entries, trailers, hasOwners }: Cover,
+  flags: string,
+  hasLanded: boolean,
+): Finding[] {
   const mend = hasLanded ? "it has landed, so mend it in a new change, and" : "mend it, which makes another change, or";
-  const help =
-    `${mend} have an owner run \`countersign waive ${gate.name} ${flags} --reviewer NAME --reason TEXT --key FILE\``;
+  const waiver = hasOwners
+    ? `have an owner run \`countersign waive ${gate.name} ${flags} --reviewer NAME --reason TEXT --key FILE\``
+    : "have it waived, for which the policy that it lands under must name ledger.owners";
+  const help = `${mend} ${waiver}`;
   const at = { commit: span.head };
   const plain = (verdict: Counts & { reviewer: string }): Finding =>
     finding(

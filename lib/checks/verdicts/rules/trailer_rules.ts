@@ -8,8 +8,9 @@ import { type Demands, findGate } from "../demands.ts";
 import { agentCoauthors } from "../message/coauthors.ts";
 import { keyOf, renderCounts, totalOf } from "../message/grammar.ts";
 import { type Line, type Message, titleOf } from "../message/message.ts";
-import { type Claimed, type GateReading, readGates } from "../message/readings.ts";
+import { type Claimed, type GateReading, type Objection, objectionsIn, readGates } from "../message/readings.ts";
 import type { GateResult } from "../outcome.ts";
+import { isOurs } from "../token/token.ts";
 import { type JudgedChange, judgeToken, type Pass, TOKEN_RULES } from "./token_rules.ts";
 
 export const TRAILER_RULES = rulesOf("verdicts", {
@@ -53,12 +54,14 @@ export const TRAILER_RULES = rulesOf("verdicts", {
 
 const finding = findingOf({ ...TRAILER_RULES, ...TOKEN_RULES });
 
+export const OLDER_SPELLING_HELP = "set `verdicts.since` to the last commit with an older spelling";
+
 /** A message, and the change that it is about. */
 export interface Candidate extends JudgedChange {
   readonly message: Message;
   readonly place: Pick<Place, "file" | "commit">;
-  /** For a message file: whether nothing is staged, so that it can only be meant for an amended commit. */
-  rewords?(): Promise<boolean>;
+  /** For a message file: whether it is meant for a commit that replaces HEAD. */
+  readonly amends?: boolean;
 }
 
 export interface Judgement {
@@ -89,14 +92,14 @@ function blockIn(gate: string, claims: readonly Claimed[]): { message: string; l
 }
 
 /** The command that has this very change reviewed. Undefined for a fault that no review mends. */
-async function helpFor(code: Failure["code"], gate: string, candidate: Candidate, demands: Demands) {
+function helpFor(code: Failure["code"], gate: string, candidate: Candidate, demands: Demands): string | undefined {
   const { commit } = candidate.place;
   const run = (...change: string[]): string =>
     `\`${["countersign run verdicts", ...change, ...demands.runFlags(gate)].join(" ")}\``;
   if (code === "verdict_blocked") {
     return commit
       ? `mend what the reviewer found in that commit; ${run("--rev COMMIT")} then prints its new line`
-      : `mend what the reviewer found, stage it, and run ${run()}`;
+      : `mend what the reviewer found, stage it, and run ${candidate.amends ? run("--amend") : run()}`;
   }
   if (
     code !== "verdict_missing" && code !== "verdict_stale" && code !== "verdict_unbound" && code !== "verdict_unsigned"
@@ -106,7 +109,7 @@ async function helpFor(code: Failure["code"], gate: string, candidate: Candidate
   if (commit) {
     return `have it reviewed with ${run(`--rev ${shortId(commit)}`)}, and put the line that it prints in the message`;
   }
-  return await candidate.rewords?.()
+  return candidate.amends
     ? `have it reviewed with ${run("--amend")}`
     : `stage the change, and have it reviewed with ${run()}`;
 }
@@ -124,9 +127,7 @@ async function judgeGate(candidate: Candidate, demands: Demands, reading: GateRe
     return { code: "verdict_misplaced", line: reading.line, message };
   }
   if (reading.state === "malformed") {
-    const help = reading.older
-      ? "let `countersign attest` write the line; if this is an older spelling in history, set `verdicts.since` to the last such commit"
-      : undefined;
+    const help = reading.older && candidate.place.commit ? OLDER_SPELLING_HELP : undefined;
     return { code: "verdict_malformed", line: reading.line, message: `${keyOf(gate)}: ${reading.fault}`, help };
   }
   const block = blockIn(gate, reading.claims);
@@ -141,6 +142,19 @@ async function judgeGate(candidate: Candidate, demands: Demands, reading: GateRe
   return weakest;
 }
 
+function blockedBy({ gate, major, verdict }: Objection): string {
+  return `${keyOf(gate)}: ${
+    verdict ? clipped(verdict.reviewer) : "a line in an older spelling"
+  } blocks this change (major=${major})`;
+}
+
+/** One of our tokens says which change it is about. Any other line is about this one, unless it is quoted. */
+async function strayBlock(candidate: Candidate, demands: Demands, objection: Objection): Promise<boolean> {
+  const { gate, verdict, quoted } = objection;
+  if (!verdict || !isOurs(verdict.token)) return !quoted;
+  return await candidate.fit(gate, verdict, findGate(demands.gates, gate)?.paths ?? null) !== null;
+}
+
 export async function judge(candidate: Candidate, demands: Demands): Promise<Judgement> {
   const { gates, findings }: Judgement = { gates: [], findings: [] };
   for (const reading of readGates(candidate.message, demands.gates.map(({ name }) => name))) {
@@ -149,10 +163,24 @@ export async function judge(candidate: Candidate, demands: Demands): Promise<Jud
     const { gate } = reading;
     const verdicts = reading.state === "read" ? reading.claims.map(({ verdict }) => verdict) : [];
     if ("code" in result) {
-      const help = result.help ?? await helpFor(result.code, gate, candidate, demands);
+      const help = result.help ?? helpFor(result.code, gate, candidate, demands);
       findings.push(finding(result.code, gate, result.message, placeOf(candidate, result.line), { help }));
       gates.push({ gate, verdicts, standing: result.code, rebased: false });
     } else gates.push({ gate, verdicts, standing: result.standing, rebased: result.rebased });
+  }
+  for (const objection of objectionsIn(candidate.message)) {
+    const index = gates.findIndex(({ gate }) => gate.toLowerCase() === objection.gate);
+    const own = gates[index];
+    if (own?.standing === "verdict_blocked" || !await strayBlock(candidate, demands, objection)) continue;
+    const gate = own?.gate ?? objection.gate;
+    const help = helpFor("verdict_blocked", gate, candidate, demands);
+    findings.push(finding("verdict_blocked", gate, blockedBy(objection), placeOf(candidate, objection.line), { help }));
+    gates[own ? index : gates.length] = {
+      gate,
+      verdicts: own?.verdicts ?? [],
+      standing: "verdict_blocked",
+      rebased: false,
+    };
   }
   return { gates, findings: [...findings, ...coauthorFindings(candidate, demands)] };
 }
@@ -175,14 +203,21 @@ export function judgeHistory(commit: string, message: Message, keepsBlockers: bo
   const readings = readGates(message, []);
   const at = (line: Line): Place => placeOf({ place: { commit } }, line);
   const findings: Finding[] = [];
+  const objections = objectionsIn(message).filter(({ verdict, quoted }) => verdict === null && !quoted);
   const older = readings.find((reading) => reading.state === "malformed");
   if (older) {
-    const text = `${keyOf(older.gate)} is in an older spelling: ${older.fault}`;
+    const majors = objections.length > 0
+      ? `; it declares major=${objections.reduce((sum, { major }) => sum + major, 0)}`
+      : "";
+    const text = `${keyOf(older.gate)} is in an older spelling: ${older.fault}${majors}`;
     findings.push(finding("verdict_legacy", older.gate, text, at(older.line)));
   }
   for (const reading of keepsBlockers ? readings : []) {
     const block = reading.state === "read" ? blockIn(reading.gate, reading.claims) : null;
     if (block) findings.push(finding("verdict_blocked", reading.gate, block.message, at(block.line)));
+  }
+  for (const objection of keepsBlockers ? objections.slice(0, 1) : []) {
+    findings.push(finding("verdict_blocked", objection.gate, blockedBy(objection), at(objection.line)));
   }
   return { gates: [], findings };
 }
