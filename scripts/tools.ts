@@ -37,6 +37,7 @@ Deno.mkdirSync(links, { recursive: true });
 for (const [name, version] of Object.entries(CONDA)) {
   if (!has(name) && has("micromamba")) Deno.symlinkSync(await condaProgram(name, version), join(links, name));
 }
+if (has("micromamba")) Deno.symlinkSync(await condaProgram("git", "2.56.0"), join(links, "git-newest"));
 for (const [name, version] of Object.entries(NPM)) {
   if (!has(name) && has("npm")) Deno.symlinkSync(await npmProgram(name, version), join(links, name));
 }

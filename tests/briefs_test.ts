@@ -91,7 +91,7 @@ Deno.test("a change past the limit is reviewed in parts, passes only if each doe
 
 Deno.test("no part is past its size, and together they hold every character", () => {
   const line = fc.array(fc.constantFrom("a", "é", "😀", "```", "word ".repeat(40)), { maxLength: 30 });
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(fc.array(line, { minLength: 1 }), { minLength: 1 }), (files) => {
       const diffs = files.map((lines) => (
         { title: "The change", header: "--- a", hunks: lines.map((words) => `+${words.join("")}`).join("\n") }

@@ -94,7 +94,12 @@ const BLOCKER = "blocker_removed search:leak";
 
 comparisons(intentsCheck, PLAN, [
   ["a deleted plan loses its intent and its blocker", NO_PLAN, BLOCKER, "intent_removed search"],
-  ["a cancelled intent is a removal", { [at("intent")]: `${INTENT}cancelled: true\n` }, "intent_removed search"],
+  [
+    "a cancelled intent is a removal",
+    { [at("intent")]: `${INTENT}cancelled: true\n` },
+    BLOCKER,
+    "intent_removed search",
+  ],
   ["a renamed intent keeps its blocker", { ...NO_PLAN, ...RENAMED_PLAN }],
   ["a blocker cannot move away from a live intent", { ...RENAMED_PLAN, ...critique(/findings:[^]*/, "") }, BLOCKER],
   ["a dropped criterion is a removal", { [at("intent")]: INTENT }, "criterion_removed search#safe"],

@@ -52,7 +52,7 @@ Deno.test("the table of codes is the registry's", () => {
 
 Deno.test("the reference lists exactly the config's keys", () => {
   const keysOf = ({ properties, items }, path) =>
-    properties
+    properties && !path.endsWith("[].reviewer")
       ? Object.entries(properties).flatMap(([key, schema]) => keysOf(schema, path ? `${path}.${key}` : key))
       : [path, ...items?.properties ? keysOf(items, `${path}[]`) : []];
   const section = root.read("docs/reference.md").split("\n## ").find((text) => text.startsWith("Config"));

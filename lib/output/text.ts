@@ -48,12 +48,16 @@ function block(found: Finding, paint: Paint): string {
 export function renderText(result: CheckResult, colour = false): string {
   const paint = painter(colour);
   const older = result.findings.filter(({ help }) => help.startsWith(SINCE_ADVICE));
-  const repeats = new Set(older.slice(1));
+  const repeats = new Set(older.slice(1).filter(({ sentence }) => !sentence.includes("major=")));
   const shown = printable(result.findings.filter((found) => !repeats.has(found)));
   const unshown = result.findings.length - repeats.size - shown.length;
   const notes = [
     ...repeats.size > 0
-      ? [`${older.length} trailers are in an older spelling, and one is shown; ${older[0]?.help}`]
+      ? [
+        `${older.length} trailers are in an older spelling, and ${older.length - repeats.size} shown; ${
+          older[0]?.help
+        }`,
+      ]
       : [],
     ...unshown ? [`${unshown} more findings are not shown; --format json lists them all`] : [],
     ...result.notes,

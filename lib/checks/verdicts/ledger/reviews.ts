@@ -104,7 +104,7 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
     const rounds = [
       ...new Map(all.flatMap(({ entries, earlier }) => [...entries, ...earlier]).map((entry) => [entry.file, entry]))
         .values(),
-    ].filter(({ kind }) => kind === "verdict");
+    ].filter(({ kind }) => kind !== "waiver");
     if (rounds.length === 0) continue;
     const reviewers = tally(passed.flatMap(({ entries }) => entries));
     const carried = all.reduce((total, review) => total + review.carried.length, 0);

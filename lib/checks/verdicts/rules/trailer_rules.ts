@@ -91,6 +91,15 @@ function blockIn(gate: string, claims: readonly Claimed[]): { message: string; l
   return { message, line: blocker.line };
 }
 
+/** What the lines in an older spelling say that blocks, as the end of a sentence. */
+function declaredMajors(message: Message, gate?: string): string {
+  const older = objectionsIn(message).filter((line) => line.verdict === null && !line.quoted);
+  const majors = older.filter((line) => gate === undefined || line.gate === gate.toLowerCase()).map(({ major }) =>
+    major
+  );
+  return majors.length === 0 ? "" : `; it declares major=${majors.reduce((sum, major) => sum + major)}`;
+}
+
 /** The command that has this very change reviewed. Undefined for a fault that no review mends. */
 function helpFor(code: Failure["code"], gate: string, candidate: Candidate, demands: Demands): string | undefined {
   const { commit } = candidate.place;
@@ -128,7 +137,13 @@ async function judgeGate(candidate: Candidate, demands: Demands, reading: GateRe
   }
   if (reading.state === "malformed") {
     const help = reading.older && candidate.place.commit ? OLDER_SPELLING_HELP : undefined;
-    return { code: "verdict_malformed", line: reading.line, message: `${keyOf(gate)}: ${reading.fault}`, help };
+    const majors = reading.older ? declaredMajors(candidate.message, gate) : "";
+    return {
+      code: "verdict_malformed",
+      line: reading.line,
+      message: `${keyOf(gate)}: ${reading.fault}${majors}`,
+      help,
+    };
   }
   const block = blockIn(gate, reading.claims);
   if (block) return { code: "verdict_blocked", ...block };
@@ -171,7 +186,8 @@ export async function judge(candidate: Candidate, demands: Demands): Promise<Jud
   for (const objection of objectionsIn(candidate.message)) {
     const index = gates.findIndex(({ gate }) => gate.toLowerCase() === objection.gate);
     const own = gates[index];
-    if (own?.standing === "verdict_blocked" || !await strayBlock(candidate, demands, objection)) continue;
+    const isReported = ["verdict_blocked", "verdict_misplaced", "verdict_malformed"].includes(own?.standing ?? "");
+    if (isReported || !await strayBlock(candidate, demands, objection)) continue;
     const gate = own?.gate ?? objection.gate;
     const help = helpFor("verdict_blocked", gate, candidate, demands);
     findings.push(finding("verdict_blocked", gate, blockedBy(objection), placeOf(candidate, objection.line), { help }));
@@ -206,10 +222,7 @@ export function judgeHistory(commit: string, message: Message, keepsBlockers: bo
   const objections = objectionsIn(message).filter(({ verdict, quoted }) => verdict === null && !quoted);
   const older = readings.find((reading) => reading.state === "malformed");
   if (older) {
-    const majors = objections.length > 0
-      ? `; it declares major=${objections.reduce((sum, { major }) => sum + major, 0)}`
-      : "";
-    const text = `${keyOf(older.gate)} is in an older spelling: ${older.fault}${majors}`;
+    const text = `${keyOf(older.gate)} is in an older spelling: ${older.fault}${declaredMajors(message)}`;
     findings.push(finding("verdict_legacy", older.gate, text, at(older.line)));
   }
   for (const reading of keepsBlockers ? readings : []) {
