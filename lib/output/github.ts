@@ -4,7 +4,7 @@ import type { Finding } from "../findings/finding.ts";
 import type { CheckResult } from "../project/audit.ts";
 import { clipped } from "../text/wording.ts";
 import { inert, oneLine } from "./inert.ts";
-import { fullText, printable, printableRemarks, remarkText, summaryOf, whereOf } from "./summary.ts";
+import { fullText, placedRemarkText, printable, printableRemarks, summaryOf, whereOf } from "./summary.ts";
 
 /** A step's summary may hold 1 MiB. */
 const SUMMARY_ROWS = 200;
@@ -17,17 +17,26 @@ function command(name: string, properties: Record<string, unknown>, text: string
   return `::${name} ${given.map(([key, value]) => `${key}=${property(String(value))}`).join(",")}::${data(text)}\n`;
 }
 
+/** The log shows only the message, and a step keeps only ten annotations, so the message says where as well. */
 function annotation(found: Finding): string {
   const { file, line, column } = found;
-  return command(found.level, { file, line: file && line, col: file && column, title: found.code }, fullText(found));
+  const properties = { file, line: file && line, col: file && column, title: found.code };
+  return command(found.level, properties, `${whereOf(found)}: ${found.code}: ${fullText(found)}`);
+}
+
+/** A plain line of the log. It starts with the level, so that no file name is taken for a command. */
+function logLine(found: Finding): string {
+  return `${oneLine(`${found.level}: ${whereOf(found)}: ${found.code}`)}\n`;
 }
 
 export function renderGitHub(result: CheckResult): string {
   const notices = [...result.notes, summaryOf(result)].map((note) => `::notice title=countersign::${data(note)}\n`);
   const remarks = printableRemarks(result).map((remark) =>
-    command("notice", { file: remark.file, line: remark.line, title: remark.gate }, remarkText(remark))
+    command("notice", { file: remark.file, line: remark.line, title: remark.gate }, placedRemarkText(remark))
   );
-  return [...printable(result.findings).map(annotation), ...remarks, ...notices].join("");
+  const annotated = new Set(printable(result.findings));
+  const findings = result.findings.map((found) => annotated.has(found) ? annotation(found) : logLine(found));
+  return [...findings, ...remarks, ...notices].join("");
 }
 
 /** Inside `<code>`, with every mark as an entity, nothing becomes a link, a mention or a table's edge. */

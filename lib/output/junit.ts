@@ -13,13 +13,26 @@ const xml = (text: string): string =>
     (char) => `&#${char.charCodeAt(0)};`,
   );
 
-function testCase(found: Finding, fails: boolean): string {
-  const name = `${found.code} ${found.subject}${found.commit ? ` ${shortId(found.commit)}` : ""}`;
+/** Each finding with a name of its own, as XML. GitLab keeps only the first of the cases that share one. */
+function named(findings: readonly Finding[]): [Finding, string][] {
+  const seen = new Map<string, number>();
+  return findings.map((found) => {
+    const about = xml(found.commit ? `${found.subject} ${shortId(found.commit)}` : found.subject);
+    const key = `${found.code} ${about}`;
+    const occurrence = (seen.get(key) ?? 0) + 1;
+    seen.set(key, occurrence);
+    // The number stands by the code, where no subject can imitate it.
+    return [found, occurrence === 1 ? key : `${found.code}#${occurrence} ${about}`];
+  });
+}
+
+function testCase(found: Finding, name: string, fails: boolean): string {
+  const file = found.file === null ? "" : ` file="${xml(found.file)}"`;
   const body = xml(`${whereOf(found)}: ${fullText(found)}`);
   const outcome = fails
     ? `<failure type="${found.code}" message="${xml(found.sentence)}">${body}</failure>`
     : `<system-out>warning: ${body}</system-out>`;
-  return `<testcase classname="countersign.${found.check}" name="${xml(name)}">${outcome}</testcase>`;
+  return `<testcase classname="countersign.${found.check}" name="${name}"${file}>${outcome}</testcase>`;
 }
 
 export function renderJUnit(result: CheckResult): string {
@@ -27,7 +40,7 @@ export function renderJUnit(result: CheckResult): string {
   const suites = CHECKS.flatMap((check) => {
     const findings = result.findings.filter((found) => found.check === check);
     if (findings.length === 0 && !result.ran.includes(check)) return [];
-    const cases = findings.map((found) => testCase(found, fails(found)));
+    const cases = named(findings).map(([found, name]) => testCase(found, name, fails(found)));
     if (cases.length === 0) cases.push(`<testcase classname="countersign.${check}" name="no findings"/>`);
     return [{ check, cases, failures: findings.filter(fails).length }];
   });

@@ -8,33 +8,44 @@ import { VERSION } from "../runtime/version.ts";
 import { inertJson } from "./inert.ts";
 import { fileAndLine, fullText, summaryOf } from "./summary.ts";
 
-/** In a SARIF message, `[text](target)` is a link. */
-const plain = (text: string): { text: string } => ({ text: text.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]") });
+/** In a SARIF message, `[text](target)` is a link and `{0}` a placeholder. */
+function plain(text: string): { text: string } {
+  return { text: text.replace(/\[([^[\]]*)\](?=\()/g, "\\[$1\\]").replace(/[{}]/g, "$&$&") };
+}
 
-function physicalLocationOf(file: string, line: number, column: number) {
+type Span = Partial<Pick<Finding, "line" | "column" | "endLine" | "endColumn">>;
+
+/** GitHub requires all four numbers. Where no end is known, the region is the point at its start. */
+function regionOf(span: Span) {
+  const startLine = span.line ?? 1;
+  const startColumn = span.column ?? 1;
+  const endLine = span.endLine ?? startLine;
+  const least = endLine === startLine ? startColumn : 1;
+  return { startLine, startColumn, endLine, endColumn: Math.max(span.endColumn ?? least, least) };
+}
+
+function physicalLocationOf(file: string, span: Span) {
   const uri = file.toWellFormed().split("/").map(encodeURIComponent).join("/");
-  return { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: { startLine: line, startColumn: column } };
+  return { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region: regionOf(span) };
 }
 
 function locationOf(found: Finding) {
-  const { file, line } = fileAndLine(found);
-  const column = found.file === null ? 1 : found.column ?? 1;
   return {
-    physicalLocation: physicalLocationOf(file, line, column),
+    physicalLocation: physicalLocationOf(fileAndLine(found).file, found.file === null ? {} : found),
     logicalLocations: found.commit ? [{ name: found.commit, kind: "commit" }] : undefined,
   };
 }
 
-function relatedLocationOf({ label, file, line, column }: Related, id: number) {
-  return { id, physicalLocation: physicalLocationOf(file, line ?? 1, column ?? 1), message: plain(label) };
+function relatedLocationOf(related: Related, id: number) {
+  return { id, physicalLocation: physicalLocationOf(related.file, related), message: plain(related.label) };
 }
 
 export function renderSarif(result: CheckResult): string {
   const rules = Object.entries(CODES).map(([id, { check, level, what, why, mend }]) => ({
     id,
-    shortDescription: { text: what },
-    fullDescription: { text: `${what} ${why}` },
-    help: { text: `${why} To mend it, ${mend}.` },
+    shortDescription: plain(what),
+    fullDescription: plain(`${what} ${why}`),
+    help: plain(`${why} To mend it, ${mend}.`),
     defaultConfiguration: { level },
     properties: { tags: [check] },
   }));
@@ -45,7 +56,8 @@ export function renderSarif(result: CheckResult): string {
     message: plain(fullText(found)),
     locations: [locationOf(found)],
     relatedLocations: found.related.length > 0 ? found.related.map(relatedLocationOf) : undefined,
-    partialFingerprints: { "countersign/v1": fingerprint },
+    // GitHub reads only the second. Left to itself it hashes the line, which every commit's findings share.
+    partialFingerprints: { "countersign/v1": fingerprint, primaryLocationLineHash: `${fingerprint}:1` },
     properties: { subject: found.subject },
   }));
   const notices = [...result.notes, summaryOf(result)].map((note) => ({ level: "note", message: plain(note) }));

@@ -50,5 +50,10 @@ export function printable(findings: readonly Finding[], most: number = LIMITS.fi
 export const remarkText = ({ gate, reviewer, severity, message }: Remarked): string =>
   `${severity}, by ${clipped(reviewer)} for ${gate}: ${clipped(message, 1000)}`;
 
+export function placedRemarkText(remark: Remarked): string {
+  const where = [remark.file, remark.line].filter(Boolean).join(":");
+  return where ? `${where}: ${remarkText(remark)}` : remarkText(remark);
+}
+
 export const printableRemarks = ({ ledger }: CheckResult): readonly Remarked[] =>
   ledger?.remarks.slice(0, LIMITS.findingsPrinted) ?? [];

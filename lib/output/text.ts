@@ -4,7 +4,7 @@ import { type Finding, SINCE_ADVICE } from "../findings/finding.ts";
 import type { CheckResult } from "../project/audit.ts";
 import { clipped } from "../text/wording.ts";
 import { oneLine } from "./inert.ts";
-import { printable, printableRemarks, remarkText, summaryOf, whereOf } from "./summary.ts";
+import { placedRemarkText, printable, printableRemarks, summaryOf, whereOf } from "./summary.ts";
 
 const STYLES = { bold: "1", red: "1;31", yellow: "1;33", green: "1;32", dim: "2", removed: "31", added: "32" };
 const WIDTH = 110;
@@ -62,10 +62,7 @@ export function renderText(result: CheckResult, colour = false): string {
     ...unshown ? [`${unshown} more findings are not shown; --format json lists them all`] : [],
     ...result.notes,
   ];
-  const remarks = printableRemarks(result).map((remark) => {
-    const where = [remark.file, remark.line].filter(Boolean).join(":");
-    return `${oneLine(`${where ? `${where}: ` : ""}${remarkText(remark)}`)}\n`;
-  });
+  const remarks = printableRemarks(result).map((remark) => `${oneLine(placedRemarkText(remark))}\n`);
   return shown.map((found) => block(found, paint)).join("") + remarks.join("") +
     notes.map((note) => `note: ${oneLine(note)}\n`).join("") +
     `${paint(result.ok ? "green" : "red", summaryOf(result))}\n`;
