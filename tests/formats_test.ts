@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import sarifSchema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json" with { type: "json" };
 import Ajv from "ajv-draft-04";
 import { CODES } from "../lib/mod.ts";
+import { LIMITS } from "../lib/runtime/limits.ts";
+import { openFixture } from "./support/fixture.ts";
 import { HOSTILE, HOSTILE_FILE, hostileProject } from "./support/hostile.ts";
 import { Project, testWith } from "./support/project.ts";
 import { ruleFiles } from "./support/rules.ts";
@@ -44,6 +46,60 @@ Deno.test("SARIF fits its schema, with every rule, and a location and a fingerpr
   assert.doesNotMatch(uris.join(""), /[ <>"#:]/);
   assert.doesNotMatch(results.map(({ message }) => message.text).join(), /[^\\]\]\(javascript/);
   assert.equal(new Set(results.map((result) => result.partialFingerprints["countersign/v1"])).size, results.length);
+});
+
+Deno.test("SARIF has what GitHub reads: its fingerprint, whole regions, and no brace that is a placeholder", () => {
+  const { results, tool } = JSON.parse(output("sarif").stdout).runs[0];
+  const hashes = results.map((result) => result.partialFingerprints.primaryLocationLineHash);
+  assert.equal(new Set(hashes.filter(Boolean)).size, results.length);
+  for (const { physicalLocation } of results.flatMap((one) => [...one.locations, ...one.relatedLocations ?? []])) {
+    const { startLine, startColumn, endLine, endColumn } = physicalLocation.region;
+    assert.ok(endLine > startLine ? endColumn >= 1 : endLine === startLine && endColumn >= startColumn);
+  }
+  const messages = tool.driver.rules.flatMap((rule) => [rule.shortDescription, rule.fullDescription, rule.help]);
+  const texts = [...messages, ...results.map(({ message }) => message)].map(({ text }) => text).join("\n");
+  assert.match(texts, /\{\{anchor\}\}/);
+  assert.doesNotMatch(texts.replace(/\{\{|\}\}/g, ""), /[{}]/);
+});
+
+Deno.test("a forge gets paths from the top of the repository, and fingerprints that tell its folders apart", () => {
+  const twice = { "a.md": "{anchor}`a.b` A rule.\n", "b.md": "{anchor}`a.b` Again.\n" };
+  const inFolder = (folder) => Object.entries(twice).map(([name, text]) => [`${folder}/${name}`, text]);
+  const packages = Project.repo(Object.fromEntries([...inFolder("pkg/one"), ...inFolder("pkg/two")]));
+  const printed = (folder, format) => packages.run("check", folder, "--format", format).stdout;
+  const places = {
+    github: /(?<=file=)[^,]*/g,
+    sarif: /(?<="uri": ")[^"]*/g,
+    gitlab: /(?<="path": ")[^"]*/g,
+    junit: /(?<=file=")[^"]*/g,
+  };
+  for (const [format, place] of Object.entries(places)) {
+    assert.deepEqual(
+      new Set(printed("pkg/one", format).match(place)),
+      new Set(["pkg/one/a.md", "pkg/one/b.md"]),
+      format,
+    );
+  }
+  assert.equal(packages.check("pkg/one").findings[0].file, "a.md");
+  const issues = ["pkg/one", "pkg/two"].flatMap((folder) => JSON.parse(printed(folder, "gitlab")));
+  assert.equal(new Set(issues.map(({ fingerprint }) => fingerprint)).size, issues.length);
+});
+
+Deno.test("GitHub's log, which shows no properties, has the place of every finding", () => {
+  const count = LIMITS.findingsPrinted + 3;
+  const many = new Project({
+    "spec.md": Array.from({ length: count }, (_, at) => `{anchor}\`a.r${at}\` A rule.\n\n`).join(""),
+  });
+  const log = many.run("check", "--format", "github").stdout.replace(/^::\w+ [^:]*::/gm, "");
+  assert.equal(new Set(log.match(/spec\.md:\d+:\d+: validation_missing/g)).size, count);
+});
+
+Deno.test("findings with one code and subject have JUnit names of their own", () => {
+  const { project: plan } = openFixture("intents/record_unknown_key--near-miss");
+  const alike = plan.check().findings.map(({ code, subject }) => `${code} ${subject}`);
+  assert.ok(new Set(alike).size < alike.length);
+  const names = plan.run("check", "--format", "junit").stdout.match(/<testcase classname="[^"]*" name="[^"]*"/g);
+  assert.equal(new Set(names).size, alike.length);
 });
 
 Deno.test("a fingerprint outlives an edit above its finding", () => {

@@ -2,6 +2,7 @@
 
 import { isAbsolute, relative } from "node:path";
 import { BASELINE_FILE } from "../../config/config.ts";
+import { placedFor } from "../../output/forge_paths.ts";
 import { FORMATS } from "../../output/formats.ts";
 import { renderStepSummary } from "../../output/github.ts";
 import { renderText } from "../../output/text.ts";
@@ -32,14 +33,12 @@ function withRelativeMessage(options: CheckOptions, root: string): CheckOptions 
 
 export async function check(args: Arguments, io: Io): Promise<number> {
   const options = await selectionOf(args, io);
-  const result = await withProject(
-    options,
-    (project) =>
-      args.has("write-baseline")
-        ? acceptAll(project, options, io)
-        : audit(project, withRelativeMessage(options, project.root)),
-  );
   const [format = "text", output] = [args.get("format"), args.get("output")];
+  const result = await withProject(options, async (project) => {
+    const asked = withRelativeMessage(options, project.root);
+    const found = args.has("write-baseline") ? await acceptAll(project, options, io) : await audit(project, asked);
+    return placedFor(format, found, project, asked.message?.name);
+  });
   const render = await FORMATS[format]?.();
   if (output !== undefined) writeOutput(io, output, (render ?? renderText)(result));
   else if (render) io.stdout(render(result));
