@@ -1,11 +1,11 @@
-# Run `scripts/deno task build` on Linux first: the image holds that binary and git, and nothing else of the project.
-ARG BASE=debian:12.11-slim@sha256:b1a741487078b369e78119849663d7f1a5341ef2768798f7b7406c4240f86aef
+# Run `scripts/deno task build` on Linux first: the image holds that binary, git and ssh-keygen.
+ARG BASE=debian:13.1-slim@sha256:a347fd7510ee31a84387619a492ad6c8eb0af2f2682b916ff3e643eb076f925a
 FROM ${BASE}
 
 # A mounted repository belongs to another user. Trusting it is safe for countersign, which lets no git setting name a
 # program.
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends git ca-certificates \
+  && apt-get install -y --no-install-recommends git openssh-client ca-certificates \
   && rm -rf /var/lib/apt/lists/* \
   && git config --system --add safe.directory '*' \
   && useradd --uid 65532 --create-home countersign
