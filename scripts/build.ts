@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { brotliCompressSync, constants } from "node:zlib";
 import manifest from "../deno.json" with { type: "json" };
 import { embedded } from "../lib/runtime/embedded.ts";
-import { remove } from "../lib/runtime/files.ts";
+import { exists, remove } from "../lib/runtime/files.ts";
 import { GRAMMARS } from "../lib/source/languages.ts";
 import { sha256 } from "../lib/text/digest.ts";
 import { attempt, condaProgram, must, ROOT } from "./programs.ts";
@@ -78,22 +78,43 @@ export async function bundleProgram(): Promise<string> {
   return bundle("main.ts", "program", { [original]: pathToFileURL(await embed(assets)).href });
 }
 
-/** Compiles with the pinned Deno. Where that cannot download its runtime, this machine's binary gets an older one. */
+const compiling = (
+  output: string,
+): string[] => ["compile", "--no-config", "--no-check", ...PERMISSIONS, "--output", output];
+
+/** Compiles with the pinned Deno. False where that cannot download its runtime. */
 export async function compile(main: string, output: string, target = Deno.build.target): Promise<boolean> {
-  const args = ["compile", "--no-config", "--no-check", ...PERMISSIONS, "--output", output];
-  const complaint = await attempt(Deno.execPath(), [...args, "--target", target, main]);
+  const complaint = await attempt(Deno.execPath(), [...compiling(output), "--target", target, main]);
   if (complaint === null) return true;
   if (!/denort|download/i.test(complaint)) throw new Error(`deno compile failed:\n${complaint}`);
-  if (target !== Deno.build.target) return false;
+  return false;
+}
+
+/** A copy without symbols, kept beside the original. Stripping a compiled program would cut off its code. */
+async function stripped(runtime: string): Promise<string> {
+  const copy = `${runtime}-stripped`;
+  if (exists(copy)) return copy;
+  const partial = `${copy}.${Deno.pid}`;
+  const complaint = await attempt("strip", ["-o", partial, runtime]);
+  if (complaint !== null) {
+    console.error(`The binary keeps its runtime's symbols, since strip failed: ${complaint.trim()}`);
+    return runtime;
+  }
+  Deno.renameSync(partial, copy);
+  return copy;
+}
+
+/** Compiles for this machine alone, and says so. */
+export async function compileOnOlderRuntime(main: string, output: string): Promise<void> {
   console.error(`Deno ${Deno.version.deno} cannot download its runtime here; compiling with Deno ${FALLBACK} instead.`);
   const older = await condaProgram("deno", FALLBACK);
-  await must(older, [...args, "--unstable-fs", main], { DENORT_BIN: older });
-  return true;
+  await must(older, [...compiling(output), "--unstable-fs", main], { DENORT_BIN: await stripped(older) });
 }
 
 export async function build(): Promise<void> {
   Deno.mkdirSync(join(ROOT, "dist"), { recursive: true });
-  await compile(await bundleProgram(), BINARY);
+  const main = await bundleProgram();
+  if (!await compile(main, BINARY)) await compileOnOlderRuntime(main, BINARY);
 }
 
 if (import.meta.main) {

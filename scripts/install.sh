@@ -3,6 +3,7 @@
 #
 #   install.sh RELEASE [DIR]     RELEASE is a folder or URL that holds the archives and SHA256SUMS, or one archive
 #   install.sh --git URL [DIR]   clones the source and builds it; needs git and npm
+#   install.sh --target          prints the platform whose archive this machine takes
 set -eu
 
 fail() {
@@ -48,6 +49,10 @@ from_release() {
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 case ${1:-} in
+  --target)
+    target
+    exit
+    ;;
   --git)
     git clone -q --depth=1 -- "${2:?--git needs a URL}" "$work" || fail "cannot clone $2"
     (cd "$work" && scripts/deno task build)

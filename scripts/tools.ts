@@ -41,6 +41,7 @@ if (has("micromamba")) Deno.symlinkSync(await condaProgram("git", "2.56.0"), joi
 for (const [name, version] of Object.entries(NPM)) {
   if (!has(name) && has("npm")) Deno.symlinkSync(await npmProgram(name, version), join(links, name));
 }
+if (!has("prek") && has("npm")) Deno.symlinkSync(await npmProgram("@j178/prek", "0.5.3", "prek"), join(links, "prek"));
 
 // The tests ask these for their help, and for nothing else.
 if (has("npm")) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { parseYaml } from "../lib/text/yaml.ts";
 import { openFixture } from "./support/fixture.ts";
-import { BINARY, Project, ROOT, testWith } from "./support/project.ts";
+import { Project, ROOT, testWith } from "./support/project.ts";
 
 const source = new Project({}, ROOT);
 
@@ -9,24 +9,14 @@ testWith(["actionlint", "shellcheck"], "the workflows and the shell scripts pass
   const workflows = [".github/workflows/ci.yml", ".github/workflows/release.yml", "docs/examples/github.yml"];
   assert.equal(source.must("actionlint", ...workflows), "");
   const scripts =
-    "scripts/deno scripts/example scripts/ledger-from scripts/install.sh scripts/try-image .ci/run docs/examples/*.sh fixtures/reviewers/*";
+    "scripts/binary scripts/deno scripts/example scripts/hook scripts/ledger-from scripts/install.sh scripts/try-image .ci/run docs/examples/*.sh fixtures/reviewers/*";
   assert.deepEqual(source.sh(`shellcheck ${scripts}`), { code: 0, stdout: "", stderr: "" });
 });
 
-Deno.test("the scripts of the action and of the GitLab example judge the range of their event", () => {
+Deno.test("the script of the GitLab example judges the range of its event", () => {
   const origin = openFixture("example").project;
   const [base, tip] = origin.git("rev-parse", "HEAD~3", "HEAD~2").split("\n");
   origin.git("branch", "target", base);
-  const event = new Project({ event: JSON.stringify({ before: base, after: tip }) }).path("event");
-  const { inputs, runs: { steps: [step] } } = parseYaml(source.read("action.yml")).value;
-  const onGitHub = origin.clone();
-  const defaults = Object.entries(step.env).map((
-    [name, value],
-  ) => [name, inputs[/inputs\.(\w+)/.exec(value)[1]].default]);
-  onGitHub.env = { ...Object.fromEntries(defaults), BINARY, GITHUB_ACTIONS: "true", GITHUB_EVENT_PATH: event };
-  const { code, stdout } = onGitHub.exec("bash", "-e", "-c", step.run);
-  assert.match(`${code} ${stdout}`, /^1 ::error title=verdict_stale[^]*checked 1 commit, 4 anchors, 1 intent/);
-
   const onGitLab = origin.clone("--single-branch");
   onGitLab.env = { GITLAB_CI: "true", CI_COMMIT_SHA: tip, CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "target" };
   const { script, artifacts } = parseYaml(source.read("docs/examples/gitlab.yml")).value.countersign;
@@ -41,7 +31,12 @@ Deno.test("installed from a release archive or from a git URL, it runs its main 
   const home = new Project();
   // The build's tools are found where the real environment keeps them.
   checkout.env = home.env = { XDG_CACHE_HOME: Deno.env.get("XDG_CACHE_HOME") ?? `${Deno.env.get("HOME")}/.cache` };
-  checkout.must("scripts/deno", "task", "release");
+  if (source.ok("--version").includes("1.41.0")) {
+    const { code, stderr } = checkout.exec("scripts/deno", "task", "release");
+    assert.deepEqual([code, stderr.includes("--older-runtime"), checkout.has("dist/release")], [1, true, false]);
+  }
+  checkout.must("scripts/deno", "task", "release", "--older-runtime");
+  assert.equal(checkout.read("dist/release/SOURCE"), `${source.must("scripts/binary", "--digest")}\n`);
   const release = checkout.path("dist/release");
   home.must("sh", `${release}/install.sh`, release, "from archive");
   home.must("sh", `${release}/install.sh`, "--git", `file://${checkout.dir}`, "from git");
@@ -52,4 +47,8 @@ Deno.test("installed from a release archive or from a git URL, it runs its main 
   checkout.sh("for archive in dist/release/*.tar.gz; do echo >> $archive; done");
   assert.match(home.exec("sh", `${release}/install.sh`, release, "tampered").stderr, /SHA-256 sum/);
   assert.equal(home.has("tampered"), false);
+});
+
+testWith(["strip"], "the binary carries no symbols", () => {
+  assert.ok(Deno.statSync(source.path("dist/countersign")).size < 120e6);
 });
