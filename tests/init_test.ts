@@ -47,6 +47,14 @@ Deno.test("core.hooksPath is kept, and no hook, config or checklist is overwritt
   assert.deepEqual(gatesOf(project).map(({ name }) => name), ["standards"]);
 });
 
+Deno.test("init says when git skips a hook, and the hook that --no-verify does not skip stops no commit", () => {
+  const project = Project.repo({ ".hooks/pre-commit": "countersign check --staged\n" });
+  project.git("config", "core.hooksPath", ".hooks");
+  assert.match(project.ok("init", "--hooks"), /chmod \+x \.hooks\/pre-commit`\nwrote \.hooks\/prepare-commit-msg/);
+  project.env.PATH = "/usr/bin:/bin";
+  assert.equal(project.stage().exec("git", "commit", "--no-verify", "-m", "Without the binary").code, 0);
+});
+
 Deno.test("the gates of git-agent-verdict's hook are offered, and taken with their paths and rubric", () => {
   const project = Project.repo({
     ...ruleFiles("a"),

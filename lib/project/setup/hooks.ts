@@ -1,27 +1,17 @@
 // Git hooks: ours, and the gates that git-agent-verdict's declares.
 
-import { join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import type { Gate } from "../../config/config.ts";
 import { isGateName } from "../../config/gate_name.ts";
 import { pathspecFault } from "../../git/pathspec.ts";
 import type { Repository } from "../../git/repository.ts";
 import { hooksDirectory } from "../../git/settings.ts";
 import { IS_BINARY } from "../../runtime/embedded.ts";
-import { writeIfAbsent } from "../../runtime/files.ts";
+import { exists, writeIfAbsent } from "../../runtime/files.ts";
 import { insidePath } from "../../text/paths.ts";
 import { wordsOf } from "../../text/words.ts";
-import { readText } from "../../tree/tree.ts";
-import { workTree } from "../../tree/work_tree.ts";
-
-const HOOKS = {
-  "pre-commit": ["countersign check --staged"],
-  "commit-msg": ['countersign trailers "$1"', 'countersign check --message "$1"'],
-};
-
-async function hookText(directory: string, name: string): Promise<string> {
-  const text = await readText(workTree(directory, false), name);
-  return typeof text === "string" ? text : "";
-}
+import { managerAdvice } from "./hook_managers.ts";
+import { type Hook, HOOKS, hookText, linesOf, stepsLacking } from "./hook_steps.ts";
 
 function preamble(repository: Repository, directory: string): string[] {
   const isIn = (parent: string): boolean => !relative(parent, directory).startsWith("..");
@@ -34,22 +24,53 @@ function preamble(repository: Repository, directory: string): string[] {
   return isIn(repository.top) ? [] : ["# Other repositories may share this hook.", "[ -f countersign.yaml ] || exit 0"];
 }
 
-/** Installs each hook that is absent, and says what became of each. */
+function isExecutable(path: string): boolean {
+  const { mode } = Deno.statSync(path);
+  return Deno.build.os === "windows" || mode === null || (mode & 0o111) !== 0;
+}
+
+/** Writes the hook's script unless there is one, and says what became of it. */
+async function installScript(repository: Repository, directory: string, hook: Hook): Promise<string> {
+  const path = join(directory, hook.name);
+  const shown = relative(repository.top, path);
+  const lines = ["#!/bin/sh", "set -e", ...preamble(repository, directory), ...linesOf(hook, hook.steps), ""];
+  if (writeIfAbsent(path, lines.join("\n"), 0o755)) return `wrote ${shown}`;
+  const lacking = stepsLacking(hook, await hookText(directory, hook.name));
+  if (lacking.length === 0) return `kept ${shown}`;
+  return `kept ${shown}, which does not run countersign yet; add: ${linesOf(hook, lacking).join(" && ")}`;
+}
+
+async function installForGit(repository: Repository, directory: string, hook: Hook): Promise<string[]> {
+  const advice = await managerAdvice(repository.top, directory, hook);
+  if (advice) return advice;
+  const outcome = await installScript(repository, directory, hook);
+  const path = join(directory, hook.name);
+  if (await hookText(directory, hook.name) === "" || isExecutable(path)) return [outcome];
+  return [outcome, `git skips a hook that is not executable; run \`chmod +x ${relative(repository.top, path)}\``];
+}
+
+/** Where husky keeps the hooks that people write. Those in its folder `_` are generated, and only call these. */
+function huskyDirectory(repository: Repository, directory: string): string | null {
+  const usual = join(repository.top, ".husky");
+  const parent = dirname(directory);
+  if (basename(directory) === "_" && (parent === usual || exists(join(directory, "h")))) return parent;
+  // In a new clone husky has yet to point git away from its own hooks.
+  const isUnused = directory === join(repository.commonDir, "hooks") &&
+    !HOOKS.some(({ name }) => exists(join(directory, name)));
+  return isUnused && exists(usual) ? usual : null;
+}
+
+/** Installs each hook that is absent, or names the file to add it to, and says what became of each. */
 export async function installHooks(repository: Repository): Promise<string[]> {
   const directory = await hooksDirectory(repository);
-  return Promise.all(
-    Object.entries(HOOKS).map(async ([name, commands]) => {
-      const path = join(directory, name);
-      const shown = relative(repository.top, path);
-      const script = ["#!/bin/sh", "set -e", ...preamble(repository, directory), ...commands, ""].join("\n");
-      if (writeIfAbsent(path, script, 0o755)) return `wrote ${shown}`;
-      const text = await hookText(directory, name);
-      const lacking = commands.filter((command) => !text.includes(command));
-      return lacking.length
-        ? `kept ${shown}, which does not run countersign yet; add: ${lacking.join(" && ")}`
-        : `kept ${shown}`;
-    }),
-  );
+  const husky = huskyDirectory(repository, directory);
+  if (husky === null) {
+    const outcomes = await Promise.all(HOOKS.map((hook) => installForGit(repository, directory, hook)));
+    return outcomes.flat();
+  }
+  const outcomes = await Promise.all(HOOKS.map((hook) => installScript(repository, husky, hook)));
+  const isActive = dirname(directory) === husky && exists(join(directory, "h"));
+  return isActive ? outcomes : [...outcomes, "husky is not set up in this work tree yet; run `npx husky`"];
 }
 
 /** From lines such as `git agent-verdict "$1" prose --simple --doc style.md --path "*.md"`. */

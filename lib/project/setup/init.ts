@@ -71,6 +71,7 @@ export async function setUp(project: Project, wanted: Setup, say: (line: string)
   const known = await gatesInHooks([
     ...repository ? [await hooksDirectory(repository)] : [],
     join(root, ".githooks"),
+    join(root, ".husky"),
   ]);
   const needsGate = wanted.ledger && wanted.gates.length + config.verdicts.gates.length === 0;
   const gates = withGates([], needsGate ? ["standards"] : wanted.gates).map(({ name }) => gateNamed(known, name));
