@@ -126,7 +126,10 @@ Deno.test("a token holds under other paths only if it covers the files that the 
     ], [config("src"), "lib, docs", ["verdict_stale"]]]
   ) {
     const project = onBranch(base);
-    commitAttested(project, "Re-scope", { ...change, "countersign.yaml": config(own) });
+    project.commit("Re-scope", { "countersign.yaml": config(own) });
+    const attested = commitAttested(project, "Change", change);
+    project.git("reset", "-q", "--soft", "main");
+    project.git("commit", "-q", "-C", attested);
     assert.deepEqual(errors(project), expected, own);
   }
 });

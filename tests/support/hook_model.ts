@@ -70,8 +70,6 @@ export class Author {
     this.project.git("tag", "start");
     this.project.git("switch", "-qc", "topic");
     this.project.ok("init", "--hooks");
-    this.project.sh(
-      `printf '#!/bin/sh\\ncountersign trailers --prepare "$1"\\n' >.git/hooks/prepare-commit-msg; chmod +x .git/hooks/*`,
     this.project.git("clean", "-qfd");
     for (const [key, value] of Object.entries(settings)) if (value !== null) this.project.git("config", key, value);
   }
