@@ -5,13 +5,13 @@ import { ruleFiles } from "./support/rules.ts";
 
 const CACHE = ".git/countersign/cache";
 
-Deno.test("warm gives what cold gives, with one cache carried through every fixture", () => {
+Deno.test("warm gives what cold gives, with one cache carried through every fixture", async () => {
   const project = Project.repo();
   for (const name of GOLDEN.filter((name) => /^(?:validations|intents)\//.test(name))) {
     project.sh("find . -mindepth 1 -maxdepth 1 -not -name .git -exec rm -rf {} +");
     openFixture(name, project, { withCommits: false });
-    const cold = project.run("check", "--no-cache");
-    assert.deepEqual([project.run("check"), project.run("check")], [cold, cold], name);
+    const cold = await project.runSource("check", "--no-cache");
+    assert.deepEqual([await project.runSource("check"), await project.runSource("check")], [cold, cold], name);
   }
   assert.ok(project.has(CACHE));
 });

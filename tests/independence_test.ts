@@ -89,17 +89,17 @@ Deno.test("the command in each help line works where it is printed", () => {
     const [text, ...extra] of [[gated + reviewer], [gated], [signed + reviewer], [reviewer, "--gate", "standards"]]
   ) {
     const project = Project.repo({ "countersign.yaml": text, allowed: `bot ${key.public}\n` });
-    function follow(...flags) {
+    const follow = (...flags) => {
       const [{ help }] = project.check(...flags, ...extra).findings;
       return project.ok(.../`countersign (.*?)`/.exec(help)[1].split(" ").map((word) => fill[word] ?? word)).trim();
-    }
-    function passesMessage() {
+    };
+    const passesMessage = () => {
       project.write({ ".git/message": "Change\n" });
       const line = follow("--message", ".git/message");
       project.write({ ".git/message": `Change\n\n${line}\n` });
       assert.deepEqual(project.codes("--message", ".git/message", ...extra), [], text);
       return line;
-    }
+    };
     project.git("switch", "-qc", "topic");
     project.stage({ a: "1\n" });
     const stale = passesMessage();

@@ -139,16 +139,19 @@ Deno.test("a tag or pushed branch that is spelled like the base does not steer t
   const clone = origin.clone();
   clone.git("switch", "-qc", "topic");
   clone.commit("Unreviewed", { a: "1" });
-  for (const name of ["origin", "origin/main", "main", base, "refs/remotes/origin/gone", "origin/absent"]) {
+  for (const name of ["origin/main", "main", base, "refs/remotes/origin/gone", "origin/absent"]) {
     clone.git("tag", name);
   }
   clone.git("branch", "origin/main");
-  for (const name of ["origin", "origin/main", base, "refs/heads/main"]) {
+  for (const name of ["origin/main", base, "refs/heads/main"]) {
     assert.deepEqual(clone.codes("--range", `${name}..HEAD`), ["verdict_missing"], name);
   }
   for (const name of ["main", "refs/remotes/origin/gone", "origin/absent"]) {
     clone.refuses(/tag/, "check", "--range", `${name}..HEAD`);
   }
+  clone.git("tag", "-d", "origin/main", "origin/absent");
+  clone.git("tag", "origin");
+  assert.deepEqual(clone.codes("--range", "origin..HEAD"), ["verdict_missing"]);
 });
 
 Deno.test("moving the tag that since names excuses nothing later", () => {

@@ -17,22 +17,26 @@ function sample(name) {
 
 const found = (project) => project.check().findings.map(({ code, subject }) => `${code} ${subject}`);
 
-test("each shared verdict case gives its result", () => {
+async function checkMessage(project, ...flags) {
+  return JSON.parse((await project.runSource("check", "--format", "json", "--message", "MESSAGE", ...flags)).stdout);
+}
+
+test("each shared verdict case gives its result", async () => {
   const project = Project.repo();
   for (
     const { name, message, expect, reason = "", commentChar = "#" } of JSON.parse(shared.read("cases/verdicts.json"))
   ) {
     project.write({ MESSAGE: message }).git("config", "core.commentChar", commentChar);
-    const { findings } = project.check("--message", "MESSAGE", "--gate", "standards");
+    const { findings } = await checkMessage(project, "--gate", "standards");
     assert.deepEqual(findings.map(({ code }) => code), expect === "pass" ? [] : [`verdict_${expect}`], name);
     assert.ok(findings.every(({ message }) => message.includes(reason)), name);
   }
 });
 
-test("real trailers give each gate's result", () => {
+test("real trailers give each gate's result", async () => {
   const project = new Project();
   for (const { from, message, expect } of JSON.parse(shared.read("samples/verdicts/trailers.json"))) {
-    const { findings } = project.write({ MESSAGE: message }).check("--message", "MESSAGE");
+    const { findings } = await checkMessage(project.write({ MESSAGE: message }));
     const results = Object.fromEntries(findings.map(({ subject, code }) => [subject, code.replace("verdict_", "")]));
     assert.deepEqual(
       results,
