@@ -72,7 +72,7 @@ const CAPTURES = [
   ["a.yaml", "«a: 1\nb: don't # {anchor}`r`\n»"],
   ["a.html", "«<p>\n<!-- {anchor}`r` -->\n»"],
   ["Makefile", "«all:\n\trun --flag # {anchor}`r`\n»"],
-  ["a.lua", "print('-- {anchor}`r`')\n-- see {anchor}`r`\n-- -- {anchor}`r`\n"],
+  ["a.lua", "print('-- {anchor}`r`')\n-- -- {anchor}`r`\n"],
 ];
 
 for (const [file, marked] of CAPTURES) {

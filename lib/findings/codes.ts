@@ -39,6 +39,7 @@ export const CODE_GROUPS = {
     "anchor_unimplemented",
     "anchor_untested",
     "region_unbalanced",
+    "marker_ignored",
     "source_unreadable",
     "spec_unread",
     "anchor_removed",

@@ -17,3 +17,9 @@ export async function hooksDirectory(repository: Repository): Promise<string> {
   const output = await git(repository.top, ["rev-parse", "--path-format=absolute", "--git-path", "hooks"]);
   return fieldsOf(output, "\n")[0] ?? "";
 }
+
+/** Whether a clean filter, as of LFS or git-crypt, makes what git stores of a file differ from what is on disk. */
+export async function isFiltered(directory: string, path: string): Promise<boolean> {
+  const [, , filter = "unspecified"] = fieldsOf(await git(directory, ["check-attr", "-z", "filter", "--", path]));
+  return filter !== "unspecified" && filter !== "unset";
+}

@@ -71,6 +71,8 @@ export interface Language {
   namePart?(node: Node): Node | null | undefined;
   /** The type that a definition belongs to, though it stands outside it. */
   ownerOf?(definition: Node): string | undefined;
+  /** The strings that document the item around them. */
+  docstrings?(root: Node): Node[];
   /** The attributes that mark a test, each with the anchor id as it is written. */
   testAttributes?(root: Node, code: string): { readonly id: string; readonly offset: number }[];
   /** Whether the items around a marker make it a placeholder. */

@@ -18,26 +18,55 @@ export interface Marker {
   closer: number | "unclosed" | null;
 }
 
-export const LEADER = String.raw`\/\/+!?|\/\*+!?|#+|--+|;+|%+|<!--|\(\*|\{-|\*`;
-const OPENING = new RegExp(String.raw`^\s*(?:${LEADER})?\s*`);
-const CONTINUING = /^\s*(?:\*(?!\/))?\s*/;
+export const LEADER = String
+  .raw`\/\/+[!<]?|\/\*+[!<]?|#+|--\[\[|--+(?: [|^])?|;+|%+|<!--|<#|\{#|\(\*|\{-\|?|\*|(?:['!]+|::|@?(?:REM|rem))(?=\s)`;
+/** As in C#'s `<summary>`. */
+const TAG = String.raw`(?:<\w{1,20}>\s*)?`;
+const OPENING = new RegExp(String.raw`^\s*(?:[rRuU]?(?:"""|''')|${LEADER})?\s*${TAG}`);
+const CONTINUING = new RegExp(String.raw`^\s*(?:\*(?!\/))?\s*${TAG}`);
+const CLOSING = /(?:\*?\*\/|-->|\*\)|[-#]\}|#>|\]\]|"""|'''|<\/\w{1,20}>)$/;
+const MARKER = /^\{(anchor|test)\}`([^`]*)(`?)(\s*<<)?/;
+/** After a word. One that is quoted, or commented out with its code, is meant not to count. */
+const MID_SENTENCE = /^([^`]{0,300}?\w[^`\w]{1,10})\{(?:anchor|test)\}`([\w.]+)`/;
 /** White space with no blank line in it. */
 const ADJOINING = /^[^\S\n]*(?:\n[^\S\n]*)?$/;
 
+interface CommentLine {
+  readonly comment: Extent;
+  readonly body: string;
+  readonly offset: number;
+  readonly end: number;
+  /** Whether it follows the one before with no blank line or code between. */
+  readonly adjoins: boolean;
+}
+
 /** Each line of each comment, without the comment's own punctuation. */
-function* commentLines(text: string, comments: readonly Extent[]) {
+function* commentLines(text: string, comments: readonly Extent[]): Generator<CommentLine> {
   let previousEnd = -1;
   for (const comment of comments) {
     let adjoins = previousEnd >= 0 && ADJOINING.test(text.slice(previousEnd, comment.from));
     let at = comment.from;
     for (const line of text.slice(comment.from, comment.to).trimEnd().split("\n")) {
       const lead = (at === comment.from ? OPENING : CONTINUING).exec(line)?.[0].length ?? 0;
-      const body = line.slice(lead).trimEnd().replace(/(?:\*?\*\/|-->|\*\)|-\})$/, "").trimEnd();
+      const body = line.slice(lead).trimEnd().replace(CLOSING, "").trimEnd();
       previousEnd = at + line.length;
       yield { comment, body, offset: at + lead, end: previousEnd, adjoins };
       at = previousEnd + 1;
       adjoins = true;
     }
+  }
+}
+
+/** A line that opens with several markers, as a line for each. */
+function* oneMarkerEach(lines: Iterable<CommentLine>): Generator<CommentLine> {
+  const followed = /(\{(?:anchor|test)\}`[^`]*`)[\s,]*(?=\{(?:anchor|test)\}`)/y;
+  for (const line of lines) {
+    let at = 0;
+    followed.lastIndex = 0;
+    for (let match; (match = followed.exec(line.body)); at = followed.lastIndex) {
+      yield { ...line, body: match[1] ?? "", offset: line.offset + at, adjoins: line.adjoins || at > 0 };
+    }
+    yield at === 0 ? line : { ...line, body: line.body.slice(at), offset: line.offset + at, adjoins: true };
   }
 }
 
@@ -52,7 +81,7 @@ export function markersIn(text: string, comments: readonly Extent[]): { markers:
   const open: Marker[] = [];
   let fence: string | null = null;
   let noting: Marker | null = null;
-  for (const { comment, body, offset, end, adjoins } of commentLines(text, comments)) {
+  for (const { comment, body, offset, end, adjoins } of oneMarkerEach(commentLines(text, comments))) {
     if (!adjoins) {
       fence = null;
       noting = null;
@@ -73,8 +102,13 @@ export function markersIn(text: string, comments: readonly Extent[]): { markers:
       noting = null;
       continue;
     }
-    const [written, kind, id = "", closed, opens] = /^\{(anchor|test)\}`([^`]*)(`?)(\s*<<)?/.exec(body) ?? [];
+    const [written, kind, id = "", closed, opens] = MARKER.exec(body) ?? [];
     if (written === undefined) {
+      const [, lead = "", named] = MID_SENTENCE.exec(body) ?? [];
+      if (named !== undefined) {
+        const message = "this marker does not count: it does not open its line of the comment";
+        flaws.push({ code: "marker_ignored", subject: clipped(named), message, offset: offset + lead.length });
+      }
       if (noting && body !== "") {
         noting.note = `${noting.note} ${body}`.trim();
         noting.noteEnd = end;

@@ -10,7 +10,7 @@ export interface Extent {
 
 /** What is wrong at a place in a specification or source file. */
 export interface Flaw {
-  readonly code: "anchor_malformed" | "anchor_end_unmatched" | "region_unbalanced";
+  readonly code: "anchor_malformed" | "anchor_end_unmatched" | "region_unbalanced" | "marker_ignored";
   /** Null for the file itself. */
   readonly subject: string | null;
   readonly message: string;

@@ -37,6 +37,8 @@ const flawed = (file: SourceFile, flaw: Flaw): Misfit => (
   { kind: "flaw", id: flaw.subject ?? "", file, offset: flaw.offset, flaw }
 );
 
+const isIgnored = (misfit: Misfit): boolean => misfit.kind === "flaw" && misfit.flaw.code === "marker_ignored";
+
 async function anchorsOf(files: readonly SourceFile[], view: View) {
   const anchors = new Map<string, Anchor>();
   const misfits: Misfit[] = [];
@@ -74,13 +76,13 @@ export async function inventoryOf(tree: Tree, view: View, cache: Cache): Promise
   const { files, unreadable, documents } = await scan(tree, view, cache);
   const { anchors, misfits } = await anchorsOf(files, view);
   const complete = !unreadable.some(({ path }) => prefixOf(view, path) !== null || view.configured.includes(path));
-  const refused = new Set(misfits.map(({ id }) => id).filter((id) => id !== ""));
+  const refused = new Set(misfits.filter((misfit) => !isIgnored(misfit)).map(({ id }) => id).filter((id) => id !== ""));
   const lookUp = (id: string, file: SourceFile, offset: number): Anchor | undefined => {
     if (complete && !anchors.has(id) && !refused.has(id)) misfits.push({ kind: "unknown", id, file, offset });
     return anchors.get(id);
   };
 
-  let marked = anchors.size > 0 || misfits.length > 0;
+  let marked = anchors.size > 0 || !misfits.every(isIgnored);
   // A stray `>>` or reference is no reason to parse the files of a project that has no anchors.
   const worthParsing = marked ||
     files.some(({ text }) => /\{(?:anchor|test)\}`/.test(text) || text.includes(SAGE_MARKER));

@@ -40,6 +40,8 @@ const QUOTING = new Set([
   "csv",
 ]);
 
+const BACKUP = /(?:~|\.(?:bak|old|sw[op])|(?:^|\/)#[^/]*#)$/;
+
 export interface UnreadableFile extends Fault {
   readonly path: string;
 }
@@ -66,7 +68,10 @@ export function prefixOf({ roots, names }: View, path: string): string | null {
   if (naming === "literal") return "";
   const directory = root === path ? parentOf(root) : root;
   const relative = directory === "" ? path : path.slice(directory.length + 1);
-  const dotted = relative.replace(/\.\w+$/, "").replaceAll("-", "_").replaceAll("/", ".");
+  // As in SAGE, a folder's README takes the folder's name.
+  const stem = relative.replace(/\.\w+$/, "");
+  const named = isUnder(root, SAGE_SPECS) ? stem.replace(/\/README$/, "") : stem;
+  const dotted = named.replaceAll("-", "_").replaceAll("/", ".");
   return `${dotted}.`;
 }
 
@@ -132,7 +137,7 @@ export async function scan(tree: Tree, view: View, cache: Cache): Promise<Scan> 
   // A symbolic link matches no search, and must not pass for a specification with no rules.
   const specs = underRoots.filter((path) => isSpec(view, path));
   const paths = [...new Set([...candidates, ...specs])]
-    .filter((path) => !QUOTING.has(extensionOf(path)) && !view.isExcluded(path)).sort(byText);
+    .filter((path) => !QUOTING.has(extensionOf(path)) && !BACKUP.test(path) && !view.isExcluded(path)).sort(byText);
 
   const files: SourceFile[] = [];
   const unreadable: UnreadableFile[] = [];

@@ -19,6 +19,13 @@ export const python: Language = {
       /^(?:(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|raise\s+[\w.]{0,80}SkipTest|pytestmark\b[^]*\.(?:skip|xfail)|__test__\s*=\s*False)/,
   },
   indented: true,
+  docstrings(root) {
+    const owners = root.descendantsOfType(["class_definition", "function_definition"]);
+    return [root, ...owners.map((owner) => owner?.childForFieldName("body"))].flatMap((body) => {
+      const first = body?.namedChildren.find((child) => child?.type !== "comment");
+      return first?.type === "expression_statement" && first.firstChild?.type === "string" ? [first] : [];
+    });
+  },
   announces: (_node, start) => /^@(?:typing\.)?overload\b/.test(start),
   namePart: (node) => node.type === "generic_type" ? node.namedChild(0) : undefined,
 };

@@ -38,6 +38,8 @@ function blanked(text: string, comments: readonly Extent[]): string {
 /** The items a marker stands on or in, innermost first; none when that is the whole file, or unclear. */
 function itemsUnder({ comment }: Marker, source: Source): Item[] {
   const { code, text } = source;
+  const isDocstring = /["'rRuU]/.test(code.charAt(comment.from)) && comment.from < comment.to;
+  if (isDocstring) return itemsAt(comment.from, source).slice(1);
   const line = wholeLines(code, { from: comment.from, to: comment.from + 1 }).from;
   const before = code.slice(line, comment.from);
   if (before.trim() !== "") {
@@ -137,7 +139,9 @@ export async function syntaxOutline(text: string, language: Language): Promise<O
   const outline = await withTree(language.grammar, text, (root): Outline => {
     const comments = commentsOf(root, text, language);
     const source = { language, root, text, code: blanked(text, comments) };
-    const { markers, flaws } = markersIn(text, comments);
+    const docstrings = (language.docstrings?.(root) ?? []).filter((node) => /\{(?:anchor|test)\}`/.test(node.text));
+    const prose = [...comments, ...docstrings.map(({ startIndex, endIndex }) => ({ from: startIndex, to: endIndex }))];
+    const { markers, flaws } = markersIn(text, prose.sort((a, b) => a.from - b.from));
     const definitions = definitionsOf(source);
     const reading = {
       source,

@@ -47,7 +47,7 @@ export async function select(
     case "claim": {
       const anchor = inventory.anchors.get(selector.anchor_id);
       if (anchor?.file.path === file.path) {
-        return { text: anchor.claim, offset: file.text.indexOf(anchor.claim, anchor.offset) };
+        return { text: anchor.claim, offset: Math.max(anchor.offset, file.text.indexOf(anchor.claim, anchor.offset)) };
       }
       return anchor ? { fault: `it has moved to ${anchor.file.path}` } : GONE;
     }

@@ -11,11 +11,11 @@ import type { Cache } from "../../../tree/cache.ts";
 import type { Workspace } from "../../../tree/workspace.ts";
 import type { Anchor } from "../anchor.ts";
 import { driftOf } from "../freshness/freshness.ts";
-import { describeFragment } from "../freshness/select.ts";
 import { type Inventory, takeInventory } from "../inventory.ts";
 import { markerFindings } from "../rules/marker_rules.ts";
 import { type AnchorReview, reviewOf } from "../rules/review_rules.ts";
 import { capture } from "./capture.ts";
+import { earlierReads } from "./earlier_reads.ts";
 import {
   digestOf,
   FORMAT,
@@ -48,12 +48,9 @@ export interface Briefing {
   readonly input: Input;
   /** The last recorded review, unless it was accepted and is still fresh. */
   readonly earlier: AnchorReview | null;
-  /** What that reviewer read beyond the marked evidence. */
+  /** What that reviewer read beyond the marked evidence, and that is not in `input` again. */
   readonly earlierReads: readonly string[];
 }
-
-/** The fragments that `review read` adds. */
-const READ_KINDS: readonly string[] = ["whole_file", "line_range", "symbol"];
 
 const now = (): number => Math.floor(Date.now() / 1000);
 
@@ -87,15 +84,10 @@ async function briefing(
   const last = "code" in current || current.output === null ? await store.readKept() : current;
   const review = await reviewOf(last, anchor, inventory);
   const earlier = review.output && review.state !== "accepted" ? review : null;
-  const reads = earlier && "input" in last
-    ? last.input.fragments.filter(({ selector }) => READ_KINDS.includes(selector.kind))
-    : [];
-  return {
-    id: anchor.id,
-    input: capture(anchor, instructions),
-    earlier,
-    earlierReads: reads.map(({ path, selector }) => describeFragment(path, selector)),
-  };
+  const { kept, lost } = "input" in last ? await earlierReads(last, inventory) : { kept: [], lost: [] };
+  const marked = capture(anchor, instructions);
+  const input = inputSchema.parse({ ...marked, fragments: [...marked.fragments, ...kept] });
+  return { id: anchor.id, input, earlier, earlierReads: lost };
 }
 
 /** What `startReview` would hand a reviewer, with no record touched. */

@@ -37,8 +37,10 @@ export const sageInputSchema = z.strictObject({
   prompt: z.string(),
   coordinator_instructions: lines,
   fragments: fragments(sageSelector),
-  implementations: z.array(z.object({ file: z.string(), excerpt: lines, region: z.boolean(), status })),
-  tests: z.array(z.object({ file: z.string(), rust_path: z.string(), status })),
+  implementations: z.array(
+    z.object({ file: z.string(), excerpt: lines, region: z.boolean(), status, cfg: z.optional(z.unknown()) }),
+  ),
+  tests: z.array(z.object({ file: z.string(), rust_path: z.string(), status, cfg: z.optional(z.unknown()) })),
 });
 
 export type SageInput = z.output<typeof sageInputSchema>;
@@ -101,6 +103,23 @@ async function testDrift({ tests }: SageInput, anchor: Anchor): Promise<Drift[]>
   return differences("test", anchor, before, now).map((drift) => ({ ...drift, before: null, after: null }));
 }
 
+/** SAGE also lists conditions from other files, which are not seen here. So only one that it lacks is a change. */
+function conditionDrift({ implementations, tests }: SageInput, anchor: Anchor): Drift[] {
+  const bare = (text: string): string => text.replace(/[\s\\]/g, "");
+  return [...anchor.sites, ...anchor.tests].flatMap(({ file, role, offset, conditions }) => {
+    const saved = (role === "site" ? implementations : tests).filter((entry) => entry.file === file.path);
+    const known = bare(JSON.stringify(saved.map(({ cfg }) => cfg)));
+    const added = conditions.filter((condition) => {
+      const predicate = /^#!?\[cfg\(([^]*)\)\s*\]/.exec(condition)?.[1];
+      return saved.length > 0 && predicate !== undefined && !known.includes(bare(predicate));
+    });
+    const what = `the ${role} in ${file.path} now stands under ${added.join(" ")}`;
+    return added.length === 0
+      ? []
+      : [{ what, path: file.path, before: null, after: null, place: file.placeAt(offset) }];
+  });
+}
+
 export async function sageDrift(input: SageInput, anchor: Anchor): Promise<Drift[]> {
-  return [...siteDrift(input, anchor), ...await testDrift(input, anchor)];
+  return [...siteDrift(input, anchor), ...await testDrift(input, anchor), ...conditionDrift(input, anchor)];
 }

@@ -1,5 +1,6 @@
 // What a reviewer asks to read, as a fragment that any checkout can compare.
 
+import { isFiltered } from "../../../git/settings.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { insidePath, isUnder } from "../../../text/paths.ts";
 import type { Workspace } from "../../../tree/workspace.ts";
@@ -30,6 +31,9 @@ export async function fragmentFor(
   if ("fault" in file) return refuse(file.fault);
   if (!(await workspace.onDisk().files()).includes(path)) {
     refuse("git ignores it, so no other checkout could compare it");
+  }
+  if (workspace.enclosing && await isFiltered(workspace.root, path)) {
+    refuse("git stores it through a filter, so no commit could be compared with it");
   }
   if (file.text.includes("\0")) refuse("it is not text");
   const name = symbol === undefined ? undefined : await symbolNamed(file, symbol);

@@ -53,6 +53,12 @@ export const MARKER_RULES = rulesOf("validations", {
     why: "It is unclear which lines the review must cover.",
     mend: "close each {anchor}`ID`<< with a comment that holds only >>",
   },
+  marker_ignored: {
+    level: "warning",
+    what: "Something that looks like a marker stands where it does not count.",
+    why: "The rule or the evidence it was meant to declare would go unchecked.",
+    mend: "put it first in its paragraph, cell or comment line; if it is only an example, put it in code formatting",
+  },
 });
 
 const finding = findingOf(MARKER_RULES);
