@@ -112,10 +112,32 @@ Deno.test("older spellings are shown once, with the since that accepts them all,
   project.commit("Later");
   const { stderr } = project.run("check", "--range", "HEAD");
   assert.ok(stderr.match(/error verdict_malformed/g).length <= 2 && stderr.includes("major=2"), stderr);
-  const [, setting] = /note: 4 trailers.*`(.*)`/.exec(stderr);
+  const [, setting] = /help: to accept.*`(.*)`[^]*note: 4 trailers/.exec(stderr);
   assert.ok(setting.includes(merge));
   assert.match(
     project.write({ "countersign.yaml": setting }).run("check", "--range", "HEAD").stderr,
     /major=2[^]*^ok:/m,
   );
+});
+
+Deno.test("a branch that narrows a gate's paths, or softens a level, gains nothing at the hook that CI would refuse", () => {
+  const author = authorWith({ gates: "src" });
+  const { project } = author;
+  project.edit("countersign.yaml", "paths: src", "paths: src/a").stage();
+  author.commit({ ...STEP, what: "docs/a" });
+  author.edit("src/b", 0);
+  author.commit(STEP);
+  assert.deepEqual(project.codes("--range", "main..HEAD"), ["policy_changed"]);
+  author.edit("src/a", 5);
+  project.write({ "countersign.yaml": `${project.read("countersign.yaml")}levels: { verdict_missing: off }\n` });
+  assert.match(project.exec("git", "commit", "-m", "Unreviewed").stderr, /error verdict_missing/);
+});
+
+Deno.test("a conflict that is settled in a rebase, and not attested, is warned of", () => {
+  const author = authorWith({ gates: "src" });
+  author.commit(STEP);
+  author.elsewhere("main", "main", STEP);
+  author.project.exec("git", "rebase", "main");
+  author.resolve();
+  assert.match(author.project.exec("git", "rebase", "--continue").stderr, /the range check will refuse this commit/);
 });

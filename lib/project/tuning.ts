@@ -30,11 +30,10 @@ async function pastBaseline(policy: Pick<Policy, "text">): Promise<Set<string>> 
   return accepted instanceof Set ? accepted : new Set();
 }
 
-function levelOf(found: Finding, scope: Scope, timeline: Timeline | null, isUnexcused: boolean) {
-  const { tip, befores, basePolicy } = scope;
+function levelOf(found: Finding, scope: Scope, timeline: Timeline | null, others: readonly Policy[]) {
+  const { tip, befores } = scope;
   const ofCommits = found.check === "verdicts";
-  const policies = [ofCommits ? scope.policy : governing(scope)];
-  if (isUnexcused && basePolicy) policies.push(basePolicy);
+  const policies = [ofCommits ? scope.policy : governing(scope), ...others];
   // What the range itself sharpens will hold once it has landed.
   const own = levelUnder(tip.policy, found);
   if (!ofCommits && befores.every(({ policy }) => levelUnder(policy, found) !== own)) policies.push(tip.policy);
@@ -71,6 +70,12 @@ async function baselineOf(scope: Scope, timeline: Timeline | null, unexcused: Re
   };
 }
 
+/** CI will not judge a commit by levels that were not committed before it, so its hook does not either. */
+async function committedPolicy({ message, workspace: { repository } }: Scope): Promise<Policy[]> {
+  const policy = message && repository?.head ? await writtenPolicy(repository, repository.head) : null;
+  return policy && !("fault" in policy) && policy.written ? [policy] : [];
+}
+
 /** `unexcused` are the findings that a first config may not soften. */
 export async function tuned(
   found: readonly Finding[],
@@ -83,10 +88,12 @@ export async function tuned(
   const timeline = needsTimeline ? await within.timeline() : null;
   // A message has no commit id yet, so a fingerprint would accept the same fault in every future commit.
   const accepts = withBaseline && !scope.message ? await baselineOf(scope, timeline, unexcused) : () => false;
+  const committed = found.length > 0 ? await committedPolicy(scope) : [];
   const findings: Finding[] = [];
   const setAside = { baseline: 0, levels: 0 };
   for (const [one, fingerprint] of fingerprinted(found)) {
-    const level = levelOf(one, scope, timeline, unexcused.has(one));
+    const ofBase = unexcused.has(one) && scope.basePolicy ? [scope.basePolicy] : [];
+    const level = levelOf(one, scope, timeline, [...committed, ...ofBase]);
     if (level === "off") setAside.levels++;
     else if (await accepts(one, fingerprint)) setAside.baseline++;
     else findings.push({ ...one, level });

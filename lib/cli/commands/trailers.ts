@@ -5,11 +5,22 @@ import { cleanedFile, saysNothing } from "../../checks/verdicts/message/message_
 import { pendingVerdicts } from "../../checks/verdicts/records/pending_verdicts.ts";
 import { configOf } from "../../config/policy.ts";
 import { committingIn, continuesRebase, isInHook } from "../../git/committing.ts";
-import { withProject } from "../../project/project.ts";
+import { oneLine } from "../../output/inert.ts";
+import { audit } from "../../project/audit.ts";
+import { Project, withProject } from "../../project/project.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
-import type { Io } from "../io.ts";
+import { type Io, readArgument } from "../io.ts";
 import { editMessage, readMessage } from "../message_editor.ts";
+
+/** Nothing can refuse this commit, but the author can be told before CI is. */
+async function warnIfRefused(project: Project, name: string, io: Io): Promise<void> {
+  const { findings } = await audit(project, { message: { name, bytes: await readArgument(io, name) } });
+  for (const { level, sentence } of findings) {
+    if (level !== "error") continue;
+    io.stderr(`warning: the range check will refuse this commit: ${oneLine(sentence)}\n`);
+  }
+}
 
 export function trailers(args: Arguments, io: Io): Promise<number> {
   return withProject(io, async (project) => {
@@ -30,6 +41,7 @@ export function trailers(args: Arguments, io: Io): Promise<number> {
     if (pending.verdicts.length > 0 || pending.outdated?.length || dropAgents) {
       await editMessage(io, name, repository, how, { ...pending, dropAgents });
     }
+    if (args.has("prepare")) await warnIfRefused(project, name, io);
     return 0;
   });
 }
