@@ -43,7 +43,7 @@ for (const [name, version] of Object.entries(NPM)) {
 }
 if (!has("prek") && has("npm")) Deno.symlinkSync(await npmProgram("@j178/prek", "0.5.3", "prek"), join(links, "prek"));
 
-// The tests ask these for their help, and for nothing else.
+// The tests ask these for their help, and for nothing else. Under these names no config can start one.
 if (has("npm")) {
   const programs: Record<string, string> = {
     codex: await npmProgram("@openai/codex", "0.177.3", "codex"),
@@ -54,5 +54,5 @@ if (has("npm")) {
       `../../@anthropic-ai/claude-code-${Deno.build.os}-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}/claude`,
     ),
   };
-  for (const [name, path] of Object.entries(programs)) Deno.symlinkSync(path, join(links, name));
+  for (const [name, path] of Object.entries(programs)) Deno.symlinkSync(path, join(links, `real-${name}`));
 }

@@ -53,12 +53,12 @@ for (const [name, agent] of Object.entries(AGENTS)) {
     assert.ok(folder.read(`${name}.brief`).includes(name === "gemini" ? "+\\@param" : "+@param"));
   });
 
-  testWith([name], `every flag for ${name} is in its own help`, () => {
+  testWith([`real-${name}`], `every flag for ${name} is in its own help`, () => {
     const call = { folder: "F", tree: "T", model: "M", schema: remarksSchema(false), save: (file) => file };
     const [program, ...args] = agent.argv(call);
     const project = new Project();
     project.env.HOME = project.env.CODEX_HOME = scratch();
-    const help = project.must(program, ...args[0].startsWith("-") ? [] : [args[0]], "--help");
+    const help = project.must(`real-${program}`, ...args[0].startsWith("-") ? [] : [args[0]], "--help");
     const listed = new Set(help.match(/--[\w-]+|"?\b[\w-]+\b/g).map((word) => word.replace('"', "")));
     const choices = args.filter((_, at) => /^--(?:output-format|sandbox|\w+-mode)$/.test(args[at - 1]));
     assert.deepEqual(

@@ -54,9 +54,9 @@ export function renderText(result: CheckResult, colour = false): string {
   const notes = [
     ...repeats.size > 0
       ? [
-        `${older.length} trailers are in an older spelling, and ${older.length - repeats.size} shown; ${
-          older[0]?.help
-        }`,
+        `${older.length} trailers are in an older spelling, and ${
+          older.length - repeats.size
+        } shown; one setting accepts them all`,
       ]
       : [],
     ...unshown ? [`${unshown} more findings are not shown; --format json lists them all`] : [],
