@@ -18,7 +18,9 @@ export interface Side {
   readonly cache: Cache;
 }
 
-export interface MessageFile {
+export type MessageFile = NamedFile;
+
+export interface NamedFile {
   /** What findings call it. */
   readonly name: string;
   readonly bytes: Uint8Array;
@@ -54,6 +56,8 @@ export interface Scope {
   /** That commit with its repository; null outside the top of a full clone. */
   readonly history: { readonly repository: Repository; readonly commit: string } | null;
   readonly message: MessageFile | null;
+  /** JUnit XML, each of one run. */
+  readonly testResults: readonly NamedFile[];
   readonly within: RangeScope | null;
   /** Empty unless a range with a base was asked for. A criss-cross of merges has several. */
   readonly befores: readonly Before[];

@@ -11,6 +11,8 @@ export interface Option {
   readonly value?: string;
   readonly choices?: readonly string[];
   readonly repeats?: boolean;
+  /** Once it is given, operands that end so are its values too: a shell expands `--flag *.xml` into such. */
+  readonly ending?: string;
 }
 
 export interface Command {
@@ -60,7 +62,7 @@ export function parseArguments(command: Command, args: readonly string[]): Argum
     [...known].map(([name, { value }]) => [name, { type: value ? "string" : "boolean", multiple: true } as const]),
   );
   const parsed = parseArgs({ args: [...args], options, strict: false, allowPositionals: true });
-  const operands = parsed.positionals;
+  let operands = parsed.positionals;
   const values = new Map(
     Object.entries(parsed.values).map(([name, given]) => {
       const option = known.get(name);
@@ -73,6 +75,12 @@ export function parseArguments(command: Command, args: readonly string[]): Argum
       );
     }),
   );
+  for (const [name, given] of values) {
+    const ending = known.get(name)?.ending;
+    if (ending === undefined) continue;
+    given.push(...operands.filter((operand) => operand.endsWith(ending)));
+    operands = operands.filter((operand) => !operand.endsWith(ending));
+  }
   const expected = command.operands?.split(" ") ?? [];
   const missing = expected.slice(operands.length).find((name) => !name.startsWith("["));
   if (missing) throw new Refusal(`${command.name} needs ${missing}${seeHelp}`);

@@ -35,6 +35,12 @@ const SELECTION: Options = {
   ...REQUEST,
   message: { value: "FILE", help: "judge only the verdicts of a commit message; - is stdin" },
   gate: { value: "NAME", repeats: true, help: "require this gate as well; may be repeated" },
+  "test-results": {
+    value: "FILE",
+    ending: ".xml",
+    repeats: true,
+    help: "JUnit XML that shows the rules' tests ran and passed; any number",
+  },
   strict: { help: "fail on warnings too" },
   "no-cache": { help: "neither read nor write the cache" },
 };

@@ -26,6 +26,9 @@ export async function selectionOf(args: Arguments, io: Io): Promise<CheckOptions
     message: message === undefined
       ? undefined
       : { name: message === "-" ? "<stdin>" : message, bytes: await readArgument(io, message) },
+    testResults: await Promise.all(
+      args.all("test-results").map(async (name) => ({ name, bytes: await readArgument(io, name) })),
+    ),
     gates: args.all("gate"),
     strict: args.has("strict"),
     cache: !args.has("no-cache"),

@@ -40,6 +40,8 @@ export const CODE_GROUPS = {
     "anchor_untested",
     "region_unbalanced",
     "marker_ignored",
+    "test_not_run",
+    "test_failed",
     "source_unreadable",
     "spec_unread",
     "anchor_removed",

@@ -12,6 +12,7 @@ import { SERVES_RULES } from "../checks/intents/rules/serves_rules.ts";
 import { FILE_RULES } from "../checks/validations/rules/file_rules.ts";
 import { MARKER_RULES } from "../checks/validations/rules/marker_rules.ts";
 import { ANCHOR_REMOVAL_RULES } from "../checks/validations/rules/removal_rules.ts";
+import { RESULT_RULES } from "../checks/validations/rules/result_rules.ts";
 import { REVIEW_RULES } from "../checks/validations/rules/review_rules.ts";
 import { GATE_RULES } from "../checks/verdicts/rules/gate_rules.ts";
 import { LEDGER_RULES } from "../checks/verdicts/rules/ledger_rules.ts";
@@ -32,6 +33,7 @@ export const CODES: Readonly<Record<Code, Rule>> = {
   ...PATH_RULES,
   ...REVIEW_RULES,
   ...MARKER_RULES,
+  ...RESULT_RULES,
   ...FILE_RULES,
   ...ANCHOR_REMOVAL_RULES,
   ...RECORD_RULES,

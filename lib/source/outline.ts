@@ -32,6 +32,8 @@ export interface Mark extends Extent {
   readonly conditions: readonly string[];
   /** Why a marked test does not count; null when it does. */
   readonly idle: string | null;
+  /** For a test: what a runner calls the groups around it, then the test itself. Empty where that is unknown. */
+  readonly titles?: readonly string[];
 }
 
 /** A named function, class or constant. The span is its whole lines. */

@@ -4,14 +4,16 @@ import { type Config, DEFAULT_CHECKLIST } from "../../config/config.ts";
 import { byPlace } from "../../findings/finding.ts";
 import type { Cache } from "../../tree/cache.ts";
 import type { Tree } from "../../tree/tree.ts";
-import type { Check, Outcome, Side } from "../check.ts";
+import type { Check, Outcome, Scope, Side } from "../check.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { holdsRecord } from "./records/directory.ts";
 import { SAGE_CHECKLIST, SAGE_SPECS } from "./records/sage.ts";
+import { junitCases } from "./results/junit.ts";
 import { judgeReviews, type ReviewedAnchor } from "./reviews.ts";
 import { unreadableFinding, unreadFinding } from "./rules/file_rules.ts";
 import { coverageFindings, markerFindings } from "./rules/marker_rules.ts";
 import { removalFindings } from "./rules/removal_rules.ts";
+import { resultFindings } from "./rules/result_rules.ts";
 import { requireRoots, unhiddenView, type View, viewOf } from "./view.ts";
 
 /** The records are no part of it: only `judge` needs them, and reads them. */
@@ -71,10 +73,21 @@ async function judge({ side, view, inventory }: ValidationsModel): Promise<Valid
   return { anchors, orphans, findings, notes: [], active: true, judged: anchors.map(({ anchor }) => anchor.id) };
 }
 
+function withResults(
+  outcome: ValidationsOutcome,
+  { side, inventory }: ValidationsModel,
+  scope: Scope,
+): ValidationsOutcome {
+  // The results are of the tip, and say nothing of the tree before it.
+  if (scope.testResults.length === 0 || side.tree !== scope.tip.tree) return outcome;
+  const ofResults = resultFindings(inventory.anchors.values(), scope.testResults.map(junitCases));
+  return { ...outcome, findings: [...outcome.findings, ...ofResults].sort(byPlace) };
+}
+
 export const validationsCheck: Check<ValidationsModel, ValidationsOutcome> = {
   load,
   loadUnhidden,
-  judge,
+  judge: async (model, scope) => withResults(await judge(model), model, scope),
   compare: (before, after) => removalFindings(before.inventory, after.inventory).sort(byPlace),
 };
 

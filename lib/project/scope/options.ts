@@ -1,6 +1,6 @@
 // What a check can be asked, and which of the three checks that leaves.
 
-import type { MessageFile } from "../../checks/check.ts";
+import type { MessageFile, NamedFile } from "../../checks/check.ts";
 import { type CheckName, CHECKS } from "../../findings/codes.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 
@@ -17,6 +17,8 @@ export interface CheckOptions {
   /** Has the range judged as a request, and names it. */
   readonly request?: string;
   readonly message?: MessageFile;
+  /** JUnit XML. */
+  readonly testResults?: readonly NamedFile[];
   readonly gates?: readonly string[];
   readonly strict?: boolean;
   /** False to skip the cache. */
@@ -27,7 +29,8 @@ export interface CheckOptions {
   readonly signal?: AbortSignal;
 }
 
-export function chosenChecks({ only, staged, rev, range, message, gates = [] }: CheckOptions): readonly CheckName[] {
+export function chosenChecks(options: CheckOptions): readonly CheckName[] {
+  const { only, staged, rev, range, message, gates = [], testResults = [] } = options;
   if (staged && rev !== undefined) throw new Refusal("--staged and --rev each name what to judge; pass one of them");
   if (message && (range !== undefined || rev !== undefined)) {
     throw new Refusal("--message judges a commit that is yet to be made; leave out --range and --rev");
@@ -39,6 +42,9 @@ export function chosenChecks({ only, staged, rev, range, message, gates = [] }: 
       ? "--message judges verdicts alone"
       : "verdicts are left out by --only, and by --staged without --range";
     throw new Refusal(`these flags ask for a check that they also leave out: ${why}`);
+  }
+  if (testResults.length > 0 && !chosen.includes("validations")) {
+    throw new Refusal("--test-results is for validations, which these flags leave out");
   }
   return chosen;
 }

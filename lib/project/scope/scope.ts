@@ -92,6 +92,7 @@ export async function resolveScope(
     commit: tip.commit,
     history: repository && !repository.shallow && tip.commit ? { repository, commit: tip.commit } : null,
     message,
+    testResults: options.testResults ?? [],
     within,
     befores,
     policy: first ?? basePolicy ?? own,

@@ -13,6 +13,7 @@ import { guardReader } from "./guards.ts";
 import { isAmong, isUnclear, type Item, itemsAt, type Source } from "./items.ts";
 import { withTree } from "./parser.ts";
 import { type TestReader, testReader } from "./tests.ts";
+import { titlesOf } from "./titles.ts";
 
 function commentsOf(root: Node, text: string, { nodes }: Language): Extent[] {
   const { comments, unparsed = [] } = nodes;
@@ -132,7 +133,8 @@ function markOf(marker: Marker, reading: Reading): Mark {
     to: Math.max(marker.comment.to, item.to),
   });
   const explanation = status === "ordinary" ? null : language.explanationIn?.(text.slice(span.from, span.to)) ?? "";
-  return { ...bare, ...span, name: labelOf(item, reading), status, explanation, conditions, idle };
+  const titles = test ? titlesOf(nested, source, reading.definitions) : [];
+  return { ...bare, ...span, name: labelOf(item, reading), status, explanation, conditions, idle, titles };
 }
 
 export async function syntaxOutline(text: string, language: Language): Promise<Outline> {
