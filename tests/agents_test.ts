@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { ANSWERS } from "../lib/checks/intents/records/brief.ts";
-import { outputSchema } from "../lib/checks/validations/records/formats.ts";
+import { answerSchema } from "../lib/checks/validations/records/formats.ts";
 import { remarksSchema } from "../lib/checks/verdicts/records/remarks.ts";
 import { AGENTS } from "../lib/reviewer/agents/agents.ts";
 import { answerIn } from "../lib/reviewer/answer.ts";
@@ -155,5 +155,5 @@ Deno.test("every answer's schema has the strict form: typed, closed, and all req
       walk,
     );
   }
-  [remarksSchema(false), outputSchema, ANSWERS.gap.schema, ANSWERS.critique.schema].map(closedSchemaOf).forEach(walk);
+  [remarksSchema(false), answerSchema, ANSWERS.gap.schema, ANSWERS.critique.schema].map(closedSchemaOf).forEach(walk);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { sourceFile } from "../lib/checks/validations/sources.ts";
 import { NO_CACHE } from "../lib/tree/cache.ts";
-import { accept, Project } from "./support/project.ts";
+import { ACCEPT, accept, Project } from "./support/project.ts";
 import { ruleFiles } from "./support/rules.ts";
 
 const M = "{anchor}`r`";
@@ -115,4 +115,15 @@ Deno.test("in SAGE's layout a README takes its folder's name, and a new cfg over
   }
   assert.deepEqual(project.write({ "t.rs": test('#[cfg(feature="jars")]') }).codes(), []);
   assert.deepEqual(project.write({ "t.rs": test('#[cfg(feature = "never")]') }).codes(), ["validation_stale"]);
+});
+
+Deno.test("what an answer names as read is watched, and one that does not exist refuses the answer", () => {
+  const project = Project.repo({ ...ruleFiles("a"), "limits.py": "CAP = 100\nOTHER = 1\n" });
+  const answer = (symbol) =>
+    new Project({ a: JSON.stringify({ ...JSON.parse(ACCEPT), reads: [{ file: "limits.py", symbol }] }) }).path("a");
+  project.ok("review", "start", "a");
+  project.refuses(/defines nothing called 'GONE'/, "review", "record", "a", answer("GONE"));
+  project.ok("review", "record", "a", answer("CAP"));
+  assert.deepEqual(project.edit("limits.py", "OTHER = 1", "OTHER = 2").codes(), []);
+  assert.deepEqual(project.edit("limits.py", "100", "5").codes(), ["validation_stale"]);
 });

@@ -2,7 +2,7 @@
 
 import { checkValidations, existingChecklist } from "../../checks/validations/check.ts";
 import { type Checklist, validationBrief } from "../../checks/validations/records/brief.ts";
-import { outputSchema } from "../../checks/validations/records/formats.ts";
+import { answerSchema } from "../../checks/validations/records/formats.ts";
 import {
   type Briefing,
   previewReview,
@@ -46,7 +46,7 @@ export async function runValidations(run: Run, named: readonly string[]): Promis
       kind: "validation",
       subject: briefing.id,
       brief: validationBrief(briefing, canCapture ? attempt : null, checklist),
-      schema: outputSchema,
+      schema: answerSchema,
       key: "requested_edits",
     }) as const;
 

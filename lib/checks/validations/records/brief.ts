@@ -51,6 +51,7 @@ export function validationBrief(briefing: Briefing, attempt: string | null, chec
     ...attempt === null
       ? []
       : [`To capture more, run: countersign review read ${id} PATH [--lines A:B | --symbol NAME] --attempt ${attempt}`],
+    "Your answer may also list what to capture in `reads`, each with its `file`, and its `symbol` unless you mean the whole file.",
     ...checklist ? [checklistBlock(checklist)] : [],
     ...input.coordinator_instructions.map((text) => `## Further instructions\n\n${text.trimEnd()}`),
     MATERIAL_NOTICE,

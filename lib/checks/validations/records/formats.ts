@@ -18,6 +18,11 @@ export const outputSchema = z.strictObject({
   requested_edits: z.array(nonblank("is blank; requested edits must be nonblank strings")),
 });
 
+/** What a reviewer answers. What it names in `reads` goes into the input, as if it had been read. */
+export const answerSchema = z.extend(outputSchema, {
+  reads: z.nullish(z.array(z.strictObject({ file: z.string(), symbol: z.nullish(z.string()) }))),
+});
+
 const seconds = z.int().check(z.minimum(0));
 export const times = { started_at_unix_seconds: seconds, recorded_at_unix_seconds: z.nullable(seconds) };
 
@@ -75,6 +80,7 @@ export const inputSchema = z.strictObject({
 });
 
 export type Output = z.output<typeof outputSchema>;
+export type Answer = z.output<typeof answerSchema>;
 export type Summary = z.output<typeof summarySchema>;
 export type Input = z.output<typeof inputSchema>;
 export type SavedMark = z.output<typeof entry>;

@@ -17,12 +17,12 @@ import { type AnchorReview, reviewOf } from "../rules/review_rules.ts";
 import { capture } from "./capture.ts";
 import { earlierReads } from "./earlier_reads.ts";
 import {
+  type Answer,
   digestOf,
   FORMAT,
   type Fragment,
   type Input,
   inputSchema,
-  type Output,
   outputSchema,
   type Summary,
   summarySchema,
@@ -151,7 +151,8 @@ export async function readForReview(desk: Desk, review: OpenReview, path: string
   });
 }
 
-export async function recordReview(desk: Desk, review: OpenReview, given: Output): Promise<void> {
+export async function recordReview(desk: Desk, review: OpenReview, { reads, ...given }: Answer): Promise<void> {
+  for (const { file, symbol } of reads ?? []) await readForReview(desk, review, file, { symbol: symbol || undefined });
   const { anchor, inventory } = await lookUp(desk, review.id);
   return withRecord(desk.workspace, desk.settings.dir, review.id, async (store) => {
     const record = await requireOpen(store, review);

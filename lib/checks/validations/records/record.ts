@@ -10,7 +10,7 @@ import { parseShape } from "../../../text/shape.ts";
 import { clipped } from "../../../text/wording.ts";
 import { isMap } from "../../../text/yaml.ts";
 import type { Tree, Unreadable } from "../../../tree/tree.ts";
-import type { Input, Output, Summary } from "./formats.ts";
+import type { Answer, Input, Output, Summary } from "./formats.ts";
 import { SAGE_VERSIONS, type SageInput, sageInputSchema, sageSummarySchema } from "./sage.ts";
 
 export type Validation =
@@ -53,8 +53,8 @@ const shaped = <T>(schema: z.ZodMiniType<T>, json: Parsed<unknown>): Parsed<T> =
  * assert.ok("fault" in parseOutput(new TextEncoder().encode('{"reviewer": " ", "report": "", "requested_edits": []}')));
  * ```
  */
-export const parseOutput = (bytes: Uint8Array): { readonly value: Output } | Fault =>
-  shaped(formats.outputSchema, parseBytes(bytes));
+export const parseOutput = (bytes: Uint8Array): { readonly value: Answer } | Fault =>
+  shaped(formats.answerSchema, parseBytes(bytes));
 
 /** Whether these bytes are the summary of a review that was started here and not recorded. */
 export function isOpenSummary(bytes: Uint8Array | undefined): boolean {
