@@ -25,6 +25,10 @@ Deno.test("a marker counts where it opens a line of any comment", async () => {
     j2: `{# ${M} #}`,
     f90: `! ${M}`,
     bat: `REM ${M}`,
+    py: `#: ${M}\nA = 1`,
+    ts: `// - ${M}\nf();`,
+    erb: `<%# ${M} %>`,
+    hbs: `{{!-- ${M} --}}`,
   };
   for (const [ending, text] of Object.entries(forms)) {
     const outline = await fileOf(`a.${ending}`, `${text}\n`).outline();

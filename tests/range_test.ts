@@ -126,8 +126,10 @@ Deno.test("a token holds under other paths only if it covers the files that the 
     ], [config("src"), "lib, docs", ["verdict_stale"]]]
   ) {
     const project = onBranch(base);
-    project.commit("Re-scope", { "countersign.yaml": config(own) });
+    const start = project.git("rev-parse", "main");
+    project.git("branch", "-f", "main", project.commit("Re-scope", { "countersign.yaml": config(own) }));
     const attested = commitAttested(project, "Change", change);
+    project.git("branch", "-f", "main", start);
     project.git("reset", "-q", "--soft", "main");
     project.git("commit", "-q", "-C", attested);
     assert.deepEqual(errors(project), expected, own);

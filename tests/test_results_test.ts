@@ -61,3 +61,40 @@ Deno.test("results that are cut short, of another kind or absent are refused", (
   project.refuses(/absent.xml/, "check", "--test-results", "absent.xml");
   project.refuses(/leave out/, "check", "--only", "intents", "--test-results", "results.xml");
 });
+
+Deno.test("nothing stands in for a test that did not run: no namesake, sibling or subtest", () => {
+  const MARK = "{test}`r`";
+  const passed = (classname, name) => `<testcase classname="${classname}" name="${name}"/>`;
+  for (
+    const [files, cases, reason] of [
+      [
+        { "old/t/test_a.py": `# ${MARK}\ndef test_n(): pass\n`, "t/test_a.py": "" },
+        passed("t.test_a", "test_n"),
+        /not among/,
+      ],
+      [{ "test_a.py": `# ${MARK}\ndef test_n(): pass\ndef test_n(): pass\n` }, passed("test_a", "test_n"), /twice/],
+      [
+        { "test_a.py": `# ${MARK}\nclass TestC:\n  def test_a(s): pass\n  def test_b(s): pass\n` },
+        passed("test_a.TestC", "test_a"),
+        /without test_b/,
+      ],
+      [
+        { "a.js": `// ${MARK}\ntest.each([])("adds %s", () => {});\ntest("adds none", () => {});\n` },
+        passed("a.js", "adds none"),
+        /not among/,
+      ],
+      [
+        { "a.js": `// ${MARK}\ntest("outer", () => {});\n` },
+        `<testsuite name="outer">${passed("test", "in")}</testsuite><!-- fail 1 -->`,
+        /may have failed/,
+      ],
+    ]
+  ) {
+    const project = new Project({
+      ...files,
+      "spec.md": "{anchor}`r` A rule.\n",
+      "r.xml": `<testsuites>${cases}</testsuites>`,
+    });
+    assert.match(resultsIn(project, "r.xml")[0]?.message ?? "passed", reason);
+  }
+});

@@ -19,12 +19,12 @@ export interface Marker {
 }
 
 export const LEADER = String
-  .raw`\/\/+[!<]?|\/\*+[!<]?|#+|--\[\[|--+(?: [|^])?|;+|%+|<!--|<#|\{#|\(\*|\{-\|?|\*|(?:['!]+|::|@?(?:REM|rem))(?=\s)`;
-/** As in C#'s `<summary>`. */
-const TAG = String.raw`(?:<\w{1,20}>\s*)?`;
+  .raw`\/\/+[!<]?|\/\*+[!<]?|#:|#+|<%#|\{\{!(?:--)?|--\[\[|--+(?: [|^])?|;+|%+|<!--|<#|\{#|\(\*|\{-\|?|\*|(?:['!]+|::|@?(?:REM|rem))(?=\s)`;
+/** As in C#'s `<summary>`, or a bullet. */
+const TAG = String.raw`(?:<\w{1,20}>\s*|[-*+] +(?=\{))?`;
 const OPENING = new RegExp(String.raw`^\s*(?:[rRuU]?(?:"""|''')|${LEADER})?\s*${TAG}`);
 const CONTINUING = new RegExp(String.raw`^\s*(?:\*(?!\/))?\s*${TAG}`);
-const CLOSING = /(?:\*?\*\/|-->|\*\)|[-#]\}|#>|\]\]|"""|'''|<\/\w{1,20}>)$/;
+const CLOSING = /(?:\*?\*\/|-->|\*\)|[-#]\}|[#%]>|(?:--)?\}\}|\]\]|"""|'''|<\/\w{1,20}>)$/;
 const MARKER = /^\{(anchor|test)\}`([^`]*)(`?)(\s*<<)?/;
 /** After a word. One that is quoted, or commented out with its code, is meant not to count. */
 const MID_SENTENCE = /^([^`]{0,300}?\w[^`\w]{1,10})\{(?:anchor|test)\}`([\w.]+)`/;

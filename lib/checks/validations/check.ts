@@ -73,14 +73,18 @@ async function judge({ side, view, inventory }: ValidationsModel): Promise<Valid
   return { anchors, orphans, findings, notes: [], active: true, judged: anchors.map(({ anchor }) => anchor.id) };
 }
 
-function withResults(
+async function withResults(
   outcome: ValidationsOutcome,
   { side, inventory }: ValidationsModel,
   scope: Scope,
-): ValidationsOutcome {
+): Promise<ValidationsOutcome> {
   // The results are of the tip, and say nothing of the tree before it.
   if (scope.testResults.length === 0 || side.tree !== scope.tip.tree) return outcome;
-  const ofResults = resultFindings(inventory.anchors.values(), scope.testResults.map(junitCases));
+  const ofResults = await resultFindings(
+    inventory.anchors.values(),
+    scope.testResults.map(junitCases),
+    await side.tree.files(),
+  );
   return { ...outcome, findings: [...outcome.findings, ...ofResults].sort(byPlace) };
 }
 

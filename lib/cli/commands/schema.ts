@@ -2,7 +2,7 @@
 
 import type * as z from "zod/mini";
 import { SCHEMAS } from "../../checks/intents/records/records.ts";
-import { inputSchema, outputSchema, summarySchema } from "../../checks/validations/records/formats.ts";
+import { answerSchema, inputSchema, summarySchema } from "../../checks/validations/records/formats.ts";
 import { remarksSchema } from "../../checks/verdicts/records/remarks.ts";
 import { configSchema } from "../../config/config.ts";
 import { baselineSchema } from "../../project/baseline.ts";
@@ -19,7 +19,7 @@ const BY_KIND: Record<typeof SCHEMA_KINDS[number], z.ZodMiniType> = {
   config: configSchema,
   summary: summarySchema,
   input: inputSchema,
-  output: outputSchema,
+  output: answerSchema,
   verdict: remarksSchema(false),
   baseline: baselineSchema,
 };

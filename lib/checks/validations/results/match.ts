@@ -25,15 +25,26 @@ function filesOf({ file, classname, suites }: TestCase, extension: string): stri
   return file === "" ? named.filter(isFile) : named.slice(0, 1);
 }
 
-/** A runner may have started above the root, or below it. */
-const isSamePath = (a: string, b: string): boolean => `/${a}`.endsWith(`/${b}`) || `/${b}`.endsWith(`/${a}`);
+/** A runner may have started above the root, or below it. Then the name must not fit another of the files as well. */
+function isSamePath(reported: string, path: string, files: readonly string[]): boolean {
+  if (`/${reported}`.endsWith(`/${path}`)) return true;
+  const fits = (file: string): boolean => `/${file}`.endsWith(`/${reported}`);
+  return fits(path) && files.filter(fits).length <= 1;
+}
 
 /** Where a case names no file, its module or package must be the test's. */
-function isInModule(path: string, groups: readonly string[], { name, classname }: TestCase): boolean {
+function isInModule(
+  path: string,
+  groups: readonly string[],
+  { name, classname }: TestCase,
+  files: readonly string[],
+): boolean {
   const module = path.replace(/\.\w+$/, "");
   switch (extensionOf(path)) {
-    case "py":
-      return isSamePath([module, ...groups].join("/"), classname.replaceAll(".", "/"));
+    case "py": {
+      const parts = classname.split(".");
+      return isSamePath(`${parts.slice(0, parts.length - groups.length).join("/")}.py`, path, files);
+    }
     case "go":
       return parentOf(path) === "" || nameOf(classname) === nameOf(parentOf(path));
     case "rs": {
@@ -48,25 +59,34 @@ function isInModule(path: string, groups: readonly string[], { name, classname }
   }
 }
 
-export function casesOf({ file: { path }, titles = [] }: Evidence, cases: readonly TestCase[]): TestCase[] {
+export function casesOf(
+  { file: { path, text }, titles = [] }: Evidence,
+  cases: readonly TestCase[],
+  files: readonly string[],
+): TestCase[] {
   const extension = extensionOf(path);
+  const namesItsFile = (one: TestCase): boolean =>
+    filesOf(one, extension).some((file) => isSamePath(file, path, files));
   const title = titles.at(-1);
   // A whole file stands for every case in it.
-  if (title === undefined) return cases.filter((one) => filesOf(one, extension).some((file) => isSamePath(file, path)));
+  if (title === undefined) return cases.filter(namesItsFile);
 
+  const isTemplate = PLACEHOLDER.test(title) && title.replace(PLACEHOLDER, "") !== "";
   const groups = titles.slice(0, -1);
   const leads = groups.map((group) => `(?:${patternOf(group)}${BETWEEN})?`).join("");
-  const named = new RegExp(String.raw`^\s*(?:\w+::)*${leads}${patternOf(title)}${CASE}$`, "su");
+  const named = new RegExp(String.raw`^\s*(?:\w+::)*${leads}(${patternOf(title)})${CASE}$`, "su");
   const inGroups = groups.map((group) => new RegExp(String.raw`(?<!\w)${patternOf(group)}(?!\w)`, "su"));
   return cases.filter((one) => {
     // Node nests a suite for each group or parent test, where others put them in the name.
     const inner = one.classname === "test" ? one.suites.slice(groups.length) : [];
-    if (!named.test([...inner, one.name].join(" > "))) return false;
+    const filled = named.exec([...inner, one.name].join(" > "))?.[1];
+    if (filled === undefined) return false;
+    // A title with a placeholder may also fit one that a sibling has spelled out.
+    if (isTemplate && [...`"'\``].some((quote) => text.includes(`(${quote}${filled}${quote}`))) return false;
     if (!inGroups.every((group) => [one.name, one.classname, ...one.suites].some((name) => group.test(name)))) {
       return false;
     }
-    const files = filesOf(one, extension);
-    return files.length > 0 ? files.some((file) => isSamePath(file, path)) : isInModule(path, groups, one);
+    return filesOf(one, extension).length > 0 ? namesItsFile(one) : isInModule(path, groups, one, files);
   });
 }
 
