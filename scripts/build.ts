@@ -111,10 +111,13 @@ export async function compileOnOlderRuntime(main: string, output: string): Promi
   await must(older, [...compiling(output), "--unstable-fs", main], { DENORT_BIN: await stripped(older) });
 }
 
+export async function compileForHere(main: string, output: string): Promise<void> {
+  if (!await compile(main, output)) await compileOnOlderRuntime(main, output);
+}
+
 export async function build(): Promise<void> {
   Deno.mkdirSync(join(ROOT, "dist"), { recursive: true });
-  const main = await bundleProgram();
-  if (!await compile(main, BINARY)) await compileOnOlderRuntime(main, BINARY);
+  await compileForHere(await bundleProgram(), BINARY);
 }
 
 if (import.meta.main) {

@@ -4,7 +4,7 @@
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { exists, remove } from "../../lib/runtime/files.ts";
-import { BINARY, bundle, compile } from "../build.ts";
+import { BINARY, bundle, compileForHere } from "../build.ts";
 import { npmProgram, ROOT } from "../programs.ts";
 import { generateAnchors } from "./anchors.ts";
 import { generateHistory, generateStaged } from "./commits.ts";
@@ -30,7 +30,7 @@ async function generated(name: string, generate: (site: Site) => Promise<unknown
 
 async function compiled(name: string): Promise<[string]> {
   const program = join(HOME, name);
-  await compile(await bundle(`scripts/bench/baselines/${name}.ts`, `baseline-${name}`), program);
+  await compileForHere(await bundle(`scripts/bench/baselines/${name}.ts`, `baseline-${name}`), program);
   return [program];
 }
 
