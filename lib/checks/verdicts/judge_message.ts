@@ -4,6 +4,7 @@ import { keepsVerdictsInLedger } from "../../config/config.ts";
 import { touches, within } from "../../git/change.ts";
 import { committingIn } from "../../git/committing.ts";
 import type { Repository } from "../../git/repository.ts";
+import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { MessageFile, Scope } from "../check.ts";
 import { type Demands, demandsOf } from "./demands.ts";
@@ -58,12 +59,15 @@ export async function judgeMessage({ workspace, policy, gates }: Scope, file: Me
   const { repository } = workspace;
   const own = await demandsOf(policy, gates);
   const raw = messageBytes(file.name, file.bytes);
+  const gatesOn = memoized((parent: string | null) => pendingGates(repository, own.gates, parent));
   const [how, upcoming] = await Promise.all([
     committingIn(workspace.root, repository),
     repository && !inLedger ? upcomingCommit(repository) : null,
+    // Most commits are made on HEAD.
+    inLedger ? null : gatesOn(repository?.head ?? null),
   ]);
   const parent = upcoming?.pending.parents[0] ?? null;
-  const demands = inLedger ? own : { ...own, gates: await pendingGates(repository, own.gates, parent) };
+  const demands = inLedger ? own : { ...own, gates: await gatesOn(parent) };
   const notes = new Set<string>();
   const questions = repository && upcoming ? ofIndex(repository, upcoming) : ofNothing(demands, notes);
   const message = cleanedFile(file.name, raw, how);

@@ -3,9 +3,19 @@
 import { type Gate, keepsVerdictsInLedger } from "../../config/config.ts";
 import { writtenPolicy } from "../../config/past_policy.ts";
 import { mergeBases } from "../../git/ancestry.ts";
-import { commitOfRef, defaultBranchName } from "../../git/refs.ts";
+import { refsNamed } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { findGate } from "./demands.ts";
+
+/** Asked for at once, since every commit pays for it. */
+const DEFAULT_BRANCHES = [
+  "remotes/origin/HEAD",
+  "remotes/origin/main",
+  "heads/main",
+  "remotes/origin/master",
+  "heads/master",
+]
+  .map((name) => `refs/${name}`);
 
 async function gatesAt(repository: Repository, commit: string | null | undefined): Promise<readonly Gate[]> {
   const policy = commit ? await writtenPolicy(repository, commit) : null;
@@ -14,8 +24,8 @@ async function gatesAt(repository: Repository, commit: string | null | undefined
 
 /** Where the branch left the default one. */
 async function forkPoint(repository: Repository, commit: string): Promise<string | undefined> {
-  const name = await defaultBranchName(repository);
-  const main = name && await commitOfRef(repository, `refs/remotes/origin/${name}`, `refs/heads/${name}`);
+  const refs = await refsNamed(repository, DEFAULT_BRANCHES);
+  const [main] = DEFAULT_BRANCHES.flatMap((name) => refs.get(name) ?? []);
   return main && main !== commit ? (await mergeBases(repository, commit, [main]))[0] : undefined;
 }
 
