@@ -2,6 +2,8 @@
 // until a file is parsed.
 
 import type { Node } from "web-tree-sitter";
+import type { Layout } from "./layout.ts";
+import type { Naming } from "./naming.ts";
 import type { Status } from "./outline.ts";
 
 type Types = readonly string[];
@@ -55,6 +57,8 @@ export interface Language {
   readonly extensions: readonly string[];
   readonly nodes: NodeTypes;
   readonly tests: TestPatterns;
+  readonly layout?: Layout;
+  readonly naming?: Naming;
   /** Whether indentation ends a block. */
   readonly indented?: boolean;
   /** Whether a node only announces the sibling after it. `start` is the beginning of its code. */
