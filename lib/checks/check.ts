@@ -16,6 +16,8 @@ export interface Side {
   readonly tree: Tree;
   readonly config: Config;
   readonly cache: Cache;
+  /** Where earlier versions of its files may be found. */
+  readonly repository?: Repository | null;
 }
 
 export type MessageFile = NamedFile;

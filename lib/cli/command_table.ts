@@ -245,6 +245,14 @@ export const COMMANDS: readonly Command[] = [
     load: async () => (await import("./commands/review.ts")).record,
   },
   {
+    name: "review rename",
+    summary: "Give an anchor another id, and keep its review",
+    operands: "OLD NEW",
+    options: {},
+    examples: ["review rename queue.bounded queue.capacity"],
+    load: async () => (await import("./commands/review.ts")).rename,
+  },
+  {
     name: "review status",
     summary: "Show every anchor with its evidence and its review",
     options: TEXT_OR_JSON,

@@ -33,6 +33,8 @@ const optional = <T extends z.ZodMiniType>(schema: T) => tidied((value) => value
 const lowered = (value: unknown): unknown => typeof value === "string" ? value.toLowerCase() : value;
 const choice = <const T extends readonly [string, ...string[]]>(values: T) =>
   tidied((value) => lowered(value ?? values[0]), z.enum(values));
+const optionalChoice = <const T extends readonly [string, ...string[]]>(values: T) =>
+  tidied((value) => lowered(value ?? undefined), z.optional(z.enum(values)));
 const whole = (fallback: number, schema: z.ZodMiniType<number>) =>
   tidied((value) => typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value ?? fallback, schema);
 const section = <T extends z.ZodMiniType>(schema: T) => tidied((value) => value ?? {}, schema);
@@ -83,9 +85,13 @@ const sections = {
   validations: z.strictObject({
     dir: tidied((value) => value ?? "validations", path),
     specs: listOf(inside),
-    names: tidied((value) => lowered(value ?? undefined), z.optional(z.enum(["literal", "path"]))),
+    names: optionalChoice(["literal", "path"]),
     exclude: listOf(pathspec),
     checklist: optional(path),
+    compare: optionalChoice(["syntax", "text"]),
+    reach: optional(whole(0, z.int().check(z.minimum(0), z.maximum(10)))),
+    markers: optionalChoice(["required", "optional"]),
+    languages: optional(z.record(pathspec, nonblank())),
   }),
   intents: z.strictObject({ dir: optional(path) }),
   ledger: z.strictObject({

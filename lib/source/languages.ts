@@ -15,7 +15,7 @@ import { rust } from "./languages/rust.ts";
 import { tsx } from "./languages/tsx.ts";
 import { typescript } from "./languages/typescript.ts";
 
-const LANGUAGES: readonly Language[] = [
+export const LANGUAGES: readonly Language[] = [
   bash,
   cpp,
   csharp,

@@ -1,5 +1,7 @@
 // What a formatter may change in a language, beyond white space, comments, trailing commas and needless parentheses.
 
+import type { Node } from "web-tree-sitter";
+
 /** A node of the syntax tree, as plain data. */
 export interface Syntax {
   readonly type: string;
@@ -18,7 +20,9 @@ export interface Layout {
   readonly optionalSemicolons?: boolean;
   /** Whether a fence in a doc comment holds code that is run. */
   readonly doctestFences?: boolean;
-  /** One spelling for all the ways to write this node; empty to leave it out, undefined to take it as it is. */
+  /** Whether a docstring may be shown by the program. */
+  isHelpText?(docstring: Node): boolean;
+  /** One spelling for all the ways to write this node, given the file's text; empty to leave it out, undefined to take it as it is. */
   spelling?(node: Syntax, text: string): string | undefined;
   /** Whether a node means no more than the one named child that it wraps. */
   isWrapping?(node: Syntax): boolean;

@@ -41,7 +41,7 @@ interface CommentLine {
 }
 
 /** Each line of each comment, without the comment's own punctuation. */
-function* commentLines(text: string, comments: readonly Extent[]): Generator<CommentLine> {
+export function* commentLines(text: string, comments: readonly Extent[]): Generator<CommentLine> {
   let previousEnd = -1;
   for (const comment of comments) {
     let adjoins = previousEnd >= 0 && ADJOINING.test(text.slice(previousEnd, comment.from));
@@ -173,7 +173,7 @@ export function bareMark(text: string, marker: Marker): Mark {
     region: closer !== null,
     status,
     explanation: placeholder ? marker.note : null,
-    conditions: [],
+    conditions: typeof closer === "number" && closer <= marker.comment.to ? ["a comment"] : [],
     idle: null,
   };
 }

@@ -1,5 +1,8 @@
 // How a language finds the definition of a name, as far as syntax can tell.
 
+import { posix } from "node:path";
+import { parentOf } from "../text/paths.ts";
+
 export interface Import {
   /**
    * `named` binds one name. `wildcard` binds all of a module's, and `bare` none: either may change any code in its
@@ -42,8 +45,40 @@ export interface Naming {
   readonly script?: boolean;
   /** The node types that declare a local name, each with the field that holds it. Lists of parameters need no entry. */
   readonly binders?: Readonly<Record<string, string>>;
+  /** Whether a test's parameters name the functions that make their values. */
+  readonly injectsParameters?: boolean;
   /** The files whose hooks run before the tests of this one. */
   setUpFiles?(test: string, files: Files): readonly string[];
   /** The part of a path that decides whether, or for what, the file is built. */
   builtFor?(path: string): string;
+}
+
+/** The words for the object or type that a method belongs to. */
+export const SELF: ReadonlySet<string> = new Set(["self", "this", "Self", "cls", "static", "$this"]);
+
+/** The end of the name of a function that a test runner, or the language, calls without being asked. */
+export const HOOK_NAME =
+  /(?:^|\.)_*(?:(?:async|oneTime)?(?:set_?up|tear_?down)|(?:before|after)_?(?:each|all|$)|pytest_|load_tests$|TestMain$|init$)[^.]*$/i;
+
+export const named = (name: string, path: readonly string[]): Import => ({ kind: "named", name, path });
+
+export const unnamed = (kind: Import["kind"], path: readonly string[]): Import => ({ kind, name: "", path });
+
+/** A path relative to a file's directory, as one from the root. */
+export const besideFile = (from: string, relative: string): string => posix.join(parentOf(from), relative);
+
+/** Of files that could each be a module, those whose paths share most with the one that imports it. */
+export function nearestTo(from: string, candidates: readonly string[]): string[] {
+  const folders = from.split("/");
+  const shared = (path: string): number => path.split("/").findIndex((part, index) => part !== folders[index]);
+  const others = candidates.filter((path) => path !== from);
+  const most = others.reduce((best, path) => Math.max(best, shared(path)), 0);
+  return others.filter((path) => shared(path) === most).slice(0, 8);
+}
+
+/** For a language that imports by a file's path: beside the importer, or else anywhere. */
+export function locateFile([file = "", member]: readonly string[], from: string, files: Files): string[] {
+  if (member !== undefined) return [];
+  const beside = besideFile(from, file);
+  return files.has(beside) ? [beside] : nearestTo(from, files.endingIn(file));
 }

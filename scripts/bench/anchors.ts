@@ -1,8 +1,10 @@
 // Generated work for the validations check: rules in TypeScript and Rust, each with an accepted review.
 
+import { type Anchor, type Evidence, textOf } from "../../lib/checks/validations/anchor.ts";
 import { takeInventory } from "../../lib/checks/validations/inventory.ts";
-import { capture } from "../../lib/checks/validations/records/capture.ts";
-import { digestOf, FORMAT, inputSchema } from "../../lib/checks/validations/records/formats.ts";
+import { PROMPT } from "../../lib/checks/validations/records/brief.ts";
+import { digestOf, FORMAT_1 } from "../../lib/checks/validations/records/formats.ts";
+import { quotingInputSchema } from "../../lib/checks/validations/records/version_1.ts";
 import { defaultConfig } from "../../lib/config/config.ts";
 import { prettyJson } from "../../lib/text/json.ts";
 import { NO_CACHE } from "../../lib/tree/cache.ts";
@@ -47,22 +49,44 @@ function writeModules(site: Site, anchors: number): void {
   }
 }
 
+/** As the first version of the record has it. */
+function quoted({ id, file, claim, sites, tests }: Anchor) {
+  const entryOf = ({ file, name, region, status, explanation, conditions }: Evidence) => (
+    { file: file.path, name, region, status, explanation, conditions }
+  );
+  const fragments = [...sites, ...tests].map((evidence) => ({
+    path: evidence.file.path,
+    selector: { kind: `marked_${evidence.role}`, name: evidence.name },
+    contents: textOf(evidence).split("\n"),
+  }));
+  return {
+    prompt: PROMPT,
+    coordinator_instructions: [],
+    fragments: [
+      { path: file.path, selector: { kind: "claim", anchor_id: id }, contents: claim.split("\n") },
+      ...fragments,
+    ],
+    implementations: sites.map(entryOf),
+    tests: tests.map(entryOf),
+  };
+}
+
 /** Each record is filled to about `recordBytes` with whole source files, as SAGE's are. */
 export async function generateAnchors(site: Site, anchors: number, recordBytes: number): Promise<void> {
   writeModules(site, anchors);
-  const inventory = await takeInventory(workTree(site.dir, true), defaultConfig().validations, NO_CACHE);
+  const inventory = await takeInventory({ tree: workTree(site.dir, true), config: defaultConfig(), cache: NO_CACHE });
   const wholeFiles = [...new Set([...inventory.anchors.values()].flatMap(({ sites }) => sites.map(({ file }) => file)))]
     .map(({ path, text }) => ({ path, selector: { kind: "whole_file" }, contents: text.split("\n") }));
   let shortfall = 0;
   for (const anchor of inventory.anchors.values()) {
-    const captured = capture(anchor, []);
+    const captured = quoted(anchor);
     const count = Math.round((recordBytes + shortfall) / prettyJson({ fragments: wholeFiles.slice(0, 1) }).length);
     const read = Array.from({ length: recordBytes && count }, () => wholeFiles[site.below(wholeFiles.length)]);
-    const input = inputSchema.parse({ ...captured, fragments: [...captured.fragments, ...read] });
+    const input = quotingInputSchema.parse({ ...captured, fragments: [...captured.fragments, ...read] });
     const output = { reviewer: "generated", report: `Generated text: ${site.words(250)}.`, requested_edits: [] };
     const times = { started_at_unix_seconds: 1772445600, recorded_at_unix_seconds: 1772445900 };
     const digests = { input_sha256: digestOf(input), output_sha256: digestOf(output) };
-    const summary = { format: FORMAT, anchor: anchor.id, attempt: "00000000", ...times, ...digests };
+    const summary = { format: FORMAT_1, anchor: anchor.id, attempt: "00000000", ...times, ...digests };
     shortfall += recordBytes;
     for (const [name, value] of Object.entries({ input, output, summary })) {
       const text = prettyJson(value);

@@ -14,6 +14,8 @@ export interface Anchor {
   readonly claim: string;
   readonly file: SourceFile;
   readonly offset: number;
+  /** False where the reviewer may name its code and tests instead. */
+  readonly needsMarkers: boolean;
   readonly sites: Evidence[];
   readonly tests: Evidence[];
   /** Marked tests that do not count. */

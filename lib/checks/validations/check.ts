@@ -2,7 +2,6 @@
 
 import { type Config, DEFAULT_CHECKLIST } from "../../config/config.ts";
 import { byPlace } from "../../findings/finding.ts";
-import type { Cache } from "../../tree/cache.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { Check, Outcome, Scope, Side } from "../check.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
@@ -14,7 +13,7 @@ import { unreadableFinding, unreadFinding } from "./rules/file_rules.ts";
 import { coverageFindings, markerFindings } from "./rules/marker_rules.ts";
 import { removalFindings } from "./rules/removal_rules.ts";
 import { resultFindings } from "./rules/result_rules.ts";
-import { requireRoots, unhiddenView, type View, viewOf } from "./view.ts";
+import { requireFit, unhiddenView, type View, viewOf } from "./view.ts";
 
 /** The records are no part of it: only `judge` needs them, and reads them. */
 export interface ValidationsModel {
@@ -43,7 +42,7 @@ export async function existingChecklist(tree: Tree, settings: Config["validation
 }
 
 async function modelOf(side: Side, view: View): Promise<ValidationsModel> {
-  return { side, view, inventory: await inventoryOf(side.tree, view, side.cache) };
+  return { side, view, inventory: await inventoryOf(side, view) };
 }
 
 async function load(side: Side): Promise<ValidationsModel> {
@@ -56,7 +55,7 @@ async function loadUnhidden(side: Side, base: Config): Promise<ValidationsModel 
 }
 
 async function judge({ side, view, inventory }: ValidationsModel): Promise<ValidationsOutcome> {
-  requireRoots(view);
+  requireFit(view);
   const unread = inventory.documents.map(unreadFinding).sort(byPlace);
   const inUse = inventory.marked || view.configured.length > 0 || await holdsRecord(side.tree, view.recordsDir);
   if (!inUse) return { anchors: [], orphans: [], findings: unread, notes: [], active: unread.length > 0, judged: [] };
@@ -73,15 +72,21 @@ async function judge({ side, view, inventory }: ValidationsModel): Promise<Valid
   return { anchors, orphans, findings, notes: [], active: true, judged: anchors.map(({ anchor }) => anchor.id) };
 }
 
+const NOT_SEEN_TO_RUN = "the rules' tests were not seen to run; `--test-results FILE` shows that they did";
+
 async function withResults(
   outcome: ValidationsOutcome,
-  { side, inventory }: ValidationsModel,
+  { side }: ValidationsModel,
   scope: Scope,
 ): Promise<ValidationsOutcome> {
   // The results are of the tip, and say nothing of the tree before it.
-  if (scope.testResults.length === 0 || side.tree !== scope.tip.tree) return outcome;
+  if (side.tree !== scope.tip.tree) return outcome;
+  if (scope.testResults.length === 0) {
+    const hasTests = outcome.anchors.some(({ anchor }) => anchor.tests.some(({ status }) => status === "ordinary"));
+    return hasTests ? { ...outcome, notes: [...outcome.notes, NOT_SEEN_TO_RUN] } : outcome;
+  }
   const ofResults = await resultFindings(
-    inventory.anchors.values(),
+    outcome.anchors.map(({ anchor }) => anchor),
     scope.testResults.map(junitCases),
     await side.tree.files(),
   );
@@ -96,6 +101,6 @@ export const validationsCheck: Check<ValidationsModel, ValidationsOutcome> = {
 };
 
 /** One tree, by its own settings. */
-export async function checkValidations(tree: Tree, config: Config, cache: Cache): Promise<ValidationsOutcome> {
-  return judge(await load({ tree, config, cache }));
+export async function checkValidations(side: Side): Promise<ValidationsOutcome> {
+  return judge(await load(side));
 }

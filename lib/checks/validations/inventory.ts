@@ -1,16 +1,25 @@
 // Every anchor with its claim, its sites and its tests, and the markers that fit none.
 
-import type { Config } from "../../config/config.ts";
+import { memoized } from "../../runtime/memoized.ts";
 import { isAnchorId } from "../../source/anchor_id.ts";
 import type { Flaw } from "../../source/outline.ts";
+import type { Codebase } from "../../source/reach/codebase.ts";
+import type { Comparison } from "../../source/structure.ts";
 import { isProse } from "../../specs/formats.ts";
-import type { Cache } from "../../tree/cache.ts";
 import type { Tree } from "../../tree/tree.ts";
+import type { Side } from "../check.ts";
 import type { Anchor, Evidence } from "./anchor.ts";
 import { SAGE_MARKER } from "./records/sage.ts";
 import { prefixOf, scan, type UnreadableFile, type UnreadDocument } from "./scan.ts";
-import { type SourceFile, type Sources, sourcesOf } from "./sources.ts";
-import { requireRoots, type View, viewOf } from "./view.ts";
+import {
+  codebaseIn,
+  type EarlierSources,
+  earlierSources,
+  type SourceFile,
+  type Sources,
+  sourcesOf,
+} from "./sources.ts";
+import { requireFit, type View, viewOf } from "./view.ts";
 
 /** A marker that cannot be taken as it is written. `id` is empty when it gives none. */
 export type Misfit =
@@ -26,7 +35,12 @@ export interface Inventory {
   readonly misfits: readonly Misfit[];
   readonly unreadable: readonly UnreadableFile[];
   readonly documents: readonly UnreadDocument[];
+  readonly tree: Tree;
+  /** Those that hold anything like a marker. */
+  readonly files: readonly SourceFile[];
   readonly sources: Sources;
+  readonly earlier: EarlierSources;
+  code(compare: Comparison): Promise<Codebase>;
   /** Whether any file defines or marks an anchor, or tries to. */
   readonly marked: boolean;
   /** False when part of the specification could not be read, so that an id without an anchor proves nothing. */
@@ -57,7 +71,8 @@ async function anchorsOf(files: readonly SourceFile[], view: View) {
         misfits.push({ kind: "duplicate", id, file, offset, earlier });
       } else {
         if (claim === "") misfits.push({ kind: "no_claim", id, file, offset });
-        const anchor = { id, claim, file, offset, sites: [], tests: [], idle: [] };
+        const needsMarkers = view.markers !== "optional";
+        const anchor = { id, claim, file, offset, needsMarkers, sites: [], tests: [], idle: [] };
         anchors.set(id, anchor);
         byFoldedId.set(id.toLowerCase(), anchor);
       }
@@ -72,7 +87,7 @@ function attach(anchor: Anchor, evidence: Evidence): void {
   else anchor.tests.push(evidence);
 }
 
-export async function inventoryOf(tree: Tree, view: View, cache: Cache): Promise<Inventory> {
+export async function inventoryOf({ tree, cache, repository = null }: Side, view: View): Promise<Inventory> {
   const { files, unreadable, documents } = await scan(tree, view, cache);
   const { anchors, misfits } = await anchorsOf(files, view);
   const complete = !unreadable.some(({ path }) => prefixOf(view, path) !== null || view.configured.includes(path));
@@ -99,13 +114,26 @@ export async function inventoryOf(tree: Tree, view: View, cache: Cache): Promise
       if (anchor) attach(anchor, { ...mark, file });
     }
   }
-  const sources = sourcesOf(tree, cache, new Map(files.map((file) => [file.path, file])));
-  return { anchors, misfits, unreadable, documents, sources, marked: marked || !complete, complete };
+  const sources = sourcesOf(tree, view, cache, new Map(files.map((file) => [file.path, file])));
+  const code = memoized((compare: Comparison) => codebaseIn(tree, sources, compare));
+  return {
+    anchors,
+    misfits,
+    unreadable,
+    documents,
+    tree,
+    files,
+    sources,
+    earlier: earlierSources(repository, view, cache),
+    code,
+    marked: marked || !complete,
+    complete,
+  };
 }
 
 /** The inventory under a tree's own settings, which are refused if they do not fit it. */
-export async function takeInventory(tree: Tree, settings: Config["validations"], cache: Cache): Promise<Inventory> {
-  const view = await viewOf(tree, settings);
-  requireRoots(view);
-  return inventoryOf(tree, view, cache);
+export async function takeInventory(side: Side): Promise<Inventory> {
+  const view = await viewOf(side.tree, side.config.validations);
+  requireFit(view);
+  return inventoryOf(side, view);
 }

@@ -17,6 +17,7 @@ import {
   reviewFinding,
   reviewOf,
 } from "./rules/review_rules.ts";
+import { withNamed } from "./watch/watch.ts";
 
 export interface ReviewedAnchor {
   readonly anchor: Anchor;
@@ -52,7 +53,10 @@ export async function judgeReviews(
     }
   }, 8);
 
-  const anchors = inOrder.map((anchor) => ({ anchor, review: reviews.get(anchor.id) ?? NO_REVIEW }));
+  const anchors = inOrder.map((anchor) => {
+    const review = reviews.get(anchor.id) ?? NO_REVIEW;
+    return { anchor: withNamed(anchor, review.named), review };
+  });
   for (const { anchor, review } of anchors) {
     const found = await reviewFinding(anchor, review, inventory, `${dir}/${anchor.id}`, checklist);
     if (found) findings.push(found);

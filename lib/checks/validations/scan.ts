@@ -1,7 +1,6 @@
 // Which files hold markers, and which of them are the specification.
 
 import { inBatches } from "../../runtime/batches.ts";
-import { languageOf } from "../../source/languages.ts";
 import { isProse } from "../../specs/formats.ts";
 import { firstAnchorOffset, isUnreadDocument } from "../../specs/unread_formats.ts";
 import { decodeText, type Fault, lossyText, utf16Of } from "../../text/encoding.ts";
@@ -82,7 +81,7 @@ const liesIn = (roots: readonly string[], path: string): boolean =>
 const isSpec = ({ roots }: View, path: string): boolean =>
   roots.includes(path) || (isProse(path) && liesIn(roots, path));
 
-const hasReader = (path: string): boolean => isProse(path) || languageOf(path) !== undefined;
+const hasReader = (view: View, path: string): boolean => isProse(path) || view.languageOf(path) !== undefined;
 
 /** Whether a file that gave no bytes could hold markers that now go unseen. */
 function couldHideMarkers(view: View, path: string, { cause }: Unreadable): boolean {
@@ -96,7 +95,7 @@ function couldHideMarkers(view: View, path: string, { cause }: Unreadable): bool
     case "special":
       return isSpec(view, path);
     case "too_large":
-      return hasReader(path);
+      return hasReader(view, path);
     default:
       return true;
   }
@@ -110,10 +109,10 @@ async function open(tree: Tree, view: View, cache: Cache, path: string): Promise
     if (bytes.cause === "absent" && path.includes("\ufffd")) return { fault: "its name is not UTF-8" };
     return couldHideMarkers(view, path, bytes) ? bytes : null;
   }
-  const isBinary = !hasReader(path) && !utf16Of(bytes) && bytes.subarray(0, 8000).includes(0);
+  const isBinary = !hasReader(view, path) && !utf16Of(bytes) && bytes.subarray(0, 8000).includes(0);
   if (isBinary) return null;
   const text = decodeText(bytes);
-  if (typeof text === "string") return MARKER.test(text) ? sourceFile(path, text, cache) : null;
+  if (typeof text === "string") return MARKER.test(text) ? sourceFile(path, text, cache, view.languageOf(path)) : null;
   return isSpec(view, path) || MARKER.test(lossyText(bytes).replaceAll("\0", "")) ? text : null;
 }
 

@@ -1,24 +1,33 @@
 // The files of a tree, each read and parsed at most once. Parsers load only when the cache cannot answer.
 
+import { Repository } from "../../git/repository.ts";
 import { LIMITS, tooLarge } from "../../runtime/limits.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
 import type { Language } from "../../source/language.ts";
 import { languageOf } from "../../source/languages.ts";
 import type { Outline } from "../../source/outline.ts";
 import { plainOutline } from "../../source/plain_outline.ts";
+import { type Codebase, codebaseOf } from "../../source/reach/codebase.ts";
+import type { Module } from "../../source/reach/resolve.ts";
+import { type Comparison, plainStructure, type Structure, type Tests } from "../../source/structure.ts";
 import type { Chapter } from "../../specs/chapter.ts";
-import { type SpecFormat, specFormatOf } from "../../specs/formats.ts";
+import { isProse, type SpecFormat, specFormatOf } from "../../specs/formats.ts";
+import { decodeText } from "../../text/encoding.ts";
 import { type Lines, linesOf, type Place } from "../../text/place.ts";
 import type { Cache } from "../../tree/cache.ts";
 import { readText, type Tree, type Unreadable } from "../../tree/tree.ts";
+import type { View } from "./view.ts";
 
 export interface SourceFile {
   readonly path: string;
   readonly text: string;
   readonly lines: Lines;
+  readonly language: Language | undefined;
   placeAt(offset: number): Place;
   outline(): Promise<Outline>;
   chapter(): Promise<Chapter>;
+  structure(compare: Comparison): Promise<Structure>;
+  tests(compare: Comparison): Promise<Tests>;
 }
 
 export type Sources = (path: string) => Promise<SourceFile | Unreadable>;
@@ -28,33 +37,82 @@ const SPEC_READERS: Record<SpecFormat, (text: string) => Promise<Chapter>> = {
   sage_prose: async (text) => (await import("../../specs/sage_prose.ts")).sageChapter(text),
 };
 
-async function parseSource(text: string, language: Language): Promise<Outline> {
-  const { syntaxOutline } = await import("../../source/syntax/outline.ts");
-  return syntaxOutline(text, language);
-}
+const MAY_BE_MARKED = /\{(?:anchor|test)\}`|sage::test/;
 
-export function sourceFile(path: string, text: string, cache: Cache): SourceFile | Unreadable {
+const outlineReader = () => import("../../source/syntax/outline.ts");
+const structureReader = () => import("../../source/structure/read.ts");
+
+export function sourceFile(
+  path: string,
+  text: string,
+  cache: Cache,
+  language: Language | undefined = languageOf(path),
+): SourceFile | Unreadable {
   if (text.length > LIMITS.sourceBytes) return { fault: tooLarge(LIMITS.sourceBytes), cause: "too_large" };
   const lines = linesOf(text);
-  const language = languageOf(path);
   const format = specFormatOf(path) ?? "markdown";
+  const outline = once(async (): Promise<Outline> => {
+    if (!language) return plainOutline(text);
+    return await cache.through(
+      language.grammar,
+      path,
+      text,
+      async () => (await outlineReader()).syntaxOutline(text, language),
+    );
+  });
+  const structure = memoized(async (compare: Comparison): Promise<Structure> => {
+    const marks = async () => MAY_BE_MARKED.test(text) && !isProse(path) ? (await outline()).marks : [];
+    if (!language) return plainStructure(text, await marks());
+    const read = async () => (await structureReader()).syntaxStructure(text, language, compare, await marks());
+    return cache.through(`${language.grammar} ${compare}`, path, text, read);
+  });
+  const tests = memoized(async (compare: Comparison): Promise<Tests> => {
+    if (!language) return { marks: [], spots: [], setUps: [] };
+    const read = async () => (await structureReader()).syntaxTests(text, language, compare);
+    return await cache.through(`${language.grammar} ${compare} tests`, path, text, read);
+  });
   return {
     path,
     text,
     lines,
+    language,
     placeAt: (offset) => ({ file: path, ...lines.placeAt(offset) }),
-    outline: once(() => {
-      if (!language) return Promise.resolve(plainOutline(text));
-      return cache.through(language.grammar, path, text, () => parseSource(text, language));
-    }),
+    outline,
     chapter: once(() => cache.through(format, path, text, () => SPEC_READERS[format](text))),
+    structure,
+    tests,
   };
 }
 
 /** `known` holds files that have been read already. */
-export function sourcesOf(tree: Tree, cache: Cache, known: ReadonlyMap<string, SourceFile>): Sources {
+export function sourcesOf(tree: Tree, view: View, cache: Cache, known: ReadonlyMap<string, SourceFile>): Sources {
   return memoized(async (path: string) => {
     const text = known.get(path) ?? await readText(tree, path);
-    return typeof text === "string" ? sourceFile(path, text, cache) : text;
+    return typeof text === "string" ? sourceFile(path, text, cache, view.languageOf(path)) : text;
   });
+}
+
+export async function codebaseIn(tree: Tree, sources: Sources, compare: Comparison): Promise<Codebase> {
+  async function text(path: string): Promise<string> {
+    const file = await sources(path);
+    return "fault" in file ? "" : file.text;
+  }
+  async function open(path: string): Promise<Module | null> {
+    const file = await sources(path);
+    return "fault" in file ? null : { path, language: file.language, structure: await file.structure(compare) };
+  }
+  return codebaseOf(await tree.files(), text, open);
+}
+
+/** A file as a blob holds it; null where git does not have that blob. */
+export type EarlierSources = (blob: string, path: string) => Promise<SourceFile | null>;
+
+export function earlierSources(repository: Repository | null, view: View, cache: Cache): EarlierSources {
+  const read = memoized(async ({ blob, path }: { blob: string; path: string }) => {
+    const object = await repository?.read(blob);
+    const text = object?.type === "blob" && object.bytes ? decodeText(object.bytes) : null;
+    const file = typeof text === "string" ? sourceFile(path, text, cache, view.languageOf(path)) : null;
+    return file && "text" in file ? file : null;
+  }, ({ blob, path }) => `${blob} ${path}`);
+  return (blob, path) => read({ blob, path });
 }

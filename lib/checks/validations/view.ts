@@ -4,6 +4,7 @@ import type { Config } from "../../config/config.ts";
 import { gitPathOf } from "../../git/path.ts";
 import { pathspecMatcher } from "../../git/pathspec.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { LANGUAGE_NAMES, languageCalled, type LanguageChoice, languageChoice } from "../../source/language_choice.ts";
 import { isUnder } from "../../text/paths.ts";
 import type { Tree } from "../../tree/tree.ts";
 import { holdsRecord } from "./records/directory.ts";
@@ -23,6 +24,10 @@ export interface View {
   /** The directory that is not searched for markers. */
   readonly unsearched: string;
   isExcluded(path: string): boolean;
+  readonly languageOf: LanguageChoice;
+  /** The configured languages that there is no grammar for. */
+  readonly unknownLanguages: readonly string[];
+  readonly markers: Settings["markers"];
 }
 
 async function defaultRoot(tree: Tree): Promise<string> {
@@ -36,7 +41,8 @@ function excluder(exclude: readonly string[]): View["isExcluded"] {
   return (path) => matches(gitPathOf(path));
 }
 
-export async function viewOf(tree: Tree, { specs, names, dir, exclude }: Settings): Promise<View> {
+export async function viewOf(tree: Tree, settings: Settings): Promise<View> {
+  const { specs, names, dir, exclude, languages = {}, markers } = settings;
   const files = specs.length > 0 ? await tree.files() : [];
   return {
     roots: specs.length > 0 ? specs : [await defaultRoot(tree)],
@@ -46,10 +52,16 @@ export async function viewOf(tree: Tree, { specs, names, dir, exclude }: Setting
     recordsDir: dir,
     unsearched: dir,
     isExcluded: excluder(exclude),
+    languageOf: languageChoice(languages),
+    unknownLanguages: Object.values(languages).filter((name) => !languageCalled(name)),
+    markers,
   };
 }
 
-export function requireRoots({ missing: [root] }: View): void {
+export function requireFit({ missing: [root], unknownLanguages: [language] }: View): void {
+  if (language !== undefined) {
+    throw new Refusal(`validations.languages names '${language}'; the languages are ${LANGUAGE_NAMES.join(", ")}`);
+  }
   if (root === undefined) return;
   throw new Refusal(`validations.specs names ${root}, and the project has no file there; correct the path`);
 }

@@ -1,4 +1,4 @@
-// `countersign review start`, `read` and `record`.
+// `countersign review start`, `read`, `record` and `rename`.
 
 import { isAbsolute, relative, resolve } from "node:path";
 import { existingChecklist } from "../../checks/validations/check.ts";
@@ -11,8 +11,9 @@ import {
   startReview,
 } from "../../checks/validations/records/lifecycle.ts";
 import { parseOutput } from "../../checks/validations/records/record.ts";
+import { renameAnchor } from "../../checks/validations/records/rename.ts";
 import { configOf } from "../../config/policy.ts";
-import { inert } from "../../output/inert.ts";
+import { inert, oneLine } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";
 import { exists, realDirectory } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -25,7 +26,7 @@ function atDesk(io: Io, work: (desk: Desk) => Promise<void>): Promise<number> {
   return withProject(io, async (project) => {
     await work({
       workspace: project,
-      settings: (await configOf(project.onDisk())).validations,
+      config: await configOf(project.onDisk()),
       cache: project.cache,
     });
     return 0;
@@ -43,16 +44,17 @@ export async function start(args: Arguments, io: Io): Promise<number> {
     }),
   );
   return atDesk(io, async (desk) => {
-    const { id, attempt, ...briefing } = await startReview(desk, openReview(args).id, instructions);
+    const { id } = openReview(args);
+    const { attempt, ...briefing } = await startReview(desk, id, instructions);
     const brief = validationBrief(
-      { id, ...briefing },
+      briefing,
       attempt,
-      await existingChecklist(desk.workspace.onDisk(), desk.settings).then((path) =>
+      await existingChecklist(desk.workspace.onDisk(), desk.config.validations).then((path) =>
         path === null ? null : { path, text: null }
       ),
     );
     const answer =
-      'Write a JSON file with exactly "reviewer" (your name), "report" (text) and "requested_edits" (a list of texts), then run:';
+      'Write a JSON file with "reviewer" (your name), "report" (text) and "requested_edits" (a list of texts), then run:';
     io.stdout(
       inert(`${brief}\n\n## To finish\n\n${answer}\n\n    countersign review record ${id} FILE --attempt ${attempt}\n`),
     );
@@ -79,7 +81,7 @@ export function read(args: Arguments, io: Io): Promise<number> {
   const wanted = { lines: linesFlag(args.get("lines")), symbol: args.get("symbol") };
   return atDesk(io, async (desk) => {
     const path = fromRoot(desk.workspace.root, io.cwd, args.operands[1] ?? "");
-    const text = (await readForReview(desk, openReview(args), path, wanted)).contents.join("\n");
+    const text = await readForReview(desk, openReview(args), { file: path, ...wanted });
     io.stdout(inert(text.endsWith("\n") ? text : `${text}\n`));
   });
 }
@@ -92,9 +94,16 @@ export async function record(args: Arguments, io: Io): Promise<number> {
   }
   const edits = output.value.requested_edits.length;
   return atDesk(io, async (desk) => {
-    await recordReview(desk, openReview(args), output.value);
-    io.stdout(
-      `recorded ${id}: ${edits ? `${counted(edits, "edit")} requested, so the check stays red` : "accepted"}\n`,
-    );
+    const objections = await recordReview(desk, openReview(args), output.value);
+    const why = edits > 0 ? `${counted(edits, "edit")} requested` : objections.join(", and ");
+    io.stdout(`recorded ${id}: ${why === "" ? "accepted" : `${why}, so the check stays red`}\n`);
+  });
+}
+
+export function rename(args: Arguments, io: Io): Promise<number> {
+  const [old = "", id = ""] = args.operands;
+  return atDesk(io, async (desk) => {
+    for (const path of await renameAnchor(desk, old, id)) io.stdout(`edited ${oneLine(path)}\n`);
+    io.stdout(`the review of ${old} is now that of ${id}\n`);
   });
 }

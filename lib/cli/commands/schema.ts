@@ -1,8 +1,9 @@
 // `countersign schema`.
 
-import type * as z from "zod/mini";
+import * as z from "zod/mini";
 import { SCHEMAS } from "../../checks/intents/records/records.ts";
 import { answerSchema, inputSchema, summarySchema } from "../../checks/validations/records/formats.ts";
+import { quotingInputSchema } from "../../checks/validations/records/version_1.ts";
 import { remarksSchema } from "../../checks/verdicts/records/remarks.ts";
 import { configSchema } from "../../config/config.ts";
 import { baselineSchema } from "../../project/baseline.ts";
@@ -18,7 +19,7 @@ const BY_KIND: Record<typeof SCHEMA_KINDS[number], z.ZodMiniType> = {
   ...SCHEMAS,
   config: configSchema,
   summary: summarySchema,
-  input: inputSchema,
+  input: z.union([inputSchema, quotingInputSchema]),
   output: answerSchema,
   verdict: remarksSchema(false),
   baseline: baselineSchema,

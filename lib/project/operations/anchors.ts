@@ -12,7 +12,10 @@ import { Project } from "../project.ts";
 export async function surveyAnchors(project: Project): Promise<ValidationsOutcome & { dir: string }> {
   const tree = project.asEdited();
   const config = await configOf(tree);
-  return { ...await checkValidations(tree, config, project.cache), dir: config.validations.dir };
+  return {
+    ...await checkValidations({ tree, config, cache: project.cache, repository: project.enclosing }),
+    dir: config.validations.dir,
+  };
 }
 
 export interface Orphan {

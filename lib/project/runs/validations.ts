@@ -2,14 +2,9 @@
 
 import { checkValidations, existingChecklist } from "../../checks/validations/check.ts";
 import { type Checklist, validationBrief } from "../../checks/validations/records/brief.ts";
+import type { Briefing } from "../../checks/validations/records/briefing.ts";
 import { answerSchema } from "../../checks/validations/records/formats.ts";
-import {
-  type Briefing,
-  previewReview,
-  recordReview,
-  startReview,
-  undoReview,
-} from "../../checks/validations/records/lifecycle.ts";
+import { previewReview, recordReview, startReview, undoReview } from "../../checks/validations/records/lifecycle.ts";
 import { configOf } from "../../config/policy.ts";
 import { ask } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -31,8 +26,8 @@ async function checklistIn({ tree, config }: Pick<Base, "tree" | "config">): Pro
 export async function runValidations(run: Run, named: readonly string[]): Promise<number> {
   const { project } = run;
   const config = await configOf(project.onDisk());
-  const desk = { workspace: project, settings: config.validations, cache: project.cache };
-  const { anchors } = await checkValidations(project.onDisk(), config, desk.cache);
+  const desk = { workspace: project, config, cache: project.cache };
+  const { anchors } = await checkValidations({ tree: project.onDisk(), config, cache: desk.cache });
   const ids = anchors.map(({ anchor }) => anchor.id);
   const unknown = named.find((id) => !ids.includes(id));
   if (unknown !== undefined) throw new Refusal(`no anchor is called ${unknown}${didYouMean(unknown, ids)}`);
@@ -44,7 +39,7 @@ export async function runValidations(run: Run, named: readonly string[]): Promis
   const questionFor = (briefing: Briefing, attempt: string) =>
     ({
       kind: "validation",
-      subject: briefing.id,
+      subject: briefing.watch.anchor.id,
       brief: validationBrief(briefing, canCapture ? attempt : null, checklist),
       schema: answerSchema,
       key: "requested_edits",
@@ -59,8 +54,7 @@ export async function runValidations(run: Run, named: readonly string[]): Promis
       const open = { id, attempt: started.attempt };
       try {
         const { answer } = await ask(reviewer, questionFor(started, started.attempt));
-        await recordReview(desk, open, answer);
-        const details = answer.requested_edits;
+        const details = await recordReview(desk, open, answer);
         return details.length
           ? { status: BLOCKED, outcome: `${counted(details.length, "edit")} requested`, details }
           : { status: PASSED, outcome: "accepted" };

@@ -81,13 +81,13 @@ export async function resolveScope(
     for (const commit of await startsOf(within)) {
       const policy = await pastPolicy(within.repository, commit);
       const tree = watched(commitTree(within.repository, project.root, commit));
-      befores.push({ commit, tree, policy, config: policy.config, cache });
+      befores.push({ commit, tree, policy, config: policy.config, cache, repository: project.enclosing });
     }
   }
   const tree = tip.source === "the index" ? await searchingOnlyFetched(project, tip.tree, own.config, notes) : tip.tree;
   return {
     workspace: project,
-    tip: { tree: watched(tree), policy: own, config: own.config, cache },
+    tip: { tree: watched(tree), policy: own, config: own.config, cache, repository: project.enclosing },
     source: tip.source,
     commit: tip.commit,
     history: repository && !repository.shallow && tip.commit ? { repository, commit: tip.commit } : null,

@@ -1,4 +1,23 @@
 import type { Language } from "../language.ts";
+import { type Layout, plainString } from "../layout.ts";
+import { locateFile, type Naming, unnamed } from "../naming.ts";
+
+const layout: Layout = {
+  optionalSemicolons: true,
+  spelling: ({ type, from, to }, text) =>
+    /^(?:raw_)?string$/.test(type) ? plainString(text.slice(from, to)) : undefined,
+};
+
+const naming: Naming = {
+  statements: ["command"],
+  imports(code) {
+    // What a variable or a command puts before the path is unknown.
+    const file = /^(?:source|\.)\s/.test(code) && /([\w.-][\w./-]*)["']?\s*$/.exec(code.replace(/\$\w+/g, ""))?.[1];
+    return file ? [unnamed("wildcard", [file.replace(/^(?:\.{1,2}\/)+/, "")])] : [];
+  },
+  locate: locateFile,
+  script: true,
+};
 
 export const bash: Language = {
   grammar: "bash",
@@ -12,4 +31,6 @@ export const bash: Language = {
     wrappers: ["declaration_command"],
   },
   tests: { test: /^/, skips: /^(?:skip|startSkipping)\b/ },
+  layout,
+  naming,
 };

@@ -1,5 +1,17 @@
 import type { Language } from "../language.ts";
+import { named, type Naming, nearestTo, unnamed } from "../naming.ts";
 import { PREPROCESSOR } from "./preprocessor.ts";
+
+const naming: Naming = {
+  statements: ["using_directive"],
+  imports(code) {
+    const [, alias, written = ""] = /using\s+(?:static\s+)?(?:(\w+)\s*=\s*)?([\w.]+)/.exec(code) ?? [];
+    return [alias ? named(alias, written.split(".")) : unnamed("open", written.split("."))];
+  },
+  locate: (module, from, files) => nearestTo(from, files.endingIn(`${module.at(-1)}.cs`)),
+  typesNameFiles: true,
+  binders: { variable_declarator: "name", foreach_statement: "left" },
+};
 
 export const csharp: Language = {
   grammar: "c-sharp",
@@ -28,4 +40,5 @@ export const csharp: Language = {
     skips: /^Assert\.(?:Ignore|Inconclusive|Skip)\(/,
   },
   ...PREPROCESSOR,
+  naming,
 };

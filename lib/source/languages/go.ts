@@ -1,4 +1,42 @@
+import { isUnder, nameOf, parentOf } from "../../text/paths.ts";
 import type { Language } from "../language.ts";
+import { besideFile, type Files, type Import, named, type Naming, unnamed } from "../naming.ts";
+
+const PLATFORM =
+  /(?:_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm|test))+\.go$|(?<=^|\/)[_.](?=[^/]*$)/g;
+
+function imports(code: string): Import[] {
+  return [...code.matchAll(/(?:([\w.]+)[ \t]+)?["`]([^"`]+)["`]/g)].map(([, written, path = ""]) => {
+    if (written === "_" || written === ".") return unnamed(written === "_" ? "bare" : "wildcard", [path]);
+    const last = nameOf(path.replace(/[/.]v\d+$/, "")).replace(/^go-/, "");
+    return named(written && written !== "import" ? written : last, [path]);
+  });
+}
+
+const isSource = (path: string): boolean => path.endsWith(".go") && !path.endsWith("_test.go");
+
+async function locate([module = "", member]: readonly string[], _from: string, files: Files): Promise<string[]> {
+  const found = [];
+  for (const path of member === undefined ? files.endingIn("go.mod") : []) {
+    const root = /^module\s+"?([^\s"]+)/m.exec(await files.text(path))?.[1];
+    if (root && isUnder(module, root)) found.push(...files.in(besideFile(path, `.${module.slice(root.length)}`)));
+  }
+  return found.filter(isSource);
+}
+
+const naming: Naming = {
+  statements: ["import_declaration"],
+  imports,
+  locate,
+  neighbours: (from, files) =>
+    files.in(parentOf(from)).filter((path) =>
+      path !== from && (isSource(from) ? isSource(path) : path.endsWith(".go"))
+    ),
+  explicitSelf: true,
+  binders: { short_var_declaration: "left", var_spec: "name", const_spec: "name", range_clause: "left" },
+  setUpFiles: (test, files) => files.in(parentOf(test)).filter((path) => path !== test && path.endsWith("_test.go")),
+  builtFor: (path) => path.match(PLATFORM)?.join("") ?? "",
+};
 
 export const go: Language = {
   grammar: "go",
@@ -27,4 +65,6 @@ export const go: Language = {
   fileConditions: /^\/\/go:build .*/gm,
   namePart: (node) => node.type === "generic_type" ? node.namedChild(0) : undefined,
   ownerOf: (definition) => definition.childForFieldName("receiver")?.descendantsOfType("type_identifier")[0]?.text,
+  layout: { optionalSemicolons: true },
+  naming,
 };

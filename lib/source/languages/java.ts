@@ -1,4 +1,17 @@
 import type { Language } from "../language.ts";
+import { named, type Naming, nearestTo, unnamed } from "../naming.ts";
+
+const naming: Naming = {
+  statements: ["import_declaration"],
+  imports(code) {
+    const path = code.replace(/^import\s+(?:static\s+)?|[\s;]/g, "").split(".");
+    const name = path.at(-1) ?? "";
+    return [name === "*" ? unnamed("wildcard", path.slice(0, -1)) : named(name, path)];
+  },
+  locate: (module, from, files) => nearestTo(from, files.endingIn(`${module.join("/")}.java`)),
+  typesNameFiles: true,
+  binders: { variable_declarator: "name", enhanced_for_statement: "name" },
+};
 
 export const java: Language = {
   grammar: "java",
@@ -22,4 +35,5 @@ export const java: Language = {
     skipped: /@(?:[\w.]{1,80}\.)?(?:Disabled|Ignore|Enabled(?:If|On|For|In))|\benabled\s*=\s*false/,
   },
   namePart: (node) => node.type === "generic_type" ? node.namedChild(0) : undefined,
+  naming,
 };

@@ -1,4 +1,5 @@
 import type { Language } from "../language.ts";
+import { ECMASCRIPT_LAYOUT, ECMASCRIPT_NAMING } from "./ecmascript.ts";
 
 export const javascript: Language = {
   grammar: "javascript",
@@ -21,13 +22,16 @@ export const javascript: Language = {
   },
   tests: {
     test:
-      /^(?:await\s+)?(?:[\w$]+\.)*[fx]?(?:it|\w*[tT]est\w*|describe|suite|context|specify|step|scenario|check|assert\w*|expect)\s*[.(`]|^(?:export\s+)?(?:async\s+)?function\s+test|^@test/i,
+      /^(?:await\s+)?(?:[\w$]+\.)*[fx]?(?:it|(?:\w*(?:_t|T)|t)est(?![a-z])\w*|describe|suite|context|specify|step|scenario|check|assert\w*|expect)\s*[.(`]|^(?:export\s+)?(?:async\s+)?function\s+test|^@test/i,
     skipped:
-      /^(?:await\s+)?(?:x(?:it|test|describe|context|specify)\b|[\w$.]{1,80}\.(?:skip|skipIf|runIf|todo|ignore|fixme|fails|failing)\b)|[{,]\s*(?:skip|ignore|todo)\s*(?::(?!\s*false\b)|[,}])(?=[^\]]{0,2000}$)/,
+      /^(?:await\s+)?(?:x(?:it|test|describe|context|specify)\b|[\w$.]{1,80}\.(?:skip|skipIf|runIf|todo|ignore|fixme|fails|failing)\b)|[{,]\s*(?:skip|ignore|todo)\s*(?::(?!\s*false\b)|[,}])(?![^(){}]{0,400}\}?\s*\)\s*(?:=>|\{\}))(?=[^\]]{0,2000}$)/,
     skips: /^(?:return\s+)?(?:t|this|ctx|context|test)\.(?:skip|fixme)\(\s*(?:""\s*)?\)/,
     only: {
-      head: /^(?:f(?:it|describe)\s*\(|(?:Deno\.)?(?:it|test|describe|suite|context)(?:\.describe)?\.only\b)/,
-      hint: /\.only\b|\bf(?:it|describe)\s*\(/g,
+      head:
+        /^(?:f(?:it|describe)\s*\(|(?:Deno\.)?(?:it|test|describe|suite|context)(?:\.\w+){0,3}(?:\.only\b|\([^]{0,2000}[{,]\s*only\s*:(?!\s*false\b)))/,
+      hint: /\.only\b|\bonly\s*:|\bf(?:it|describe)\s*\(/g,
     },
   },
+  layout: ECMASCRIPT_LAYOUT,
+  naming: ECMASCRIPT_NAMING,
 };

@@ -1,4 +1,81 @@
+import { posix } from "node:path";
+import { isUnder, parentOf } from "../../text/paths.ts";
 import type { Language } from "../language.ts";
+import { type Layout, type Syntax, withBareQuotes } from "../layout.ts";
+import { besideFile, type Files, type Import, named, type Naming, nearestTo, unnamed } from "../naming.ts";
+
+const PLAIN_DECORATOR = /^@(?:\w+\.)?(?:property|cached_property|\w*method|overload|override|final|setter)\s*$/;
+
+function spelling({ type, from, to, parent }: Syntax, text: string): string | undefined {
+  if (type === "integer" || type === "float") return text.slice(from, to).toLowerCase();
+  if (type === "(" || type === ")") {
+    const isBare = parent?.type === "import_from_statement" || parent?.type === "with_clause";
+    return isBare ? "" : undefined;
+  }
+  if (type === "argument_list" && parent?.type === "class_definition" && to - from === 2) return "";
+  if (type !== "string") return undefined;
+  const [, prefix = "", quotes = ""] = /^(\w*)("""|'''|.)/.exec(text.slice(from, from + 6)) ?? [];
+  const body = text.slice(from + prefix.length + quotes.length, to - quotes.length);
+  const kind = [...prefix.toLowerCase().replace("u", "")].sort().join("");
+  return `${kind}"${kind.includes("r") ? body : withBareQuotes(body)}`;
+}
+
+const layout: Layout = {
+  optionalSemicolons: true,
+  sameTypes: { tuple: "tuple", expression_list: "tuple", pattern_list: "targets", tuple_pattern: "targets" },
+  spelling,
+  isHelpText(docstring) {
+    const decorated = docstring.parent?.parent?.parent;
+    if (decorated?.type !== "decorated_definition") return false;
+    return decorated.namedChildren.some((child) => child?.type === "decorator" && !PLAIN_DECORATOR.test(child.text));
+  },
+};
+
+/** The dots of a relative import are its first part. */
+function partsOf(module: string): string[] {
+  const [, dots = "", rest = ""] = /^(\.*)(.*)/.exec(module) ?? [];
+  return [dots, ...rest.split(".")].filter((part) => part !== "");
+}
+
+function imports(code: string): Import[] {
+  const [, from, list = ""] = /^(?:from\s*([\w.]+)\s+)?import\b([^]*)/.exec(code.replaceAll("\\\n", " ")) ?? [];
+  return list.replace(/[()]/g, "").split(",").map((entry) => entry.trim().split(/\s+as\s+/)).flatMap(
+    ([name, alias]) => {
+      if (!name) return [];
+      if (from === undefined) {
+        const [first = name] = name.split(".");
+        return [alias ? named(alias, partsOf(name)) : named(first, [first])];
+      }
+      return [name === "*" ? unnamed("wildcard", partsOf(from)) : named(alias ?? name, [...partsOf(from), name])];
+    },
+  );
+}
+
+function locate([first = "", ...rest]: readonly string[], from: string, files: Files): string[] {
+  if (first.startsWith(".")) {
+    const stem = besideFile(from, ["./", "../".repeat(first.length - 1), ...rest].join("/")).replace(/\/$/, "");
+    const paths = [...rest.length > 0 ? [`${stem}.py`] : [], posix.join(stem, "__init__.py")];
+    return paths.filter((path) => files.has(path));
+  }
+  const stem = [first, ...rest].join("/");
+  // A module inside a package is not found by its own name alone.
+  const isImportable = (tail: string) => (path: string): boolean =>
+    !files.has(`${path.slice(0, -tail.length)}__init__.py`);
+  const tails = [`${stem}.py`, `${stem}/__init__.py`];
+  return nearestTo(from, tails.flatMap((tail) => files.endingIn(tail).filter(isImportable(tail))));
+}
+
+const naming: Naming = {
+  statements: ["import_statement", "import_from_statement"],
+  imports,
+  locate,
+  explicitSelf: true,
+  script: true,
+  injectsParameters: true,
+  binders: { assignment: "left", for_statement: "left" },
+  setUpFiles: (test, files) =>
+    files.endingIn("conftest.py").filter((path) => path !== test && isUnder(test, parentOf(path))),
+};
 
 export const python: Language = {
   grammar: "python",
@@ -28,4 +105,6 @@ export const python: Language = {
   },
   announces: (_node, start) => /^@(?:typing\.)?overload\b/.test(start),
   namePart: (node) => node.type === "generic_type" ? node.namedChild(0) : undefined,
+  layout,
+  naming,
 };

@@ -1,4 +1,22 @@
 import type { Language } from "../language.ts";
+import { type Layout, plainString } from "../layout.ts";
+import { locateFile, type Naming, unnamed } from "../naming.ts";
+
+const layout: Layout = {
+  optionalSemicolons: true,
+  spelling: ({ type, from, to }, text) => type === "string" ? plainString(text.slice(from, to)) : undefined,
+};
+
+const naming: Naming = {
+  statements: ["call"],
+  imports(code) {
+    const [, relative, file] = /^require(_relative)?[\s(]+["']([^"']+?)(?:\.rb)?["']/.exec(code) ?? [];
+    return file === undefined ? [] : [unnamed("open", [`${relative ? "./" : ""}${file}.rb`])];
+  },
+  locate: locateFile,
+  typesNameFiles: true,
+  script: true,
+};
 
 export const ruby: Language = {
   grammar: "ruby",
@@ -18,7 +36,13 @@ export const ruby: Language = {
     skipped:
       /^(?:RSpec\.)?x(?:it|specify|example|scenario|describe|context)\b|,\s*(?::(?:skip|pending)\b|(?:skip|pending):(?!\s*false))|^(?:it|specify)\s*""\s*$/,
     skips: /^(?:skip|pending|omit)\b(?![^]*\s(?:if|unless)\s)/,
+    only: {
+      head: /^(?:RSpec\.)?(?:f(?:it|describe|context|specify|example)\b|[^\n]{0,300},\s*(?::focus\b|focus:\s*true))/,
+      hint: /\bf(?:it|describe|context|specify|example|ocus)\b/g,
+    },
   },
   // Sorbet's signature of the method below.
   announces: (_node, start) => /^sig(?: do| ?\{)/.test(start),
+  layout,
+  naming,
 };

@@ -1,4 +1,75 @@
+import { posix } from "node:path";
+import { nameOf, parentOf } from "../../text/paths.ts";
 import type { Language } from "../language.ts";
+import type { Layout } from "../layout.ts";
+import { besideFile, type Files, type Import, named, type Naming, unnamed } from "../naming.ts";
+
+const layout: Layout = {
+  doctestFences: true,
+  spelling: ({ type, from }, text) =>
+    type === "attribute_item" && text.startsWith("#[sage::test", from) ? "" : undefined,
+  // Braces around the one expression of a closure or a match arm.
+  isWrapping: ({ type, parent, children }) =>
+    type === "block" && /^(?:match_arm|closure_expression)$/.test(parent?.type ?? "") &&
+    !/statement|declaration|item/.test(children[1]?.type ?? ""),
+};
+
+function imports(code: string): Import[] {
+  const found: Import[] = [];
+  const prefixes: string[][] = [[]];
+  const list = code.replace(/^[^]*?\buse\b/, "");
+  for (const [, written = "", alias, end] of list.matchAll(/\s*([\w:*#]*)(?:\s+as\s+(\w+))?\s*([{},;])/g)) {
+    const path = [...prefixes.at(-1) ?? [], ...written.split("::").filter((part) => part !== "")];
+    if (end === "{") prefixes.push(path);
+    else if (path.at(-1) === "*") found.push(unnamed("wildcard", path.slice(0, -1)));
+    else if (written === "self") found.push(named(alias ?? path.at(-2) ?? "", path.slice(0, -1)));
+    else if (written !== "") found.push(named(alias ?? path.at(-1) ?? "", path));
+    if (end === "}") prefixes.pop();
+  }
+  return found;
+}
+
+const ROOT_FILES = ["lib.rs", "main.rs", "mod.rs"];
+
+/** The directory that a file's own modules lie in. */
+const homeOf = (path: string): string => ROOT_FILES.includes(nameOf(path)) ? parentOf(path) : path.slice(0, -3);
+
+async function cratesNamed(name: string, files: Files): Promise<string[]> {
+  const found = [];
+  for (const path of files.endingIn("Cargo.toml")) {
+    const declared = /^name\s*=\s*"([^"]+)"/m.exec(await files.text(path))?.[1];
+    if (declared?.replaceAll("-", "_") === name) found.push(besideFile(path, "src"));
+  }
+  return found;
+}
+
+async function startsOf(first: string, from: string, files: Files): Promise<string[]> {
+  if (first === "self") return [homeOf(from)];
+  // Inside `mod tests`, `super` is the file itself.
+  if (first === "super") return [parentOf(homeOf(from)), homeOf(from)];
+  if (first !== "crate") {
+    return [posix.join(homeOf(from), first), besideFile(from, first), ...await cratesNamed(first, files)];
+  }
+  let root = parentOf(from);
+  while (root !== "" && !files.has(`${root}/lib.rs`) && !files.has(`${root}/main.rs`)) root = parentOf(root);
+  return [root];
+}
+
+async function locate([first = "", ...rest]: readonly string[], from: string, files: Files): Promise<string[]> {
+  const steps = rest.map((part) => part === "super" ? ".." : part);
+  const homes = (await startsOf(first, from, files)).map((start) => posix.join(start, ...steps));
+  const paths = homes.flatMap((home) => [`${home}.rs`, ...ROOT_FILES.map((name) => posix.join(home, name))]);
+  return [...new Set(paths)].filter((path) => files.has(path));
+}
+
+const naming: Naming = {
+  statements: ["use_declaration"],
+  imports,
+  locate,
+  fullPaths: true,
+  explicitSelf: true,
+  binders: { let_declaration: "pattern", for_expression: "pattern" },
+};
 
 export const rust: Language = {
   grammar: "rust",
@@ -57,4 +128,6 @@ export const rust: Language = {
     return modules.includes("not_applicable") ? "not_applicable" : "ordinary";
   },
   explanationIn: (text) => (text.match(/(?<=\/\/ ).*/g) ?? []).join(" "),
+  layout,
+  naming,
 };

@@ -1,4 +1,5 @@
 import type { Language } from "../language.ts";
+import { ECMASCRIPT_LAYOUT, ECMASCRIPT_NAMING } from "./ecmascript.ts";
 import { javascript } from "./javascript.ts";
 
 export const typescript: Language = {
@@ -54,4 +55,6 @@ export const typescript: Language = {
     return inner?.type === "function_signature";
   },
   namePart: (node) => node.type === "generic_type" ? node.namedChild(0) : undefined,
+  layout: ECMASCRIPT_LAYOUT,
+  naming: ECMASCRIPT_NAMING,
 };

@@ -19,7 +19,7 @@ function namePart(node: Node, { language }: Source): Node | null {
 }
 
 /** Empty when it has none. */
-function nameOf(node: Node, source: Source): string {
+export function definedName(node: Node, source: Source): string {
   const named = lastReached(node, (at) => namePart(at, source));
   if (named.id === node.id) return "";
   const name = named.text.replaceAll("::", ".");
@@ -38,7 +38,7 @@ export function definitionsOf(source: Source): Definition[] {
   const found: Definition[] = [];
   const visit = (node: Node, scope: string, wrapper: Node | null, depth: number): void => {
     const isScope = isAmong("scopes", node, source);
-    const name = isScope || isAmong("definitions", node, source) ? nameOf(node, source) : "";
+    const name = isScope || isAmong("definitions", node, source) ? definedName(node, source) : "";
     if (name !== "") {
       const item = itemOf(wrapper ?? node, source);
       const span = isUnclear(item, source) ? { from: 0, to: source.text.length } : wholeLines(source.text, item);

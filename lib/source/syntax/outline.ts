@@ -67,19 +67,23 @@ function itemsUnder({ comment }: Marker, source: Source): Item[] {
 }
 
 /** A marker that is an attribute stands in no comment: its `comment` is empty. */
+function attributeMarker(id: string, offset: number): Marker {
+  const comment = { from: offset, to: offset };
+  return { id, role: "test", offset, comment, status: "ordinary", note: "", noteEnd: offset, closer: null };
+}
+
 function attributeMarkers({ root, code, language }: Source, flaws: Flaw[]): Marker[] {
   const markers: Marker[] = [];
   for (const { id, offset } of language.testAttributes?.(root, code) ?? []) {
-    const comment = { from: offset, to: offset };
-    if (isAnchorId(id)) {
-      markers.push({ id, role: "test", offset, comment, status: "ordinary", note: "", noteEnd: offset, closer: null });
-    } else flaws.push({ code: "anchor_malformed", subject: clipped(id) || null, message: notAnId(id), offset });
+    if (isAnchorId(id)) markers.push(attributeMarker(id, offset));
+    else flaws.push({ code: "anchor_malformed", subject: clipped(id) || null, message: notAnId(id), offset });
   }
   return markers;
 }
 
-interface Reading {
+export interface Reading {
   readonly source: Source;
+  readonly comments: readonly Extent[];
   readonly tests: TestReader;
   guardsOf(test: Item): string[];
   readonly definitions: ReadonlyMap<number, Definition>;
@@ -124,6 +128,7 @@ function markOf(marker: Marker, reading: Reading): Mark {
   const misplaced = excused ? null : "it does not stand on a test";
   const idle = test ? tests.whyIdle(nested) : misplaced;
   const conditions = [
+    ...bare.conditions,
     ...conditionsOf(bare.region ? holding : nested.slice(1), reading),
     ...test ? reading.guardsOf(test) : [],
   ];
@@ -137,23 +142,35 @@ function markOf(marker: Marker, reading: Reading): Mark {
   return { ...bare, ...span, name: labelOf(item, reading), status, explanation, conditions, idle, titles };
 }
 
+/** The test that starts at an offset, as if it were marked. */
+export function markOn(offset: number, reading: Reading): Mark {
+  return markOf(attributeMarker("", offset), reading);
+}
+
+export function readingOf(root: Node, text: string, language: Language): Reading & { named: Definition[] } {
+  const comments = commentsOf(root, text, language);
+  const source = { language, root, text, code: blanked(text, comments) };
+  const named = definitionsOf(source);
+  return {
+    source,
+    comments,
+    named,
+    tests: testReader(source),
+    guardsOf: guardReader(source),
+    definitions: new Map(named.map((definition) => [definition.exact[0], definition])),
+    fileConditions: (language.fileConditions && text.match(language.fileConditions)) ?? [],
+  };
+}
+
 export async function syntaxOutline(text: string, language: Language): Promise<Outline> {
   const outline = await withTree(language.grammar, text, (root): Outline => {
-    const comments = commentsOf(root, text, language);
-    const source = { language, root, text, code: blanked(text, comments) };
+    const reading = readingOf(root, text, language);
+    const { comments, source, named } = reading;
     const docstrings = (language.docstrings?.(root) ?? []).filter((node) => /\{(?:anchor|test)\}`/.test(node.text));
     const prose = [...comments, ...docstrings.map(({ startIndex, endIndex }) => ({ from: startIndex, to: endIndex }))];
     const { markers, flaws } = markersIn(text, prose.sort((a, b) => a.from - b.from));
-    const definitions = definitionsOf(source);
-    const reading = {
-      source,
-      tests: testReader(source),
-      guardsOf: guardReader(source),
-      definitions: new Map(definitions.map((definition) => [definition.exact[0], definition])),
-      fileConditions: (language.fileConditions && text.match(language.fileConditions)) ?? [],
-    };
     const marks = [...markers, ...attributeMarkers(source, flaws)].map((marker) => markOf(marker, reading));
-    return { marks: marks.sort((a, b) => a.offset - b.offset), definitions, flaws };
+    return { marks: marks.sort((a, b) => a.offset - b.offset), definitions: named, flaws };
   });
   return outline ?? plainOutline(text);
 }

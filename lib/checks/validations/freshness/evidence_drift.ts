@@ -3,7 +3,7 @@
 import type { Status } from "../../../source/outline.ts";
 import type { Place } from "../../../text/place.ts";
 import { type Anchor, type Evidence, placeOf, textOf } from "../anchor.ts";
-import type { Input } from "../records/formats.ts";
+import type { QuotingInput } from "../records/version_1.ts";
 
 /** One difference between a review and the repository. */
 export interface Drift {
@@ -99,8 +99,8 @@ export function differences(
   ];
 }
 
-export function evidenceDrift(input: Input, anchor: Anchor): Drift[] {
-  const saved = (kind: string, entries: Input["tests"]): Seen[] => {
+export function evidenceDrift(input: QuotingInput, anchor: Anchor): Drift[] {
+  const saved = (kind: string, entries: QuotingInput["tests"]): Seen[] => {
     const fragments = input.fragments.filter(({ selector }) => selector.kind === kind);
     return entries.map(({ file, name, status, conditions }, index) => (
       { path: file, name, status, conditions: conditions.join(" "), text: fragments[index]?.contents.join("\n") ?? "" }

@@ -4,11 +4,15 @@ import type { Fault } from "../../../text/encoding.ts";
 import { insidePath, nameOf } from "../../../text/paths.ts";
 import type { Anchor } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
-import { savedText, type Selector } from "../records/formats.ts";
+import { earlierSubjects } from "../records/earlier_reads.ts";
 import type { Validation } from "../records/record.ts";
 import { sageDrift, type SageSelector, selectSageTest } from "../records/sage.ts";
+import { savedText, type Selector } from "../records/version_1.ts";
+import type { Subject } from "../watch/subjects.ts";
+import { watchOf } from "../watch/watch.ts";
 import { type Drift, evidenceDrift } from "./evidence_drift.ts";
 import { describeFragment, select } from "./select.ts";
+import { copyDrifts, watchDrifts } from "./watch_drift.ts";
 
 async function fragmentDrift(
   inventory: Inventory,
@@ -39,7 +43,11 @@ async function hasMovedWithItsFile(path: string, anchor: Anchor, inventory: Inve
   return "fault" in old && old.cause === "absent";
 }
 
-export async function driftOf(validation: Validation, anchor: Anchor, inventory: Inventory): Promise<Drift[]> {
+async function textDrifts(
+  validation: Exclude<Validation, { origin: "countersign" }>,
+  anchor: Anchor,
+  inventory: Inventory,
+): Promise<Drift[]> {
   const drifts: Drift[] = [];
   for (const { path, selector, contents } of validation.input.fragments) {
     if (selector.kind === "marked_site" || selector.kind === "marked_test") continue;
@@ -51,4 +59,21 @@ export async function driftOf(validation: Validation, anchor: Anchor, inventory:
   }
   if (validation.origin === "sage") return [...drifts, ...await sageDrift(validation.input, anchor)];
   return [...drifts, ...evidenceDrift(validation.input, anchor)];
+}
+
+export interface Freshness {
+  readonly drifts: readonly Drift[];
+  /** What the reviewer named or read, as far as it is still there. Unknown for an older record. */
+  readonly named: readonly Subject[];
+}
+
+export async function freshnessOf(validation: Validation, anchor: Anchor, inventory: Inventory): Promise<Freshness> {
+  if (validation.origin !== "countersign") {
+    return { drifts: await textDrifts(validation, anchor, inventory), named: [] };
+  }
+  const { input } = validation;
+  const { kept } = await earlierSubjects(validation, inventory, input.compare);
+  const watch = await watchOf(anchor, kept, input, inventory);
+  const drifts = await (watch.digest === input.digest ? copyDrifts : watchDrifts)(input, watch, inventory);
+  return { drifts, named: kept };
 }

@@ -1,12 +1,10 @@
 // What a selector selects in a file today.
 
-import { languageOf } from "../../../source/languages.ts";
 import type { Fault } from "../../../text/encoding.ts";
-import { didYouMean } from "../../../text/nearest.ts";
-import { byText, counted, listed } from "../../../text/wording.ts";
+import { byText, counted } from "../../../text/wording.ts";
 import type { Inventory } from "../inventory.ts";
-import type { Selector } from "../records/formats.ts";
 import type { SageSelector } from "../records/sage.ts";
+import type { Selector } from "../records/version_1.ts";
 import type { SourceFile } from "../sources.ts";
 
 export interface Selection {
@@ -15,18 +13,6 @@ export interface Selection {
 }
 
 export const GONE: Fault = { fault: "it is no longer there" };
-
-/** The full name of the one symbol that a name, or its last parts, can mean. */
-export async function symbolNamed(file: SourceFile, written: string): Promise<string | Fault> {
-  if (!languageOf(file.path)) {
-    return { fault: "there is no grammar for this kind of file; use --lines, or read all of it" };
-  }
-  const name = written.replace(/::|(?<=\w)#/g, ".");
-  const names = new Set((await file.outline()).definitions.map((definition) => definition.name));
-  const matching = names.has(name) ? [name] : [...names].filter((full) => full.endsWith(`.${name}`));
-  if (matching.length > 1) return { fault: `'${written}' could be ${listed(matching)}; give the full name` };
-  return matching[0] ?? { fault: `it defines nothing called '${written}'${didYouMean(name, names)}` };
-}
 
 function lineRange({ text, lines }: SourceFile, start: number, end: number): Selection | Fault {
   const count = text === "" ? 0 : lines.lineAt(text.length - 1);

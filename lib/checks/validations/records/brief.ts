@@ -1,17 +1,79 @@
 // What a reviewer of an anchor reads.
 
+import { wholeLines } from "../../../source/markers.ts";
 import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
+import { textOf } from "../anchor.ts";
 import { driftDiff } from "../freshness/drift_text.ts";
-import { describeFragment } from "../freshness/select.ts";
-import type { Fragment, SavedMark } from "./formats.ts";
-import type { Briefing } from "./lifecycle.ts";
+import { labelOf } from "../freshness/watch_drift.ts";
+import type { Role } from "../watch/subjects.ts";
+import type { Watch } from "../watch/watch.ts";
+import type { Briefing } from "./briefing.ts";
+import { reachedNames } from "./capture.ts";
 
 const PLACEHOLDERS = { ordinary: "", todo: ", a TODO placeholder", not_applicable: ", an N/A placeholder" };
 
-function fragmentBlock({ path, selector, contents }: Fragment, entry: SavedMark | undefined): string {
-  const title = describeFragment(path, selector).replace(/^the/, "The");
-  const conditions = entry?.conditions.length ? `, under ${entry.conditions.join(" ")}` : "";
-  return material(title + PLACEHOLDERS[entry?.status ?? "ordinary"] + conditions, contents.join("\n"));
+export const PROMPT = [
+  "You are reviewing one rule of a specification against the code and the tests that are marked for it.",
+  "",
+  "1. List every requirement that the claim makes, with its conditions and edge cases. For each, say which code meets it, or that none does.",
+  "2. For each requirement, say whether a marked test would fail if the code broke it. A test that only runs the code does not count.",
+  "3. A TODO or N/A placeholder is not evidence. Say whether its explanation is true and enough.",
+  "4. Whatever else your judgement rests on (a helper, a constant, a fixture), capture with `countersign review read`, so that a change to it brings the rule back for review.",
+  "5. Keep apart what you only read and what you ran. Do not say that a test passes unless you ran it.",
+  "",
+  "Request an edit for each requirement that is not met or not tested. Requesting none accepts the rule.",
+].join("\n");
+
+const NAMING =
+  "Your answer may also list further code in `sites`, further tests in `tests`, and anything else to capture in `reads`: each with its `file`, and its `symbol` (a test's is its name) unless you mean the whole file.";
+const FINDING =
+  "This rule needs no markers. Search the repository for the code that implements it and the tests that hold it, and name them in `sites` and `tests`. It is accepted only with at least one of each. Where there is none, name none, and request it as an edit.";
+
+/** Of reached code. What is past this is only listed. */
+const MOST_REACHED = 60_000;
+
+function subjectBlocks({ watched }: Watch): string[] {
+  const blocks = watched.flatMap(({ role, file, name, parts }) =>
+    parts.map(({ evidence }) => {
+      const { status, conditions, idle, from, to } = evidence;
+      const subject = labelOf(role, file.path, name).replace(/^the/, "The");
+      const under = conditions.length > 0 ? `, under ${conditions.join(" ")}` : "";
+      const title = subject + PLACEHOLDERS[status] + under + (idle === null ? "" : `, which does not count: ${idle}`);
+      return [`${title} ${from} ${to}`, () => material(title, textOf(evidence))] as const;
+    })
+  );
+  return [...new Map(blocks).values()].map((block) => block());
+}
+
+function reachBlocks({ watch, texts }: Briefing): string[] {
+  const blocks: string[] = [];
+  const unshown: string[] = [];
+  let room = MOST_REACHED;
+  for (const { file, name, pieces } of reachedNames(watch)) {
+    const text = texts.get(file) ?? "";
+    const code = pieces.map(({ piece }) => wholeLines(text, piece)).map(({ from, to }) => text.slice(from, to)).join(
+      "\n",
+    );
+    const label = name.endsWith("=") ? `writes to ${name.slice(0, -1)} in ${file}` : `${name} in ${file}`;
+    const isShown = code.length <= room && !pieces.some(({ unit }) => unit?.whole);
+    if (isShown) blocks.push(material(`Reached: ${label}`, code));
+    else unshown.push(label);
+    room -= isShown ? code.length : 0;
+  }
+  const reaches = watch.watched.filter(({ role }) => role === "site").map(({ reach }) => reach);
+  const unresolved = [...new Set(reaches.flatMap(({ outside, unresolved }) => [...outside.keys(), ...unresolved]))];
+  return [
+    ...blocks,
+    ...unshown.length > 0 ? [material("Also reached and watched, and not shown here", unshown.join("\n"))] : [],
+    ...unresolved.length > 0
+      ? [
+        material(
+          "Not followed: other packages and dynamic calls (capture any that you rely on)",
+          unresolved.sort().join(" "),
+        ),
+      ]
+      : [],
+  ];
 }
 
 function earlierBlocks({ earlier, earlierReads }: Briefing): string[] {
@@ -43,21 +105,25 @@ function checklistBlock({ path, text }: Checklist): string {
 
 /** The prompt and the captured inputs. How to answer is the caller's to add. Without `attempt`, no more can be captured. */
 export function validationBrief(briefing: Briefing, attempt: string | null, checklist: Checklist | null): string {
-  const { id, input } = briefing;
-  const entries = [undefined, ...input.implementations, ...input.tests];
+  const { anchor, watched } = briefing.watch;
+  const { id } = anchor;
+  const has = (role: Role): boolean => watched.some((one) => one.role === role);
   return [
     `# Review of ${id}`,
-    input.prompt,
+    PROMPT,
     ...attempt === null
       ? []
       : [`To capture more, run: countersign review read ${id} PATH [--lines A:B | --symbol NAME] --attempt ${attempt}`],
-    "Your answer may also list what to capture in `reads`, each with its `file`, and its `symbol` unless you mean the whole file.",
+    NAMING,
+    ...anchor.needsMarkers ? [] : [FINDING],
     ...checklist ? [checklistBlock(checklist)] : [],
-    ...input.coordinator_instructions.map((text) => `## Further instructions\n\n${text.trimEnd()}`),
+    ...briefing.instructions.map((text) => `## Further instructions\n\n${text.trimEnd()}`),
     MATERIAL_NOTICE,
-    ...input.fragments.map((fragment, index) => fragmentBlock(fragment, entries[index])),
-    ...input.implementations.length ? [] : ["No implementation is marked for this rule."],
-    ...input.tests.length ? [] : ["No test that counts is marked for this rule."],
+    material(`The claim in ${anchor.file.path}`, anchor.claim),
+    ...subjectBlocks(briefing.watch),
+    ...reachBlocks(briefing),
+    ...has("site") ? [] : ["No implementation is marked for this rule."],
+    ...has("test") ? [] : ["No test that counts is marked for this rule."],
     ...earlierBlocks(briefing),
   ].join("\n\n");
 }

@@ -1,42 +1,58 @@
-// What the last reviewer read beyond the marked evidence. The next review goes on watching it.
+// What the last reviewer named or read beyond the marked evidence. The next review goes on watching it.
 
-import { describeFragment, select } from "../freshness/select.ts";
+import { type Comparison, digestOfParts } from "../../../source/structure.ts";
+import { describeFragment } from "../freshness/select.ts";
 import type { Inventory } from "../inventory.ts";
-import type { SourceFile } from "../sources.ts";
-import { type Fragment, savedText, type Selector } from "./formats.ts";
+import { followed } from "../watch/moves.ts";
+import { type Named, shortened, type Subject } from "../watch/subjects.ts";
+import { namedAs, savedIn } from "./capture.ts";
 import type { Validation } from "./record.ts";
+import { type Fragment, savedText } from "./version_1.ts";
 
 const READ_KINDS: readonly string[] = ["whole_file", "line_range", "symbol"];
 
-/** Lines that have only moved are followed. */
-function selectorNow({ selector, contents }: Fragment, { text, lines }: SourceFile): Selector {
-  if (selector.kind !== "line_range") return selector;
-  const saved = `\n${savedText(contents)}`;
-  const at = `\n${text}`.indexOf(saved);
-  if (at < 0 || `\n${text}`.includes(saved, at + 1)) return selector;
-  const start = lines.lineAt(at);
-  return { kind: "line_range", start, end: start + selector.end - selector.start };
+interface Earlier {
+  readonly named: Named;
+  readonly digest: string | null;
+  readonly label: string;
 }
 
-/** Each as it reads today, and a description of each that cannot be carried over. */
-export async function earlierReads(
+function quotedRead({ path, selector, contents }: Fragment): Earlier {
+  const label = describeFragment(path, selector);
+  const read = { role: "read", file: path } as const;
+  if (selector.kind === "symbol") return { named: { ...read, symbol: selector.name }, digest: null, label };
+  if (selector.kind !== "line_range") return { named: read, digest: null, label };
+  const digest = shortened(digestOfParts([digestOfParts([savedText(contents).replace(/\n$/, "")])]));
+  return { named: { ...read, lines: [selector.start, selector.end] }, digest, label };
+}
+
+function earlierIn(last: Exclude<Validation, { origin: "sage" }>): Earlier[] {
+  if (last.origin === "quoting") {
+    return last.input.fragments.filter(({ selector }) => READ_KINDS.includes(selector.kind)).map(quotedRead);
+  }
+  return savedIn(last.input).flatMap((saved) => {
+    const named = namedAs(saved);
+    return named ? [{ named, digest: saved.digests.split(" ")[0] ?? "", label: `${saved.name} in ${saved.file}` }] : [];
+  });
+}
+
+/** Each as it is today, and a description of each that cannot be carried over. */
+export async function earlierSubjects(
   last: Validation,
   inventory: Inventory,
-): Promise<{ kept: Fragment[]; lost: string[] }> {
+  compare: Comparison,
+): Promise<{ kept: Subject[]; lost: string[] }> {
   if (last.origin === "sage") {
     // SAGE saves the whole file of every site, so its reads cannot be told from those.
     const reads = last.input.fragments.filter(({ selector }) => READ_KINDS.includes(selector.kind));
     return { kept: [], lost: reads.map(({ path, selector }) => describeFragment(path, selector)) };
   }
-  const kept: Fragment[] = [];
+  const kept: Subject[] = [];
   const lost: string[] = [];
-  for (const fragment of last.input.fragments.filter(({ selector }) => READ_KINDS.includes(selector.kind))) {
-    const { path } = fragment;
-    const file = await inventory.sources(path);
-    const selector = "fault" in file ? fragment.selector : selectorNow(fragment, file);
-    const now = "fault" in file ? file : await select(inventory, file, selector);
-    if ("fault" in now) lost.push(describeFragment(path, selector));
-    else kept.push({ path, selector, contents: now.text.split("\n") });
+  for (const { named, digest, label } of earlierIn(last)) {
+    const subject = await followed(named, digest, inventory, compare);
+    if ("fault" in subject) lost.push(label);
+    else kept.push(subject);
   }
   return { kept, lost };
 }

@@ -3,11 +3,12 @@
 import * as z from "zod/mini";
 import { STATUSES } from "../../../source/outline.ts";
 import { sha256 } from "../../../text/digest.ts";
-import { withLf } from "../../../text/encoding.ts";
 import { prettyJson } from "../../../text/json.ts";
 import { nonblank } from "../../../text/shape.ts";
+import type { QuotingInput } from "./version_1.ts";
 
-export const FORMAT = "countersign.validation/v1";
+export const FORMAT_1 = "countersign.validation/v1";
+export const FORMAT = "countersign.validation/v2";
 export const RECORD_FILES = ["summary.json", "input.json", "output.json"] as const;
 
 const WHO_AND_WHAT = "is blank; a review needs a nonblank reviewer and report";
@@ -18,16 +19,16 @@ export const outputSchema = z.strictObject({
   requested_edits: z.array(nonblank("is blank; requested edits must be nonblank strings")),
 });
 
-/** What a reviewer answers. What it names in `reads` goes into the input, as if it had been read. */
-export const answerSchema = z.extend(outputSchema, {
-  reads: z.nullish(z.array(z.strictObject({ file: z.string(), symbol: z.nullish(z.string()) }))),
-});
+const named = z.nullish(z.array(z.strictObject({ file: z.string(), symbol: z.nullish(z.string()) })));
+
+/** What a reviewer answers. What it names goes into the input, as if it had been marked or read. */
+export const answerSchema = z.extend(outputSchema, { sites: named, tests: named, reads: named });
 
 const seconds = z.int().check(z.minimum(0));
 export const times = { started_at_unix_seconds: seconds, recorded_at_unix_seconds: z.nullable(seconds) };
 
 export const summarySchema = z.strictObject({
-  format: z.literal(FORMAT),
+  format: z.enum([FORMAT, FORMAT_1]),
   anchor: z.string(),
   /** Tells this review from a later one of the same anchor. */
   attempt: z.string(),
@@ -36,59 +37,39 @@ export const summarySchema = z.strictObject({
   output_sha256: z.nullable(z.string()),
 });
 
-/** Records hold hundreds of thousands of lines; one test of the whole array is far cheaper than a schema for each. */
-export const lines = z.custom<string[]>(
-  (value) => Array.isArray(value) && value.every((line) => typeof line === "string"),
-  {
-    error: "must be a list of lines",
-  },
-).check(z.meta({ type: "array", items: { type: "string" } }));
-
-export const wholeFile = z.strictObject({ kind: z.literal("whole_file") });
-export const lineRange = z.strictObject({ kind: z.literal("line_range"), start: z.int(), end: z.int() }).check(
-  z.refine(({ start, end }) => start >= 1 && end >= start, { error: "has a zero or reversed line range" }),
-);
-export const claim = z.strictObject({ kind: z.literal("claim"), anchor_id: z.string() });
-
-const selector = z.discriminatedUnion("kind", [
-  wholeFile,
-  lineRange,
-  claim,
-  z.strictObject({ kind: z.literal("symbol"), name: z.string() }),
-  z.strictObject({ kind: z.enum(["marked_site", "marked_test"]), name: z.string() }),
-]);
-
-export const status = z.enum(STATUSES);
-const entry = z.strictObject({
+const saved = z.strictObject({
   file: z.string(),
   name: z.string(),
-  region: z.boolean(),
-  status,
-  explanation: z.nullable(z.string()),
-  conditions: lines,
+  /** Where it stood, as `first-last`. */
+  lines: z.string().check(z.regex(/^\d{1,9}-\d{1,9}$/)),
+  /** How to find what is not marked: by a symbol, by its lines, or as a whole file. */
+  by: z.optional(z.enum(["symbol", "lines", "file"])),
+  /** Where the name is not the symbol. */
+  symbol: z.optional(z.string()),
+  status: z.optional(z.enum(STATUSES)),
+  /** Short digests of itself, of what it stands among, and of how its file is built. */
+  digests: z.string(),
 });
-export const fragments = <T extends z.ZodMiniType>(selector: T) =>
-  z.array(z.strictObject({ path: z.string(), selector, contents: lines }));
 
-/** The nth `marked_site` fragment is the text of the nth implementation, and likewise for tests. */
+/** Only `digest` decides whether the review is fresh. The rest finds what was named, and says what has changed. */
 export const inputSchema = z.strictObject({
-  prompt: z.string(),
-  coordinator_instructions: lines,
-  fragments: fragments(selector),
-  implementations: z.array(entry),
-  tests: z.array(entry),
+  compare: z.enum(["syntax", "text"]),
+  reach: z.int().check(z.minimum(0), z.maximum(10)),
+  digest: z.string(),
+  instructions: z.optional(z.array(z.string())),
+  claim: z.strictObject({ file: z.string(), lines: saved.shape.lines, digest: z.string() }),
+  sites: z.array(saved),
+  tests: z.array(saved),
+  reads: z.optional(z.array(saved)),
+  /** For each file: the start of its blob's id, then `name:digest` for each thing that was reached in it. */
+  files: z.record(z.string(), z.string()),
 });
 
 export type Output = z.output<typeof outputSchema>;
 export type Answer = z.output<typeof answerSchema>;
 export type Summary = z.output<typeof summarySchema>;
 export type Input = z.output<typeof inputSchema>;
-export type SavedMark = z.output<typeof entry>;
-export type Fragment = Input["fragments"][number];
-export type Selector = z.output<typeof selector>;
+export type Saved = z.output<typeof saved>;
 
 /** Of a value that came through its schema, so that neither layout nor key order moves it. */
-export const digestOf = (value: Input | Output): string => sha256(prettyJson(value));
-
-/** A fragment's text. The reviewer's checkout may have had other line endings, or a byte order mark. */
-export const savedText = (contents: readonly string[]): string => withLf(contents.join("\n")).replace(/^\ufeff/, "");
+export const digestOf = (value: Input | QuotingInput | Output): string => sha256(prettyJson(value));

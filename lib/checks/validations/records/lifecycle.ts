@@ -2,6 +2,7 @@
 // it, so a process killed between any two writes leaves the old record or one that fails.
 
 import type { Config } from "../../../config/config.ts";
+import { storeBlobs } from "../../../git/blobs.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { isAnchorId, notAnId } from "../../../source/anchor_id.ts";
 import { prettyJson } from "../../../text/json.ts";
@@ -9,31 +10,23 @@ import { didYouMean } from "../../../text/nearest.ts";
 import { listed } from "../../../text/wording.ts";
 import type { Cache } from "../../../tree/cache.ts";
 import type { Workspace } from "../../../tree/workspace.ts";
-import type { Anchor } from "../anchor.ts";
-import { driftOf } from "../freshness/freshness.ts";
+import { type Anchor, textOf } from "../anchor.ts";
+import { freshnessOf } from "../freshness/freshness.ts";
 import { type Inventory, takeInventory } from "../inventory.ts";
 import { markerFindings } from "../rules/marker_rules.ts";
-import { type AnchorReview, reviewOf } from "../rules/review_rules.ts";
-import { capture } from "./capture.ts";
-import { earlierReads } from "./earlier_reads.ts";
-import {
-  type Answer,
-  digestOf,
-  FORMAT,
-  type Fragment,
-  type Input,
-  inputSchema,
-  outputSchema,
-  type Summary,
-  summarySchema,
-} from "./formats.ts";
-import { isOpenSummary } from "./record.ts";
+import type { Named } from "../watch/subjects.ts";
+import { termsOf, type Watch, watchOf } from "../watch/watch.ts";
+import { type Briefing, briefingOf } from "./briefing.ts";
+import { filesOf, inputOf } from "./capture.ts";
+import { earlierSubjects } from "./earlier_reads.ts";
+import { type Answer, digestOf, FORMAT, type Input, type Output, type Summary, summarySchema } from "./formats.ts";
+import { type Broken, isOpenSummary, type Validation } from "./record.ts";
 import { type RecordBytes, type RecordStore, withRecord } from "./record_store.ts";
-import { fragmentFor, type Wanted } from "./wanted_fragment.ts";
+import { distinct, namedIn, objectionsTo, outputOf, wantedSubject } from "./wanted.ts";
 
 export interface Desk {
   readonly workspace: Workspace;
-  readonly settings: Config["validations"];
+  readonly config: Config;
   readonly cache: Cache;
 }
 
@@ -43,23 +36,20 @@ export interface OpenReview {
   readonly attempt?: string;
 }
 
-export interface Briefing {
-  readonly id: string;
-  readonly input: Input;
-  /** The last recorded review, unless it was accepted and is still fresh. */
-  readonly earlier: AnchorReview | null;
-  /** What that reviewer read beyond the marked evidence, and that is not in `input` again. */
-  readonly earlierReads: readonly string[];
-}
-
 const now = (): number => Math.floor(Date.now() / 1000);
 
+export const inventoryAt = ({ workspace, config, cache }: Desk): Promise<Inventory> =>
+  takeInventory({ tree: workspace.onDisk(), config, cache, repository: workspace.enclosing });
+
+const atRecord = <T>({ workspace, config }: Desk, id: string, work: (store: RecordStore) => Promise<T>): Promise<T> =>
+  withRecord(workspace, config.validations.dir, id, work);
+
 async function lookUp(
-  { workspace, settings, cache }: Desk,
+  desk: Desk,
   id: string,
 ): Promise<{ anchor: Anchor; inventory: Inventory }> {
   if (!isAnchorId(id)) throw new Refusal(notAnId(id));
-  const inventory = await takeInventory(workspace.onDisk(), settings, cache);
+  const inventory = await inventoryAt(desk);
   const anchor = inventory.anchors.get(id);
   const flaw = markerFindings(inventory).find(({ code, subject }) =>
     (code === "anchor_duplicate" && subject.toLowerCase() === id.toLowerCase()) ||
@@ -74,30 +64,29 @@ async function lookUp(
   );
 }
 
-async function briefing(
-  store: RecordStore,
-  anchor: Anchor,
-  inventory: Inventory,
-  instructions: readonly string[],
-): Promise<Briefing> {
+async function lastRecorded(store: RecordStore): Promise<Validation | Broken> {
   const current = await store.read();
-  const last = "code" in current || current.output === null ? await store.readKept() : current;
-  const review = await reviewOf(last, anchor, inventory);
-  const earlier = review.output && review.state !== "accepted" ? review : null;
-  const { kept, lost } = "input" in last ? await earlierReads(last, inventory) : { kept: [], lost: [] };
-  const marked = capture(anchor, instructions);
-  const input = inputSchema.parse({ ...marked, fragments: [...marked.fragments, ...kept] });
-  return { id: anchor.id, input, earlier, earlierReads: lost };
+  return "code" in current || current.output === null ? store.readKept() : current;
 }
 
 /** What `startReview` would hand a reviewer, with no record touched. */
 export async function previewReview(desk: Desk, id: string): Promise<Briefing> {
   const { anchor, inventory } = await lookUp(desk, id);
-  return withRecord(desk.workspace, desk.settings.dir, id, (store) => briefing(store, anchor, inventory, []));
+  const terms = termsOf(desk.config.validations);
+  return atRecord(desk, id, async (store) => briefingOf(anchor, await lastRecorded(store), terms, inventory));
 }
 
 const writeSummary = (store: RecordStore, summary: Summary): void =>
   store.write("summary.json", prettyJson(summarySchema.parse(summary)));
+
+/** Git is given the files, so that a later diff can show what was reviewed even if this text is never committed. */
+async function captured({ workspace }: Desk, watch: Watch, instructions?: readonly string[]): Promise<Input> {
+  return inputOf(
+    watch,
+    workspace.enclosing ? await storeBlobs(workspace.root, filesOf(watch)) : new Map(),
+    instructions,
+  );
+}
 
 /** `replaced` is the record as it was. */
 export async function startReview(
@@ -106,8 +95,10 @@ export async function startReview(
   instructions: readonly string[] = [],
 ): Promise<Briefing & { attempt: string; replaced: RecordBytes }> {
   const { anchor, inventory } = await lookUp(desk, id);
-  return withRecord(desk.workspace, desk.settings.dir, id, async (store) => {
-    const brief = await briefing(store, anchor, inventory, instructions);
+  const terms = termsOf(desk.config.validations);
+  return atRecord(desk, id, async (store) => {
+    const briefing = await briefingOf(anchor, await lastRecorded(store), terms, inventory, instructions);
+    const input = await captured(desk, briefing.watch, instructions);
     const replaced = await store.bytes();
     // An output left behind by a start that was killed is kept already, with the files it belongs to.
     if (replaced.has("output.json") && !isOpenSummary(replaced.get("summary.json"))) store.keep(replaced);
@@ -118,18 +109,18 @@ export async function startReview(
       anchor: id,
       attempt,
       ...times,
-      input_sha256: digestOf(brief.input),
+      input_sha256: digestOf(input),
       output_sha256: null,
     });
     store.remove("output.json");
-    store.write("input.json", prettyJson(brief.input));
-    return { ...brief, attempt, replaced };
+    store.write("input.json", prettyJson(input));
+    return { ...briefing, attempt, replaced };
   });
 }
 
 async function requireOpen(store: RecordStore, { id, attempt }: OpenReview) {
   const record = await store.read();
-  if ("code" in record || record.origin !== "countersign" || record.recordedAt !== null) {
+  if ("code" in record || record.origin === "sage" || record.recordedAt !== null) {
     const why = "code" in record && record.cause !== "absent" ? ` (${record.reason})` : "";
     throw new Refusal(`${id} has no open review${why}; run \`countersign review start ${id}\``);
   }
@@ -137,45 +128,55 @@ async function requireOpen(store: RecordStore, { id, attempt }: OpenReview) {
   throw new Refusal(`the review of ${id} was started again since attempt ${attempt}; only the latest can be recorded`);
 }
 
-/** Saves one more fragment in an open review, and returns it. */
-export async function readForReview(desk: Desk, review: OpenReview, path: string, wanted: Wanted): Promise<Fragment> {
-  const { inventory } = await lookUp(desk, review.id);
-  return withRecord(desk.workspace, desk.settings.dir, review.id, async (store) => {
-    const { input, summary } = await requireOpen(store, review);
-    const fragment = await fragmentFor(desk.workspace, desk.settings.dir, inventory, path, wanted);
-    if (input.fragments.some((saved) => JSON.stringify(saved) === JSON.stringify(fragment))) return fragment;
-    const grown = inputSchema.parse({ ...input, fragments: [...input.fragments, fragment] });
-    store.write("input.json", prettyJson(grown));
-    writeSummary(store, { ...summary, input_sha256: digestOf(grown) });
-    return fragment;
-  });
-}
-
-export async function recordReview(desk: Desk, review: OpenReview, { reads, ...given }: Answer): Promise<void> {
-  for (const { file, symbol } of reads ?? []) await readForReview(desk, review, file, { symbol: symbol || undefined });
+/** Adds to an open review, and with `output` closes it. Nothing is written if what it saw has changed. */
+async function extend(desk: Desk, review: OpenReview, wanted: readonly Named[], output: Output | null) {
   const { anchor, inventory } = await lookUp(desk, review.id);
-  return withRecord(desk.workspace, desk.settings.dir, review.id, async (store) => {
+  const { workspace, config } = desk;
+  const bounds = { inventory, recordsDir: config.validations.dir, checkout: workspace.enclosing && workspace.root };
+  return atRecord(desk, review.id, async (store) => {
     const record = await requireOpen(store, review);
-    const drifts = await driftOf(record, anchor, inventory);
+    const { drifts } = await freshnessOf(record, anchor, inventory);
     if (drifts.length > 0) {
       const reasons = listed(drifts.map(({ what }) => what), 4);
       throw new Refusal(
         `the inputs are stale: ${reasons} since the review started; run \`countersign review start ${review.id}\``,
       );
     }
-    const output = outputSchema.parse(given);
-    store.write("output.json", prettyJson(output));
-    writeSummary(store, { ...record.summary, recorded_at_unix_seconds: now(), output_sha256: digestOf(output) });
+    // A review that an older release opened showed its reviewer nothing that was only reached.
+    const isOlder = record.origin === "quoting";
+    const terms = termsOf(isOlder ? { compare: "text", reach: 0 } : record.input);
+    const added = [];
+    for (const named of wanted) added.push(await wantedSubject(named, terms.compare, bounds));
+    const { kept } = await earlierSubjects(record, inventory, terms.compare);
+    const watch = await watchOf(anchor, distinct([...kept, ...added], anchor), terms, inventory);
+    const input = await captured(
+      desk,
+      watch,
+      isOlder ? record.input.coordinator_instructions : record.input.instructions,
+    );
+    store.write("input.json", prettyJson(input));
+    if (output) store.write("output.json", prettyJson(output));
+    const closing = output ? { recorded_at_unix_seconds: now(), output_sha256: digestOf(output) } : {};
+    writeSummary(store, { ...record.summary, format: FORMAT, input_sha256: digestOf(input), ...closing });
+    return { added, watch };
   });
 }
 
+/** Makes an open review depend on one more thing, and returns its text. */
+export async function readForReview(desk: Desk, review: OpenReview, wanted: Omit<Named, "role">): Promise<string> {
+  const { added } = await extend(desk, review, [{ ...wanted, role: "read" }], null);
+  return added.flatMap(({ parts }) => parts.map(({ evidence }) => textOf(evidence))).join("\n\n");
+}
+
+/** Why the rule stays red: the edits that were requested, or what it lacks. Nothing when it is accepted. */
+export async function recordReview(desk: Desk, review: OpenReview, answer: Answer): Promise<readonly string[]> {
+  const { watch } = await extend(desk, review, namedIn(answer), outputOf(answer));
+  return objectionsTo(watch, answer);
+}
+
 /** Puts back what an attempt replaced, unless somebody else has started one since. */
-export function undoReview(
-  { workspace, settings }: Desk,
-  { id, attempt }: Required<OpenReview>,
-  replaced: RecordBytes,
-): Promise<void> {
-  return withRecord(workspace, settings.dir, id, async (store) => {
+export function undoReview(desk: Desk, { id, attempt }: Required<OpenReview>, replaced: RecordBytes): Promise<void> {
+  return atRecord(desk, id, async (store) => {
     const record = await store.read();
     if (!("summary" in record) || record.summary.attempt === attempt) store.restore(replaced);
   });

@@ -12,6 +12,7 @@ import { isMap } from "../../../text/yaml.ts";
 import type { Tree, Unreadable } from "../../../tree/tree.ts";
 import type { Answer, Input, Output, Summary } from "./formats.ts";
 import { SAGE_VERSIONS, type SageInput, sageInputSchema, sageSummarySchema } from "./sage.ts";
+import { type QuotingInput, quotingInputSchema } from "./version_1.ts";
 
 export type Validation =
   & {
@@ -22,6 +23,7 @@ export type Validation =
   }
   & (
     | { readonly origin: "sage"; readonly input: SageInput }
+    | { readonly origin: "quoting"; readonly input: QuotingInput; readonly summary: Summary }
     | { readonly origin: "countersign"; readonly input: Input; readonly summary: Summary }
   );
 
@@ -65,6 +67,7 @@ export function isOpenSummary(bytes: Uint8Array | undefined): boolean {
 
 function unknownVersion(summary: unknown): string | null {
   if (!isMap(summary)) return null;
+  if (summary.format === formats.FORMAT_1) return null;
   const known = "format" in summary ? { format: formats.FORMAT } : SAGE_VERSIONS;
   const [key] = Object.entries(known).find(([key, value]) => key in summary && summary[key] !== value) ?? [];
   return key ? `${key} is ${clipped(JSON.stringify(summary[key]))}` : null;
@@ -72,7 +75,7 @@ function unknownVersion(summary: unknown): string | null {
 
 /** What a record's input must have for freshness to mean anything. */
 function inputFault(
-  { fragments, implementations, tests }: Input | SageInput,
+  { fragments, implementations, tests }: QuotingInput | SageInput,
   anchor: string,
   ours: boolean,
 ): string | null {
@@ -149,7 +152,8 @@ export function parseValidation(
     return fault ? invalid("input.json", { fault }) : { ...common, origin: "sage", input: input.value };
   }
 
-  const input = shaped(formats.inputSchema, parseBytes(inputBytes));
+  const schema = summary.value.format === formats.FORMAT ? formats.inputSchema : quotingInputSchema;
+  const input = shaped<Input | QuotingInput>(schema, parseBytes(inputBytes));
   if ("fault" in input) return invalid("input.json", input);
   const { input_sha256, output_sha256 } = summary.value;
   const altered = {
@@ -160,8 +164,11 @@ export function parseValidation(
     return invalid("input.json", altered);
   }
   if (output.value && formats.digestOf(output.value) !== output_sha256) return invalid("output.json", altered);
+  if (!("fragments" in input.value)) {
+    return { ...common, origin: "countersign", input: input.value, summary: summary.value };
+  }
   const fault = inputFault(input.value, anchor, true);
   return fault
     ? invalid("input.json", { fault })
-    : { ...common, origin: "countersign", input: input.value, summary: summary.value };
+    : { ...common, origin: "quoting", input: input.value, summary: summary.value };
 }

@@ -8,7 +8,8 @@ import type { Anchor, Evidence } from "../anchor.ts";
 import { differences, type Drift, type Seen } from "../freshness/evidence_drift.ts";
 import { GONE, type Selection } from "../freshness/select.ts";
 import type { SourceFile } from "../sources.ts";
-import { claim, fragments, lineRange, lines, savedText, status, times, wholeFile } from "./formats.ts";
+import { times } from "./formats.ts";
+import { claim, fragments, lineRange, lines, savedText, status, wholeFile } from "./version_1.ts";
 
 export const SAGE_SPECS = "md/design";
 export const SAGE_CHECKLIST = ".agents/skills/sage-review-checklist/SKILL.md";

@@ -7,8 +7,9 @@ import { insidePath } from "../../../text/paths.ts";
 import type { Cache } from "../../../tree/cache.ts";
 import type { Tree } from "../../../tree/tree.ts";
 import type { Sources } from "../sources.ts";
-import { savedText } from "./formats.ts";
 import { type Broken, parseValidation, recordFiles, type Validation } from "./record.ts";
+import type { SageInput } from "./sage.ts";
+import { type QuotingInput, savedText } from "./version_1.ts";
 
 export interface Skimmed {
   readonly record: Validation | Broken;
@@ -26,7 +27,7 @@ export function skimmer(tree: Tree, cache: Cache): (directory: string, anchor: s
     return entry.digest;
   }
 
-  function takeWholeFiles(fragments: Validation["input"]["fragments"]): Skimmed["wholeFiles"] {
+  function takeWholeFiles(fragments: (QuotingInput | SageInput)["fragments"]): Skimmed["wholeFiles"] {
     const taken: [string, string][] = [];
     for (const [index, { path, selector, contents }] of [...fragments.entries()].reverse()) {
       if (selector.kind !== "whole_file") continue;
@@ -41,7 +42,10 @@ export function skimmer(tree: Tree, cache: Cache): (directory: string, anchor: s
     const digests = files.map((bytes) => "fault" in bytes ? bytes.fault : sha256(bytes));
     return cache.through("validation", directory, [directory, ...digests].join("\n"), () => {
       const record = parseValidation(files, directory, anchor, digests[1]);
-      return { record, wholeFiles: "code" in record ? [] : takeWholeFiles(record.input.fragments) };
+      return {
+        record,
+        wholeFiles: "code" in record || record.origin === "countersign" ? [] : takeWholeFiles(record.input.fragments),
+      };
     });
   };
 }

@@ -8,10 +8,12 @@ import { clipped, counted, listed } from "../../../text/wording.ts";
 import { type Anchor, anchorTarget, placeOf } from "../anchor.ts";
 import { linesBeforeDifference, shortDiff } from "../freshness/drift_text.ts";
 import type { Drift } from "../freshness/evidence_drift.ts";
-import { driftOf } from "../freshness/freshness.ts";
+import { freshnessOf } from "../freshness/freshness.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Output } from "../records/formats.ts";
 import type { Broken, Validation } from "../records/record.ts";
+import type { Subject } from "../watch/subjects.ts";
+import { withNamed } from "../watch/watch.ts";
 
 export const REVIEW_RULES = rulesOf("validations", {
   validation_invalid: {
@@ -34,7 +36,7 @@ export const REVIEW_RULES = rulesOf("validations", {
   },
   validation_stale: {
     level: "error",
-    what: "The claim, a site, a test or something the reviewer read has changed.",
+    what: "The claim, a site, a test, what they reach, or something the reviewer read has changed.",
     why: "The review was of other text than the repository now holds.",
     mend: "run `countersign run validations`, or `countersign review start ANCHOR`",
   },
@@ -74,9 +76,17 @@ export interface AnchorReview {
   readonly recordedAt: number | null;
   readonly output: Output | null;
   readonly drifts: readonly Drift[];
+  /** What its reviewer named or read. */
+  readonly named: readonly Subject[];
 }
 
-export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, drifts: [] };
+export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, drifts: [], named: [] };
+
+/** What a rule that needs no markers has neither marked nor named. For any other rule, that is a finding of its own. */
+export function lackingIn({ needsMarkers, sites, tests }: Anchor): ("code" | "test")[] {
+  if (needsMarkers) return [];
+  return [...sites.length === 0 ? ["code" as const] : [], ...tests.length === 0 ? ["test" as const] : []];
+}
 
 export async function reviewOf(
   record: Validation | Broken,
@@ -88,9 +98,10 @@ export async function reviewOf(
   }
   const { recordedAt, output } = record;
   if (output === null) return { ...NO_REVIEW, state: "unfinished" };
-  const drifts = await driftOf(record, anchor, inventory);
-  const state = drifts.length > 0 ? "stale" : output.requested_edits.length > 0 ? "edits_requested" : "accepted";
-  return { state, recordedAt, output, drifts };
+  const { drifts, named } = await freshnessOf(record, anchor, inventory);
+  if (drifts.length > 0) return { state: "stale", recordedAt, output, drifts, named };
+  const isAccepted = output.requested_edits.length === 0 && lackingIn(withNamed(anchor, named)).length === 0;
+  return { state: isAccepted ? "accepted" : "edits_requested", recordedAt, output, drifts, named };
 }
 
 /** Every help about a validation ends by naming the checklist. */
@@ -160,7 +171,12 @@ export function reviewFinding(
     case "stale":
       return staleFinding(anchor, review.drifts, inventory, about(id, checklist, again));
     case "edits_requested": {
-      const { reviewer = "", requested_edits: edits = [] } = review.output ?? {};
+      const { reviewer = "", report = "", requested_edits: edits = [] } = review.output ?? {};
+      if (edits.length === 0) {
+        const sentence = `${clipped(reviewer)} named no ${lackingIn(anchor).join(" and no ")} that counts for ${id}:`;
+        const particulars = { ...about(id, checklist, `write it, then ${again}`), items: [clipped(report, 2000)] };
+        return finding("validation_edits_requested", id, sentence, placeOf(anchor), particulars);
+      }
       const message = `${clipped(reviewer)} asked for ${counted(edits.length, "edit")} to ${id}:`;
       return finding(
         "validation_edits_requested",
@@ -183,6 +199,10 @@ export function orphanFinding(
   suggest: boolean,
 ): Finding {
   const message = `no anchor is called ${name} any more${suggest ? didYouMean(name, inventory.anchors.keys()) : ""}`;
-  const help = about(name, checklist, "restore the anchor, or delete the record with `countersign review prune --yes`");
+  const help = about(
+    name,
+    checklist,
+    `if it was renamed, run \`countersign review rename ${name} NEW\`; else restore it, or run \`countersign review prune --yes\``,
+  );
   return finding("validation_orphaned", name, message, { file: `${directory}/summary.json` }, help);
 }

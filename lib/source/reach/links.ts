@@ -1,0 +1,124 @@
+// What one piece of code leads to, name by name.
+
+import { memoized, once } from "../../runtime/memoized.ts";
+import { HOOK_NAME, SELF } from "../naming.ts";
+import type { Write } from "../structure.ts";
+import { holds } from "../structure/plain_tree.ts";
+import { type Meaning, type Module, NOTHING, type Resolver, type Target } from "./resolve.ts";
+
+export interface Link {
+  /** As the piece lists it. */
+  readonly use: string;
+  readonly targets: readonly Target[];
+  readonly outside: readonly string[];
+}
+
+/** Members that run when a type is merely made or used. */
+const IMPLICIT = /\.(?:__(?!repr__)\w+__|constructor|initialize|__construct|__invoke|drop|deref|deinit)$/;
+const PARENT = new Set(["super", "base", "parent"]);
+
+const lastPart = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
+const isWithin = (name: string, outer: string): boolean => name === outer || name.startsWith(`${outer}.`);
+const asTarget = (module: Module) => (piece: Write): Target => ({ module, piece, name: `${piece.name}=` });
+
+/** `fixturesFor` gives the files where a test's parameters are looked for, beyond its own. */
+export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Promise<Module[]>) {
+  /** With what it inherits, which the names in its head lead to in turn. */
+  function implicitMembers({ module, unit }: Target): Target[] {
+    if (!unit || unit.kind === "function") return [];
+    return module.structure.units.filter(({ owner, name }) =>
+      owner === unit.name && (IMPLICIT.test(name) || HOOK_NAME.test(name) || lastPart(name) === lastPart(owner))
+    ).map((member) => ({ module, piece: member, name: member.name, unit: member }));
+  }
+
+  async function membersOf(types: readonly Target[], names: readonly string[]): Promise<Target[]> {
+    const found = [];
+    for (const { module, unit } of types) {
+      if (!unit || unit.kind === "function") continue;
+      for (const name of names) found.push(...await resolver.member(module, unit.name, name));
+    }
+    return found;
+  }
+
+  /** A variable's type is taken to be any that its declaration names. */
+  async function typesNamedIn({ module, piece }: Target): Promise<Target[]> {
+    const types = [];
+    for (const use of piece.uses.filter((use) => !/^[.=]/.test(use))) {
+      const parts = use.replace("(", "").split(".");
+      if (SELF.has(parts[0] ?? "")) continue;
+      const { targets } = await resolver.name(module, piece.owner, parts);
+      // `Queue::new()` names its type too.
+      const owners = targets.flatMap(({ module, piece }) => resolver.unitsNamed(module, piece.owner));
+      types.push(...targets, ...parts.length > 1 ? owners : []);
+    }
+    return types;
+  }
+
+  async function ofSelf(
+    { module, piece, name }: Target,
+    parts: readonly string[],
+    isParent: boolean,
+  ): Promise<Meaning> {
+    const [member = isParent ? lastPart(name) : undefined, ...rest] = parts;
+    const type = resolver.unitsNamed(module, piece.owner).filter(({ unit }) => !unit?.whole);
+    if (member === undefined) return { ...NOTHING, targets: type };
+    const members = await resolver.member(module, piece.owner, member, isParent);
+    const fields = module.structure.writes.filter((write) => {
+      const [head = "", ...field] = write.name.split(".");
+      return write.assigns && write.owner === piece.owner && SELF.has(head) && field.join(".") === member;
+    });
+    const targets = [...members, ...fields.map(asTarget(module)), ...members.length > 0 ? [] : type];
+    return { targets, rest, outside: [] };
+  }
+
+  async function ofName(from: Target, parts: readonly string[]): Promise<Meaning> {
+    const { module, piece } = from;
+    const meaning = await resolver.name(module, piece.owner, parts);
+    const isBareMember = meaning.targets.length === 0 && piece.owner !== "" && !module.language?.naming?.explicitSelf;
+    const inherited = isBareMember ? await resolver.member(module, piece.owner, parts[0] ?? "") : [];
+    const written = parts.slice(0, parts.length - meaning.rest.length).join(".");
+    // A variable of the file may have no definition but its assignments.
+    const isUnknown = meaning.targets.length + meaning.outside.length === 0;
+    const isWrite = ({ name, assigns }: Write): boolean =>
+      isUnknown ? assigns && /^[@$]/.test(name) && name === parts[0] : isWithin(name, written);
+    const writes = [
+      ...module.structure.writes.filter(isWrite).map(asTarget(module)),
+      ...meaning.targets.flatMap((target) =>
+        target.module.structure.writes.filter(({ name }) => isWithin(name, target.name)).map(asTarget(target.module))
+      ),
+    ];
+    return { ...meaning, targets: [...meaning.targets, ...inherited, ...writes] };
+  }
+
+  async function ofFixture({ module, piece }: Target, name: string): Promise<Target[]> {
+    const own = [...resolver.unitsNamed(module, name), ...await resolver.member(module, piece.owner, name)];
+    return [...own, ...(await fixturesFor(module)).flatMap((file) => resolver.unitsNamed(file, name))];
+  }
+
+  async function linkOf(from: Target, use: string, types: () => Promise<Target[]>): Promise<Link> {
+    if (use.startsWith("=")) return { use, targets: await ofFixture(from, use.slice(1)), outside: [] };
+    const [head = "", ...parts] = use.replace("(", "").split(".");
+    if (head === "") return { use, targets: await membersOf(await types(), parts), outside: [] };
+    const isOwn = from.piece.owner !== "" && (SELF.has(head) || PARENT.has(head));
+    const own = isOwn ? await ofSelf(from, parts, PARENT.has(head)) : NOTHING;
+    const { targets, rest, outside } = own.targets.length > 0 ? own : await ofName(from, [head, ...parts]);
+    const variables = targets.filter(({ unit }) => rest.length > 0 && (unit?.kind ?? "value") === "value");
+    const held = (await Promise.all(variables.map(typesNamedIn))).flat();
+    const members = await membersOf([...targets, ...held], rest);
+    const all = [...targets, ...rest.length === 0 ? targets.flatMap(implicitMembers) : [], ...members];
+    return { use, targets: all.filter(({ unit }) => unit?.kind !== "module"), outside };
+  }
+
+  return memoized(async (from: Target): Promise<Link[]> => {
+    const types = once(() => typesNamedIn(from));
+    const links = [];
+    for (const use of from.piece.uses) {
+      const link = await linkOf(from, use, types);
+      const isElsewhere = ({ module, piece }: Target): boolean => module !== from.module || !holds(from.piece, piece);
+      const targets = from.unit?.whole ? link.targets : link.targets.filter(isElsewhere);
+      const isOwn = targets.length === 0 && link.targets.length > 0;
+      if (!isOwn) links.push({ ...link, targets: [...new Map(targets.map((one) => [one.piece, one])).values()] });
+    }
+    return links;
+  }, ({ piece }) => piece);
+}

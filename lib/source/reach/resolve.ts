@@ -1,0 +1,194 @@
+// What a dotted name means: definitions of this repository, or something outside it.
+
+import { grouped } from "../../runtime/grouped.ts";
+import { memoized } from "../../runtime/memoized.ts";
+import { extensionOf } from "../../text/paths.ts";
+import type { Language } from "../language.ts";
+import { type Import, nearestTo } from "../naming.ts";
+import type { Piece, Structure, Unit } from "../structure.ts";
+import type { FileIndex } from "./files.ts";
+
+export interface Module {
+  readonly path: string;
+  readonly language: Language | undefined;
+  readonly structure: Structure;
+}
+
+/** A piece of a file, under the name that people know it by. */
+export interface Target {
+  readonly module: Module;
+  readonly piece: Piece;
+  readonly name: string;
+  readonly unit?: Unit;
+}
+
+export interface Meaning {
+  readonly targets: readonly Target[];
+  /** The parts of the name that are left: members of what was found. */
+  readonly rest: readonly string[];
+  /** Where it is imported from, if that is no file here. */
+  readonly outside: readonly string[];
+}
+
+export interface Resolver {
+  /** A name as it is meant inside `owner`. */
+  name(module: Module, owner: string, parts: readonly string[]): Promise<Meaning>;
+  /** A member of a type, or else of what it inherits from; with `inherited`, only the latter. */
+  member(module: Module, type: string, name: string, inherited?: boolean): Promise<Target[]>;
+  unitsNamed(module: Module, name: string): Target[];
+}
+
+export const NOTHING: Meaning = { targets: [], rest: [], outside: [] };
+
+const isSomething = ({ targets, outside }: Meaning): boolean => targets.length + outside.length > 0;
+
+function together(meanings: readonly Meaning[]): Meaning {
+  const found = meanings.filter(isSomething);
+  const rest = found.find(({ targets }) => targets.length > 0)?.rest ?? [];
+  return { targets: found.flatMap(({ targets }) => targets), outside: found.flatMap(({ outside }) => outside), rest };
+}
+
+/** With the namespaces left off that, in some languages, another file need not write. */
+function namesOf({ name }: Unit, modules: ReadonlySet<string>): string[] {
+  const parts = name.split(".");
+  return parts.flatMap((_, index) => {
+    const prefix = parts.slice(0, index).join(".");
+    return index === 0 || modules.has(prefix) ? [parts.slice(index).join(".")] : [];
+  });
+}
+
+/** `open` gives null for a file that cannot be read. */
+export function resolverOf(open: (path: string) => Promise<Module | null>, files: FileIndex): Resolver {
+  const tableOf = memoized(({ structure: { units }, language }: Module) => {
+    const modules = units.filter(({ kind }) => kind === "module" && !language?.naming?.explicitSelf);
+    const prefixes = new Set(modules.map(({ name }) => name));
+    return grouped(units, (unit) => namesOf(unit, prefixes));
+  });
+  const unitsNamed = (module: Module, name: string): Target[] =>
+    (tableOf(module).get(name) ?? []).map((unit) => ({ module, piece: unit, name: unit.name, unit }));
+  const neighboursOf = memoized((module: Module) => module.language?.naming?.neighbours?.(module.path, files) ?? []);
+
+  /** Reading is cheaper than parsing. */
+  async function opened(paths: readonly string[], word: string): Promise<Module[]> {
+    const modules = [];
+    for (const path of paths) if ((await files.text(path)).includes(word)) modules.push(await open(path));
+    return modules.filter((module) => module !== null);
+  }
+
+  /** The longest start of the name that any of these files defines. */
+  function definedIn(modules: readonly Module[], parts: readonly string[], least = 1): Meaning {
+    for (let length = parts.length; length >= least; length--) {
+      const name = parts.slice(0, length).join(".");
+      const targets = modules.flatMap((module) => unitsNamed(module, name));
+      if (targets.length > 0) return { targets, rest: parts.slice(length), outside: [] };
+    }
+    return NOTHING;
+  }
+
+  /** CommonJS exports by assigning. */
+  function assignedExports(module: Module, [name = "default", ...rest]: readonly string[]): Meaning {
+    const wanted = name === "default" ? ["module.exports"] : [`exports.${name}`, `module.exports.${name}`];
+    const writes = module.structure.writes.filter((write) => wanted.includes(write.name));
+    return { targets: writes.map((piece) => ({ module, piece, name: piece.name })), rest, outside: [] };
+  }
+
+  async function inFiles(paths: readonly string[], parts: readonly string[], seen: Set<string>): Promise<Meaning> {
+    const modules = (await Promise.all(paths.map(open))).filter((module) => module !== null);
+    const data = modules.filter(({ structure }) => !structure.parsed);
+    const meanings = [
+      { ...NOTHING, targets: data.map((module) => ({ module, piece: module.structure.whole, name: module.path })) },
+      definedIn(modules, parts),
+      ...modules.map((module) => assignedExports(module, parts)),
+    ];
+    const isDefined = meanings.some(isSomething);
+    // Imports of several files that make one package are each file's own.
+    for (const module of modules.length > 2 ? [] : modules) {
+      meanings.push(await imported(module, parts, isDefined, seen));
+    }
+    return together(meanings);
+  }
+
+  async function inModule(from: Module, path: readonly string[], seen: Set<string>): Promise<Meaning> {
+    const key = `${from.path} ${path.join(" ")}`;
+    if (seen.has(key) || seen.size > 2000) return NOTHING;
+    seen.add(key);
+    let isHere = false;
+    for (let length = path.length; length > 0; length--) {
+      const paths = await from.language?.naming?.locate(path.slice(0, length), from.path, files) ?? [];
+      // Where a file is named after its type, the type's name is both.
+      for (const start of from.language?.naming?.typesNameFiles ? [length - 1, length] : [length]) {
+        const meaning = await inFiles(paths, path.slice(start), seen);
+        if (isSomething(meaning)) return meaning;
+      }
+      isHere ||= paths.length > 0;
+    }
+    return { ...NOTHING, outside: [isHere ? `${path.at(-1)} (not found)` : path.join(".")] };
+  }
+
+  async function imported(module: Module, parts: readonly string[], isDefined: boolean, seen: Set<string>) {
+    const through = async (imports: readonly Import[], rest: readonly string[]): Promise<Meaning> => {
+      const meanings = [];
+      for (const { path } of imports) meanings.push(await inModule(module, [...path, ...rest], seen));
+      return together(meanings);
+    };
+    const { imports } = module.structure;
+    const byName = imports.filter(({ kind, name }) => kind === "named" && name === parts[0]);
+    if (byName.length > 0 || isDefined || parts.length === 0) return through(byName, parts.slice(1));
+    const wide = await through(imports.filter(({ kind }) => kind === "wildcard" || kind === "open"), parts);
+    return { ...wide, outside: [] };
+  }
+
+  function inScopes(module: Module, owner: string, parts: readonly string[]): Meaning[] {
+    const scopes = owner === "" ? [] : owner.split(".");
+    const meanings = [definedIn([module], parts)];
+    for (let depth = scopes.length; depth > 0; depth--) {
+      const scope = scopes.slice(0, depth);
+      const kinds = unitsNamed(module, scope.join(".")).map(({ unit }) => unit?.kind);
+      const isHidden = module.language?.naming?.explicitSelf && (kinds.length !== 1 || kinds[0] !== "module");
+      if (!isHidden) meanings.unshift(definedIn([module], [...scope, ...parts], depth + 1));
+    }
+    return meanings;
+  }
+
+  async function elsewhere(module: Module, parts: readonly string[]): Promise<Meaning> {
+    const naming = module.language?.naming;
+    const [first = ""] = parts;
+    const nearby = definedIn(await opened(neighboursOf(module), first), parts);
+    if (isSomething(nearby)) return nearby;
+    for (const [index, part] of naming?.typesNameFiles ? parts.entries() : []) {
+      const paths = /^[A-Z]/.test(part) ? files.namedAfter(part) : [];
+      const alike = paths.filter((path) => module.language?.extensions.includes(extensionOf(path)));
+      const meaning = definedIn(await opened(nearestTo(module.path, alike), part), parts.slice(index));
+      if (meaning.targets.some(({ unit }) => unit?.kind !== "module")) return meaning;
+    }
+    if (!naming?.fullPaths || parts.length < 2) return NOTHING;
+    return { ...await inModule(module, parts, new Set()), outside: [] };
+  }
+
+  async function name(module: Module, owner: string, parts: readonly string[]): Promise<Meaning> {
+    const here = together(inScopes(module, owner, parts));
+    // `mod x;` only says that there is such a file.
+    const isDefined = here.targets.some(({ unit }) => unit?.kind !== "module");
+    const meaning = together([isDefined ? here : NOTHING, await imported(module, parts, isDefined, new Set())]);
+    return isSomething(meaning) ? meaning : elsewhere(module, parts);
+  }
+
+  async function member(module: Module, type: string, wanted: string, inherited = false, depth = 0): Promise<Target[]> {
+    const full = `${type}.${wanted}`;
+    const own = inherited ? [] : definedIn([module, ...await opened(neighboursOf(module), wanted)], [full]).targets;
+    if (own.length > 0 || depth > 8) return [...own];
+    const found: Target[] = [];
+    for (const { unit } of unitsNamed(module, type)) {
+      for (const base of unit?.bases ?? []) {
+        const { targets } = await name(module, unit?.owner ?? "", base.replace("(", "").split("."));
+        for (const target of targets.filter((target) => target.unit?.whole && target.unit !== unit)) {
+          if (target.name === type && target.module === module) continue;
+          found.push(...await member(target.module, target.name, wanted, false, depth + 1));
+        }
+      }
+    }
+    return found;
+  }
+
+  return { name, member, unitsNamed };
+}

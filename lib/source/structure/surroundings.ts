@@ -1,0 +1,129 @@
+// What a site or a test stands among. Around a test, everything counts but what is known to be harmless.
+
+import type { Node } from "web-tree-sitter";
+import { memoized } from "../../runtime/memoized.ts";
+import { HOOK_NAME } from "../naming.ts";
+import type { Extent, Mark } from "../outline.ts";
+import type { Piece, Spot, Spots, Unit } from "../structure.ts";
+import { bodiesOf, childrenOf, headOf, isAmong, type Item, itemOf, lineage } from "../syntax/items.ts";
+import type { Reading } from "../syntax/outline.ts";
+import { titlesOf } from "../syntax/titles.ts";
+import { type Cutter, extentOf } from "./pieces.ts";
+import { holds, startingIn } from "./plain_tree.ts";
+import { headPiece } from "./units.ts";
+
+/** The start of a test or group that is a call with a title. */
+const TITLED =
+  /^(?:await\s+)?(?:[\w$]+\.)*[xX]?(?:it|test|describe|suite|context|specify|example|scenario|feature|should|run|step|group)\b/i;
+/** In the head of such a call, these make it act on other tests. */
+const ACTS_ON_OTHERS = /\b(?:only|focus|configure|use)\b|\.(?:before|after)/i;
+/** Attributes that make a function run without being named. */
+const RUNS_UNASKED = /autouse|hookimpl|\bctor\b|constructor|\b(?:before|after|set_?up|tear_?down|given|when|then)/i;
+
+export function surroundingsOf(
+  marks: readonly Mark[],
+  reading: Reading,
+  units: readonly Unit[],
+  cutter: Cutter,
+): Spots {
+  const { source } = reading;
+  const { code, language, root } = source;
+  const setUps: Piece[][] = [];
+  const scopes = units.filter(({ whole }) => whole);
+  const ownerAt = (extent: Extent): string =>
+    scopes.findLast((scope) => holds(scope, extent) && scope.from < extent.from)?.name ?? "";
+  const unitIn = (extent: Extent): Unit | undefined => startingIn(units, extent).find((unit) => holds(extent, unit));
+  const isContainer = (node: Node): boolean => isAmong("bodies", node, source) || isAmong("lists", node, source);
+  const itemsIn = memoized((container: Node): Item[] => {
+    const nodes = childrenOf(container, source).filter((node) => !isAmong("sequences", node, source));
+    const sequences = childrenOf(container, source).filter((node) => isAmong("sequences", node, source));
+    const items = [...nodes.map((node) => itemOf(node, source)), ...sequences.flatMap((node) => itemsIn(node))];
+    return items.filter(({ from }, index) => from !== items[index - 1]?.from);
+  }, ({ id }) => id);
+  const titleOf = memoized((item: Item) => titlesOf([item], source, reading.definitions)[0]);
+  const docstrings = new Set(language.docstrings?.(root).map(({ startIndex }) => startIndex));
+
+  /** A test, a group of tests, or a loop or condition around nothing else. */
+  function isOtherTest(item: Item, depth = 0): boolean {
+    const head = headOf(item, source);
+    const isUntitledGroup = bodiesOf(item.node, source).length > 0 && !/skip|fixme|fail/.test(head);
+    if (TITLED.test(head) && (titleOf(item) !== undefined || isUntitledGroup)) return !ACTS_ON_OTHERS.test(head);
+    if (depth > 8 || !/^(?:for|if|#\s*if)|\.(?:forEach|each)\b/.test(head)) return false;
+    const inner = bodiesOf(item.node, source).flatMap((body) => itemsIn(body));
+    return inner.length > 0 && inner.every((one) => isOtherTest(one, depth + 1));
+  }
+
+  /** `isOpen`: what the block defines is used only by name, which reach follows. A class may have its members called. */
+  function isHarmless(item: Item, isOpen: boolean): boolean {
+    if (docstrings.has(item.from) || item.node.type === "pass_statement") return true;
+    if (language.naming?.statements.includes(item.node.type)) {
+      const imports = language.naming.imports(code.slice(item.node.startIndex, item.to));
+      if (imports.length > 0) return true;
+    }
+    if (/^(?:package|php_tag|hash_bang|shebang|file_scoped_namespace)/.test(item.node.type)) return true;
+    const unit = unitIn(item);
+    const isDefinition = unit !== undefined && (unit.from === item.from || /declaration/.test(item.node.type));
+    if (!isDefinition) return isOtherTest(item);
+    if (unit.whole) return true;
+    const head = headOf(item, source);
+    const attributes = head.slice(0, Math.max(0, head.lastIndexOf(unit.name.split(".").at(-1) ?? "")));
+    if (HOOK_NAME.test(unit.name) || RUNS_UNASKED.test(attributes)) return false;
+    if (unit.kind === "function") return isOpen || reading.tests.testAmong([item]) !== null;
+    if (/^(?:export\s+)?(?:type|interface)\b/.test(head)) return true;
+    return isOpen && !language.naming?.script && (!/^var _\b/.test(head) || reading.tests.testAmong([item]) !== null);
+  }
+
+  const setUpOf = memoized((container: Node): number => {
+    const extent = extentOf(container);
+    const scope = scopes.findLast((unit) => holds(unit, extent));
+    const isOpen = container.id === root.id || (scope?.kind === "module" && scope.to <= extent.to + 4);
+    const counted = itemsIn(container).filter((item) => !isHarmless(item, isOpen));
+    return setUps.push(counted.map((item) => cutter.piece(item, ownerAt(item)))) - 1;
+  }, ({ id }) => id);
+
+  /** The declarations outside it of the local variables that it uses, and of theirs. */
+  function localsUsed(extent: Extent, owner: string): Piece[] {
+    const found = new Set<Extent>([extent]);
+    for (const user of found) {
+      for (const { declaration } of startingIn(cutter.uses, user).flatMap(({ locals }) => locals)) {
+        if (declaration && !holds(extent, declaration)) found.add(declaration);
+      }
+    }
+    return [...found].slice(1).map((declaration) => cutter.piece(declaration, owner));
+  }
+
+  const cut = memoized((mark: Mark) => cutter.piece(mark, ""), ({ from, to }) => `${from} ${to}`);
+
+  function spotOf(mark: Mark): Spot {
+    const start = mark.from + Math.max(0, code.slice(mark.from, mark.to).search(/\S/));
+    const inner = { from: start, to: Math.max(start, mark.from + code.slice(mark.from, mark.to).trimEnd().length) };
+    const first = unitIn({ from: start, to: mark.to });
+    const unit = !mark.region && first?.from === start ? first : undefined;
+    const owner = unit?.whole?.owner ?? unit?.owner ?? ownerAt(inner);
+    const piece = { ...cut(mark), owner, name: unit?.name ?? "" };
+    if (mark.status !== "ordinary" || (mark.from === 0 && mark.to === code.length)) {
+      return { ...piece, beside: [], setUps: [] };
+    }
+
+    const path = [root, ...lineage(root.descendantForIndex(start, start + 1), source).reverse()];
+    const containers = path.filter((node, index) => index === 0 || (isContainer(node) && node.startIndex <= start));
+    const isAround = (node: Node): boolean => itemOf(node, source).from < start && !isContainer(node);
+    const enclosing = path.filter((node, index) => containers.includes(path[index - 1] ?? node) && index > 0)
+      .filter(isAround);
+    const isScope = (node: Node): boolean => scopes.some(({ from }) => from === itemOf(node, source).from);
+    const heads = enclosing.filter((node) => mark.role === "test" || !isScope(node))
+      .map((node) => headPiece(node, inner, ownerAt(extentOf(node)), source, cutter));
+    if (mark.role === "site") return { ...piece, beside: [...heads, ...localsUsed(inner, owner)], setUps: [] };
+
+    const siblings = unit ? [] : itemsIn(containers.at(-1) ?? root);
+    const own = siblings.find(({ from }) => from === start);
+    const title = own && titleOf(own);
+    const twins = siblings.filter((item) => item !== own && title !== undefined && titleOf(item) === title);
+    const beside = [...heads, ...twins.map((twin) => cutter.piece(twin, owner))];
+    return { ...piece, beside, setUps: containers.filter((node) => !isAmong("sequences", node, source)).map(setUpOf) };
+  }
+
+  // The file's own comes first: other files' tests may run after it.
+  setUpOf(root);
+  return { spots: marks.map(spotOf), setUps };
+}

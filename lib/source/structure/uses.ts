@@ -1,0 +1,116 @@
+// The names that a file's code uses, and which of them it writes to.
+
+import type { Syntax } from "../layout.ts";
+import { SELF } from "../naming.ts";
+import type { Extent } from "../outline.ts";
+import type { Source } from "../syntax/items.ts";
+import { type Local, localsOf } from "./locals.ts";
+import { closest, eachNode } from "./plain_tree.ts";
+
+export interface Use extends Extent {
+  /** As a piece lists it. */
+  readonly text: string;
+  readonly leaf: Syntax;
+  /** The local declarations that its first name may mean. */
+  readonly locals: readonly Local[];
+}
+
+const NAME_TYPE =
+  /identifier|^(?:name|word|constant|alias|this|self|super|crate|base)$|variable|(?:this|self|super)_expr/;
+const NAME = /^[@$]{0,2}[\p{L}_$][\p{L}\p{N}_$]{0,200}[?!]?$/u;
+const DOTS = new Set([".", "?.", "&.", "::", "->", "?->", "\\"]);
+/** After no dot, these are keys and labels. */
+const LABEL = /^(?:property|field|statement)_identifier$/;
+const DECLARES = /definition|declaration|declarator|_item$|_spec$|keyword_argument|parameter|^method$|^class$/;
+
+function leavesOf(tree: Syntax, { code, language }: Source): Syntax[] {
+  const leaves: Syntax[] = [];
+  eachNode(tree, (node) => {
+    if (node.children.length > 0 || node.from === node.to || node.type === "$") return;
+    if (!language.nodes.unparsed?.includes(node.type)) return void leaves.push(node);
+    // The text of a macro.
+    for (const { 0: word, index } of code.slice(node.from, node.to).matchAll(/\w+/g)) {
+      leaves.push({
+        ...node,
+        type: "identifier",
+        field: "",
+        from: node.from + index,
+        to: node.from + index + word.length,
+      });
+    }
+  });
+  return leaves;
+}
+
+/** In order. */
+export function usesOf(tree: Syntax, source: Source): Use[] {
+  const leaves = leavesOf(tree, source);
+  const locals = localsOf(tree, source);
+  const textAt = (index: number): string => {
+    const leaf = leaves[index];
+    return leaf ? source.code.slice(leaf.from, leaf.to) : "";
+  };
+  const isName = (index: number): boolean => NAME_TYPE.test(leaves[index]?.type ?? "") && NAME.test(textAt(index));
+  const isDot = (index: number): boolean => {
+    const parent = leaves[index]?.parent?.type ?? "";
+    if (textAt(index) === ":") return parent === "method_index_expression";
+    // An arrow may also come before a result or its type, and PHP joins strings with a dot.
+    return DOTS.has(textAt(index)) && !/function|lambda|binary|clause|entry|rule|trailing/.test(parent);
+  };
+
+  const uses: Use[] = [];
+  for (let index = 0; index < leaves.length; index++) {
+    const leaf = leaves[index];
+    if (!leaf || !isName(index)) continue;
+    const head = textAt(index);
+    const declared = locals.declaredBy(leaf);
+    if (declared) {
+      const isInjected = source.language.naming?.injectsParameters && !declared.declaration && !SELF.has(head);
+      if (isInjected) uses.push({ from: leaf.from, to: leaf.to, text: `=${head}`, leaf, locals: [] });
+      continue;
+    }
+    const isMember = isDot(index - 1) && !["::", "\\"].includes(textAt(index - 1));
+    const isOwnName = leaf.field === "name" && DECLARES.test(leaf.parent?.type ?? "");
+    if (!isMember && (isOwnName || LABEL.test(leaf.type))) continue;
+    const parts = [head];
+    if (head === "super" && textAt(index + 1) === "(" && textAt(index + 2) === ")") index += 2;
+    for (; isDot(index + 1) && isName(index + 2); index += 2) parts.push(textAt(index + 2));
+    uses.push({
+      from: leaf.from,
+      to: leaves[index]?.to ?? leaf.to,
+      text: `${isMember ? "." : ""}${parts.join(".")}${textAt(index + 1) === "(" ? "(" : ""}`,
+      leaf,
+      locals: isMember || SELF.has(head) ? [] : locals.meaning(head, leaf.from),
+    });
+  }
+  return uses;
+}
+
+const ASSIGNMENT = /assignment(?!_pattern)|update_expression|(?:inc|dec|delete)_statement/;
+const MUTATORS =
+  "append|push|add|put|set|update|clear|pop|insert|extend|remove|delete|discard|splice|unshift|shift|store";
+const MUTATION = new RegExp(
+  String.raw`^((?:[\w$]+(?:\.|->|::))*[\w$]+)(?:\[[^\]]*\])*(?:\.|->)(?:${MUTATORS})\w*\(`,
+  "i",
+);
+
+function isAssigned(leaf: Syntax): boolean {
+  for (let node = leaf; node.parent; node = node.parent) {
+    const { type, children } = node.parent;
+    const isFirst = children.find(({ named }) => named) === node;
+    if (ASSIGNMENT.test(type)) return isFirst;
+    if (/call|argument|statement|block/.test(type) || !(isFirst || /pattern|_list$/.test(type))) return false;
+  }
+  return false;
+}
+
+/** The name that a use writes to, and the statement that does it. */
+export function writeBy({ text, leaf, locals, from }: Use, source: Source) {
+  if (locals.length > 0 || /^[.=]/.test(text)) return null;
+  const assigns = !text.endsWith("(") && isAssigned(leaf);
+  const name = assigns ? text : MUTATION.exec(source.code.slice(from, from + 200))?.[1]?.replace(/->|::/g, ".");
+  if (name === undefined) return null;
+  const { bodies } = source.language.nodes;
+  const statement = closest(leaf, ({ parent }) => !parent?.parent || bodies.includes(parent.type)) ?? leaf;
+  return { name, assigns, statement };
+}

@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { fc, runs } from "./support/property.ts";
+import { REACH_CASES } from "./support/reach_cases.ts";
+import { edited, reviewed, testEdits } from "./support/reviewed.ts";
+
+for (const [name, { files, ...edits }] of Object.entries(REACH_CASES)) testEdits(name, files, edits);
+
+const { python, typescript } = REACH_CASES;
+
+testEdits("with `compare: text`", python.files, {
+  settings: "{ compare: text }",
+  keeps: [["return 5", "return 6"], ["# SITE", "# {anchor}`other`\n# SITE"]],
+  stales: [["pad=(1)", "pad=1"], ["How wide", "How broad"], ["at most\n", "at most "], ["MOST = 80", "MOST=80"]],
+});
+
+testEdits("with `reach: 0`", python.files, {
+  settings: "{ reach: 0 }",
+  keeps: [["MOST = 80", "MOST = 81"]],
+  stales: [["pad=(1)", "pad=2"], ["class TestWidth", "class Width"], ["def unrelated", "def width"]],
+});
+
+testEdits("in a language that the config names", { "a.inc": "<?php\n// SITE\nfunction f() { return 1; }\n$b = 2;\n" }, {
+  settings: '{ languages: { "*.inc": php } }',
+  keeps: [["= 2", "= 3"], ["{ return", "{\n  return"]],
+  stales: [["return 1", "return 2"]],
+});
+
+testEdits("a statement inside a function", {
+  "a.js":
+    "function f(a) {\n  const most = 5;\n  const spare = 6;\n  if (a.on) {\n    // SITE\n    keep(a, most);\n  }\n}\n",
+}, { keeps: [["= 6", "= 7"]], stales: [["= 5", "= 4"], ["a.on", "false"]] });
+
+testEdits("a region in a file with no grammar", { "t.txt": "a\n// TEST_MARK<<\nb\n// >>\nc\n" }, {
+  keeps: [["a\n", "aa\n"]],
+  stales: [["\nb", "\n b"], { "t.txt": "a\n/*\n// TEST_MARK<<\nb\n// >>\n*/\n" }],
+});
+
+const NAMED = {
+  "a.py": "LIMIT = 1\ndef push():\n    return LIMIT\ndef spare():\n    return 2\n",
+  "test_a.py":
+    "class TestA:\n    def test_push(self):\n        assert 3\n    def test_spare(self):\n        assert 4\n",
+  "notes.cfg": "one\ntwo\nthree\n",
+};
+testEdits("what a reviewer named", NAMED, {
+  named: [
+    { role: "site", file: "a.py", symbol: "push" },
+    { role: "test", file: "test_a.py", symbol: "TestA::test_push" },
+    { role: "read", file: "notes.cfg", lines: [2, 2] },
+  ],
+  keeps: [["return 2", "return 3"], ["assert 4", "assert 5"], ["one", "zero\none"], {
+    "a.py": null,
+    "b.py": NAMED["a.py"],
+  }],
+  stales: [["= 1", "= 2"], ["assert 3", "pass"], ["class TestA", "@pytest.mark.skip\nclass TestA"], ["two", "2"], {
+    "a.py": null,
+  }],
+});
+
+Deno.test("a stale review shows the path from the rule to the change", async () => {
+  const after = await reviewed(python.files);
+  assert.equal(
+    await after(edited(after.files, ['compile("x")', 'compile("y")'])),
+    "the site in src/pkg/core.py (width) calls `unstyle` in src/pkg/text.py, which uses `_ansi_re`, which changed",
+  );
+  const [site] = after.watch.watched;
+  assert.ok(site.reach.unresolved.has("len"));
+});
+
+Deno.test("a marker that moves to a copy, while the old code stays and is edited, keeps no review", async () => {
+  const after = await reviewed({ "a.py": "# SITE\ndef push():\n    return 1\n" });
+  const copied = { "a.py": "def push():\n    return 2\n", "b.py": after.files["a.py"] };
+  assert.match(await after(copied), /is now marked in b\.py, and is still in a\.py too/);
+});
+
+Deno.test("a helper called `checksum` is no test, and a fixture called `todo` skips nothing", async () => {
+  await assert.rejects(
+    reviewed({ "a.c": "// TEST_MARK\nint checksum(void) { return 1; }\n" }),
+    /does not stand on a test/,
+  );
+  const { watch } = await reviewed(typescript.files);
+  assert.equal(watch.anchor.tests.length, 1);
+});
+
+/** Each word, number and operator of the code that a review watches. */
+function tokensWatched({ watch, files }) {
+  const pieces = watch.watched.flatMap(({ file, parts, reach }) => [
+    ...parts.map(({ spot }) => [file.path, spot]),
+    ...reach.reached.filter(({ unit }) => !unit?.whole).map(({ module, piece }) => [module.path, piece]),
+  ]);
+  return pieces.flatMap(([path, { from, to }]) => {
+    const text = files[path].replace("SITE", "{anchor}`r`").replace("TEST_MARK", "{test}`r`");
+    const code = text.replace(/"""[^]*?"""|(?:\/\/|# ).*/g, (prose) => " ".repeat(prose.length));
+    return [...code.slice(from, to).matchAll(/\w+|[<>=!&|+*-]/g)]
+      .map(({ 0: token, index }) => ({ path, text, at: from + index, token }));
+  });
+}
+
+Deno.test("a change to any one token of reviewed or reached code stales the review", async () => {
+  for (const { files } of Object.values(REACH_CASES)) {
+    const after = await reviewed(files);
+    const mutations = fc.tuple(fc.constantFrom(...tokensWatched(after)), fc.constantFrom("", "z9", "41", "%"));
+    const goesStale = fc.asyncProperty(mutations, async ([{ path, text, at, token }, other]) => {
+      assert.notEqual(await after({ [path]: text.slice(0, at) + other + text.slice(at + token.length) }), "");
+    });
+    await fc.assert(goesStale, runs(40));
+  }
+});
