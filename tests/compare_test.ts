@@ -116,9 +116,11 @@ comparisons(intentsCheck, PLAN, [
   ["an unreadable critique is no removal", critique("true", "[")],
 ]);
 
+const scopeOf = (tip) => ({ tip, policy: tip, basePolicy: null, workspace: {}, testResults: [], history: null });
+
 async function unhidden(check, files, config, baseConfig) {
   const model = await check.loadUnhidden(sideOf(files, config), parseConfig(baseConfig));
-  return model && (await check.judge(model, { testResults: [], history: null })).judged;
+  return model && (await check.judge(model, scopeOf(model.side))).judged;
 }
 
 Deno.test("the tip's settings hide no anchor from the base's", async () => {
@@ -144,6 +146,6 @@ Deno.test("a configured path that is missing is loaded, and refused only when ju
   const side = sideOf(RULE, "{ validations: { specs: [gone] }, intents: { dir: gone } }");
   for (const check of [validationsCheck, intentsCheck]) {
     const model = await check.load(side);
-    await assert.rejects(check.judge(model, { testResults: [], history: null }), /names gone/);
+    await assert.rejects(check.judge(model, scopeOf(side)), /names gone/);
   }
 });

@@ -59,6 +59,14 @@ const REVIEWER: Options = {
   "dry-run": { help: "print the briefs, and run and write nothing" },
 };
 
+const SIGNED_RECORDS = {
+  range: { value: "A..B", help: "with a ledger: sign what B lacks, and write no file; `auto` in CI" },
+  ...SPAN.request ? { request: SPAN.request } : {},
+  ...KEY,
+  entries: { value: "FILE", help: "write unsigned entries there, for `ledger add`" },
+  append: { help: "keep the entries that the file has" },
+};
+
 export const COMMANDS: readonly Command[] = [
   {
     name: "check",
@@ -125,7 +133,7 @@ export const COMMANDS: readonly Command[] = [
     name: "run validations",
     summary: "Have the reviewer judge each anchor that needs it",
     operands: "[ANCHOR...]",
-    options: { ...REVIEWER, jobs: { value: "N", help: "reviews at a time; default 1" } },
+    options: { ...REVIEWER, jobs: { value: "N", help: "reviews at a time; default 1" }, ...SIGNED_RECORDS },
     examples: ["run validations --jobs 4", "run validations queue.bounded --dry-run"],
     load: async () => (await import("./commands/run.ts")).validations,
   },

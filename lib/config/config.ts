@@ -104,7 +104,7 @@ const sections = {
     ),
     required: tidied(
       (value) => value ?? ["verdicts"],
-      listOf(tidied(lowered, z.enum(["verdicts"], { error: "must be verdicts, the one kind that the ledger holds" }))),
+      listOf(tidied(lowered, z.enum(["verdicts", "validations"]))),
     ),
   }),
   reviewer: z.strictObject({

@@ -1,9 +1,13 @@
 // The validations check.
 
 import { type Config, DEFAULT_CHECKLIST } from "../../config/config.ts";
-import { byPlace } from "../../findings/finding.ts";
+import { policyOf } from "../../config/policy.ts";
+import { byPlace, type Finding } from "../../findings/finding.ts";
+import { counted } from "../../text/wording.ts";
 import type { Tree } from "../../tree/tree.ts";
+import type { Workspace } from "../../tree/workspace.ts";
 import type { Check, Outcome, Scope, Side } from "../check.ts";
+import { type Governance, governanceOf, signedOnly } from "../signed_only.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { holdsRecord } from "./records/directory.ts";
 import { SAGE_CHECKLIST, SAGE_SPECS } from "./records/sage.ts";
@@ -13,6 +17,7 @@ import { unreadableFinding, unreadFinding } from "./rules/file_rules.ts";
 import { coverageFindings, markerFindings } from "./rules/marker_rules.ts";
 import { removalFindings } from "./rules/removal_rules.ts";
 import { resultFindings } from "./rules/result_rules.ts";
+import { judgeSignedReviews } from "./signed_reviews.ts";
 import { requireFit, unhiddenView, type View, viewOf } from "./view.ts";
 
 /** The records are no part of it: only `judge` needs them, and reads them. */
@@ -27,6 +32,8 @@ export interface ValidationsOutcome extends Outcome {
   readonly anchors: readonly ReviewedAnchor[];
   /** Directories of records whose anchor is gone. */
   readonly orphans: readonly string[];
+  /** Whether only signed records counted. */
+  readonly isSigned?: boolean;
 }
 
 async function checklistOf(tree: Tree, settings: Config["validations"]): Promise<string> {
@@ -54,14 +61,17 @@ async function loadUnhidden(side: Side, base: Config): Promise<ValidationsModel 
   return view && modelOf(side, view);
 }
 
-async function judge({ side, view, inventory }: ValidationsModel): Promise<ValidationsOutcome> {
+async function judge({ side, view, inventory }: ValidationsModel, governance: Governance): Promise<ValidationsOutcome> {
   requireFit(view);
   const unread = inventory.documents.map(unreadFinding).sort(byPlace);
   const inUse = inventory.marked || view.configured.length > 0 || await holdsRecord(side.tree, view.recordsDir);
   if (!inUse) return { anchors: [], orphans: [], findings: unread, notes: [], active: unread.length > 0, judged: [] };
 
   const checklist = await checklistOf(side.tree, side.config.validations);
-  const { anchors, orphans, findings: ofReviews } = await judgeReviews(side, view.recordsDir, inventory, checklist);
+  const signed = await signedOnly("validations", governance, side.cache);
+  const { anchors, orphans, findings: ofReviews, notes } = signed
+    ? await judgeSignedReviews(side, signed, inventory, checklist)
+    : { ...await judgeReviews(side, view.recordsDir, inventory, checklist), notes: [] };
   const findings = [
     ...unread,
     ...inventory.unreadable.map(unreadableFinding),
@@ -69,7 +79,8 @@ async function judge({ side, view, inventory }: ValidationsModel): Promise<Valid
     ...coverageFindings(inventory),
     ...ofReviews,
   ].sort(byPlace);
-  return { anchors, orphans, findings, notes: [], active: true, judged: anchors.map(({ anchor }) => anchor.id) };
+  const judged = anchors.map(({ anchor }) => anchor.id);
+  return { anchors, orphans, findings, notes, active: true, judged, isSigned: signed !== null };
 }
 
 const NOT_SEEN_TO_RUN = "the rules' tests were not seen to run; `--test-results FILE` shows that they did";
@@ -93,14 +104,32 @@ async function withResults(
   return { ...outcome, findings: [...outcome.findings, ...ofResults].sort(byPlace) };
 }
 
+/** Nobody can have signed what is not yet committed. */
+function beforeCommit(outcome: ValidationsOutcome, { source }: Scope): ValidationsOutcome {
+  const isOwed = ({ code }: Finding): boolean => code === "validation_missing" || code === "validation_stale";
+  const owed = outcome.isSigned && source === "the index" ? outcome.findings.filter(isOwed).length : 0;
+  if (owed === 0) return outcome;
+  const note = `${counted(owed, "rule")} will need a signed review before this lands`;
+  return { ...outcome, findings: outcome.findings.filter((found) => !isOwed(found)), notes: [...outcome.notes, note] };
+}
+
 export const validationsCheck: Check<ValidationsModel, ValidationsOutcome> = {
   load,
   loadUnhidden,
-  judge: async (model, scope) => withResults(await judge(model), model, scope),
+  judge: async (model, scope) =>
+    withResults(beforeCommit(await judge(model, governanceOf(scope)), scope), model, scope),
   compare: (before, after) => removalFindings(before.inventory, after.inventory).sort(byPlace),
 };
 
 /** One tree, by its own settings. */
-export async function checkValidations(side: Side): Promise<ValidationsOutcome> {
-  return judge(await load(side));
+export async function checkValidations(workspace: Workspace, own: Side): Promise<ValidationsOutcome> {
+  const side = { ...own, repository: workspace.enclosing };
+  const repository = workspace.repository;
+  const governance = {
+    repository,
+    policy: await policyOf(side.tree),
+    commit: repository?.head ?? null,
+    tip: side.config,
+  };
+  return judge(await load(side), governance);
 }

@@ -21,7 +21,11 @@ export async function add(args: Arguments, io: Io): Promise<number> {
   if ("fault" in entries) throw new Refusal(`${name} does not hold entries: ${entries.fault}; nothing was added`);
   const added = await withProject(io, (project) => addUnsigned(project, entries, choice, key));
   for (const entry of added) {
-    io.stdout(`${oneLine(`added ${entry.gate} on ${shortId(entry.head)}: ${renderCounts(entry)}`)}\n`);
+    const on = shortId(entry.head);
+    const what = "record" in entry
+      ? `a ${entry.kind} of ${entry.subject} on ${on}`
+      : `${entry.gate} on ${on}: ${renderCounts(entry)}`;
+    io.stdout(`${oneLine(`added ${what}`)}\n`);
   }
   if (added.length === 0) io.stdout("nothing to add\n");
   return 0;

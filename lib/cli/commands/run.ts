@@ -7,9 +7,11 @@ import { inert } from "../../output/inert.ts";
 import { owedFor } from "../../project/ledger/owed.ts";
 import { withProject } from "../../project/project.ts";
 import { runIntents } from "../../project/runs/intents.ts";
+import { runLedgerValidations } from "../../project/runs/ledger_validations.ts";
 import { runLedgerVerdicts } from "../../project/runs/ledger_verdicts.ts";
 import type { Run } from "../../project/runs/run.ts";
 import { Scratch } from "../../project/runs/scratch.ts";
+import type { RecordRun } from "../../project/runs/signing.ts";
 import { runValidations } from "../../project/runs/validations.ts";
 import { runVerdicts } from "../../project/runs/verdicts.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -107,8 +109,32 @@ export function verdicts(args: Arguments, io: Io): Promise<number> {
   });
 }
 
-export const validations = (args: Arguments, io: Io): Promise<number> =>
-  running(args, io, (run) => runValidations(run, args.operands));
+/** Null without `--range`. */
+function recordRun(args: Arguments, io: Io, { project }: Run): RecordRun | null {
+  args.atMostOne("key", "entries");
+  const entries = args.get("entries");
+  if (args.has("append") && entries === undefined) {
+    throw new Refusal("--append adds to the file of --entries; pass that too");
+  }
+  if (!args.has("range")) {
+    const stray = ["key", "entries", "request"].find((flag) => args.has(flag));
+    if (stray) throw new Refusal(`--${stray} is for a ledger, with --range`);
+    return null;
+  }
+  return {
+    choice: { range: args.get("range"), request: args.get("request") },
+    entriesFile: entries && resolve(io.cwd, entries),
+    appends: args.has("append"),
+    keyOf: (config) => keyOf(args, io, project.root, config),
+  };
+}
+
+export function validations(args: Arguments, io: Io): Promise<number> {
+  return running(args, io, (run) => {
+    const signed = recordRun(args, io, run);
+    return signed ? runLedgerValidations(run, args.operands, signed) : runValidations(run, args.operands);
+  });
+}
 
 export const intents = (args: Arguments, io: Io): Promise<number> =>
   running(args, io, (run) => runIntents(run, args.operands));

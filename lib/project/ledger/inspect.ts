@@ -8,6 +8,7 @@ import { resolveRange } from "../../git/range.ts";
 import { requireCommit } from "../../git/refs.ts";
 import { unsealEntry } from "../../ledger/entry.ts";
 import { type DamagedEntry, FETCH_THE_LEDGER, openLedger } from "../../ledger/ledger.ts";
+import { distrustOfRecord, signedRecords } from "../../ledger/signed_records.ts";
 import { distrust, trustOf } from "../../ledger/trust.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { byText } from "../../text/wording.ts";
@@ -77,6 +78,20 @@ export async function verifyLedger(project: Project): Promise<Verification> {
     const mattered = opened && "entry" in opened && trusts.some((trust) => distrust(trust, opened) === null);
     if (mattered) faults.push({ file: path, fault: "it was deleted or replaced" });
   }
+  let count = entries.length;
+  for (const kind of ["validation", "critique"] as const) {
+    const { records, damaged } = await signedRecords(repository, kind, NO_CACHE);
+    faults.push(...damaged);
+    for (const record of records) {
+      const reasons = trusts.map((trust) => distrustOfRecord(trust, record));
+      const counts = reasons.includes(null);
+      if (record.removed && counts) faults.push({ file: record.file, fault: "it was deleted or replaced" });
+      if (!record.removed && !counts) {
+        faults.push({ file: record.file, fault: reasons.at(-1) ?? "no policy here has a ledger" });
+      }
+      if (!record.removed) count++;
+    }
+  }
   const byFile = new Map(faults.reverse().map((fault) => [fault.file, fault]));
-  return { entries: entries.length, faults: [...byFile.values()].sort((a, b) => byText(a.file, b.file)) };
+  return { entries: count, faults: [...byFile.values()].sort((a, b) => byText(a.file, b.file)) };
 }

@@ -1,6 +1,7 @@
 // Entries on their way from the job that has the reviewer to the job that has the key.
 
 import * as z from "zod/mini";
+import { takeInventory } from "../../checks/validations/inventory.ts";
 import { cutTo, exactOf } from "../../checks/verdicts/ledger/cover.ts";
 import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
 import { countsOf } from "../../checks/verdicts/records/remarks.ts";
@@ -8,7 +9,10 @@ import { isAncestor } from "../../git/ancestry.ts";
 import { requestSpan } from "../../git/spans.ts";
 import { type Entry, entrySchema } from "../../ledger/entry.ts";
 import { type Ledger, openLedger } from "../../ledger/ledger.ts";
+import { type RecordEntry, recordEntrySchema } from "../../ledger/record_entry.ts";
 import { shelfOf } from "../../ledger/shelf.ts";
+import { signedRecords } from "../../ledger/signed_records.ts";
+import { memoized, once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { decodeText, type Fault } from "../../text/encoding.ts";
 import { parseJson, prettyJson } from "../../text/json.ts";
@@ -17,16 +21,23 @@ import { clipped } from "../../text/wording.ts";
 import { Project } from "../project.ts";
 import { isOnAny } from "../scope/landed.ts";
 import { type LedgerRange, ledgerRange, owedBy } from "./owed.ts";
+import { ruleRecordIn } from "./rule_entries.ts";
 import { type SpanChoice, subjectFor } from "./subject.ts";
+import { recordEntry, sealedRecord, type Tip, tipFor, titleOfRecord } from "./tip.ts";
 import { addEntries, entryAbout, type Sealed, sealed, titleOfEntry } from "./write.ts";
 
 const FORMAT = "countersign.entries/v1";
 
-export const entriesSchema = z.object({ format: z.literal(FORMAT), entries: z.array(entrySchema) });
+export const entriesSchema = z.object({
+  format: z.literal(FORMAT),
+  entries: z.array(z.discriminatedUnion("kind", [entrySchema, recordEntrySchema])),
+});
 
-export const renderEntries = (entries: readonly Entry[]): string => prettyJson({ format: FORMAT, entries });
+export type Unsigned = Entry | RecordEntry;
 
-export function parseEntries(bytes: Uint8Array): Entry[] | Fault {
+export const renderEntries = (entries: readonly Unsigned[]): string => prettyJson({ format: FORMAT, entries });
+
+export function parseEntries(bytes: Uint8Array): Unsigned[] | Fault {
   const text = decodeText(bytes);
   const json = typeof text === "string" ? parseJson(text) : text;
   const parsed = "fault" in json ? json : parseShape(entriesSchema, json.value);
@@ -81,26 +92,54 @@ async function checked(range: LedgerRange, ledger: Ledger, given: Entry) {
   return isThere ? null : { ...owed, entry };
 }
 
+/** The same for a record. It gives null for one that the ledger has already. */
+function recordChecker(tip: Tip): (given: RecordEntry) => Promise<RecordEntry | null> {
+  const inventory = once(() => takeInventory(tip.side));
+  const known = memoized((kind: RecordEntry["kind"]) => signedRecords(tip.subject.repository, kind, tip.side.cache));
+  return async (given) => {
+    const found = given.head === tip.subject.span.head && given.kind === "validation"
+      ? await ruleRecordIn(given, tip, await inventory())
+      : { fault: "is not about the tip of the range" };
+    if ("fault" in found) {
+      throw new Refusal(`the entry for ${clipped(given.subject)} ${found.fault}; nothing was added`);
+    }
+    const isThere = (await known(given.kind)).records.some(({ entry, removed }) =>
+      !removed && entry.subject === given.subject && entry.time === given.time && entry.reviewer === given.reviewer
+    );
+    return isThere ? null : recordEntry(tip, { ...given, record: found.record }, given.time);
+  };
+}
+
 /** Signs and adds all of the entries, or none. Returns the new ones. */
 export async function addUnsigned(
   project: Project,
-  given: readonly Entry[],
+  given: readonly Unsigned[],
   choice: SpanChoice,
   keyFile: string,
-): Promise<Entry[]> {
+): Promise<Unsigned[]> {
   const range = await ledgerRange(project, choice);
   const { repository } = range.within;
   const ledger = await openLedger(repository, project.cache);
-  const added: Entry[] = [];
+  const added: Unsigned[] = [];
   const files: Sealed[] = [];
+  const tip = once(() => tipFor(project, choice));
+  const checkedRecord = once(async () => recordChecker(await tip()));
   for (const one of given) {
+    if ("record" in one) {
+      const entry = await (await checkedRecord())(one);
+      if (entry) files.push(await sealedRecord(await tip(), entry, keyFile));
+      if (entry) added.push(entry);
+      continue;
+    }
     const found = await checked(range, ledger, one);
     if (!found) continue;
     files.push(await sealed(found.subject, found.gate, found.entry, keyFile));
     added.push(found.entry);
   }
-  if (added[0]) {
-    await addEntries(repository, files, added.length > 1 ? `Record ${added.length} verdicts` : titleOfEntry(added[0]));
+  const [first] = added;
+  if (first) {
+    const title = "record" in first ? titleOfRecord(first) : titleOfEntry(first);
+    await addEntries(repository, files, added.length > 1 ? `Record ${added.length} reviews` : title);
   }
   return added;
 }

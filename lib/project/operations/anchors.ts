@@ -13,7 +13,7 @@ export async function surveyAnchors(project: Project): Promise<ValidationsOutcom
   const tree = project.asEdited();
   const config = await configOf(tree);
   return {
-    ...await checkValidations({ tree, config, cache: project.cache, repository: project.enclosing }),
+    ...await checkValidations(project, { tree, config, cache: project.cache }),
     dir: config.validations.dir,
   };
 }

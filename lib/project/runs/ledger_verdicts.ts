@@ -25,6 +25,8 @@ import { endingOf, judgementOf, roomFor, verdictQuestion } from "./judgement.ts"
 import { ledgerProposal } from "./proposals.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
+export const UNSIGNED = "every entry is signed; pass --key FILE, or --entries FILE to have another job sign";
+
 export interface LedgerRun {
   /** Where to write unsigned entries; without it they are signed and added. */
   readonly entriesFile: string | undefined;
@@ -76,7 +78,7 @@ export async function runLedgerVerdicts(
     if (rehearsed(run, appointment, briefs.map((brief) => verdictQuestion(asked, brief)))) return PASSED;
     const name = requireReviewerName(nameOf(appointment));
     if (keyFile === undefined && entriesFile === undefined) {
-      throw new Refusal("every entry is signed; pass --key FILE, or --entries FILE to have another job sign");
+      throw new Refusal(UNSIGNED);
     }
     // A name or key that cannot be used is found out before the review is paid for.
     if (keyFile !== undefined) await requireCounting(subject, { kind: "verdict", reviewer: name }, keyFile);

@@ -13,9 +13,9 @@ import { didYouMean } from "../../text/nearest.ts";
 import { counted } from "../../text/wording.ts";
 import { readText } from "../../tree/tree.ts";
 import { type Base, baseAt, localAppointment } from "./appointment.ts";
-import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
+import { BLOCKED, type Ending, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
-async function checklistIn({ tree, config }: Pick<Base, "tree" | "config">): Promise<Checklist | null> {
+export async function checklistIn({ tree, config }: Pick<Base, "tree" | "config">): Promise<Checklist | null> {
   const path = await existingChecklist(tree, config.validations);
   if (path === null) return null;
   const text = await readText(tree, path);
@@ -23,27 +23,39 @@ async function checklistIn({ tree, config }: Pick<Base, "tree" | "config">): Pro
   return { path, text };
 }
 
+export function requireAnchors(named: readonly string[], ids: readonly string[]): void {
+  const unknown = named.find((id) => !ids.includes(id));
+  if (unknown !== undefined) throw new Refusal(`no anchor is called ${unknown}${didYouMean(unknown, ids)}`);
+}
+
+export const validationQuestion = (briefing: Briefing, attempt: string | null, checklist: Checklist | null) =>
+  ({
+    kind: "validation",
+    subject: briefing.watch.anchor.id,
+    brief: validationBrief(briefing, attempt, checklist),
+    schema: answerSchema,
+    key: "requested_edits",
+  }) as const;
+
+export function endingWith(details: readonly string[]): Ending {
+  if (details.length === 0) return { status: PASSED, outcome: "accepted" };
+  return { status: BLOCKED, outcome: `${counted(details.length, "edit")} requested`, details };
+}
+
 export async function runValidations(run: Run, named: readonly string[]): Promise<number> {
   const { project } = run;
   const config = await configOf(project.onDisk());
   const desk = { workspace: project, config, cache: project.cache };
-  const { anchors } = await checkValidations({ tree: project.onDisk(), config, cache: desk.cache });
-  const ids = anchors.map(({ anchor }) => anchor.id);
-  const unknown = named.find((id) => !ids.includes(id));
-  if (unknown !== undefined) throw new Refusal(`no anchor is called ${unknown}${didYouMean(unknown, ids)}`);
+  const { anchors, isSigned } = await checkValidations(project, { tree: project.onDisk(), config, cache: desk.cache });
+  if (isSigned) throw new Refusal("only signed reviews count here; pass --range BASE..TIP, with --key or --entries");
+  requireAnchors(named, anchors.map(({ anchor }) => anchor.id));
   const base = await baseAt(project, project.enclosing?.head);
   const appointment = await localAppointment(run, base, project.onDisk());
   const checklist = await checklistIn(base ?? { tree: project.onDisk(), config });
   // An agent runs read-only, and capturing writes.
   const canCapture = appointment.settings.agent === undefined;
   const questionFor = (briefing: Briefing, attempt: string) =>
-    ({
-      kind: "validation",
-      subject: briefing.watch.anchor.id,
-      brief: validationBrief(briefing, canCapture ? attempt : null, checklist),
-      schema: answerSchema,
-      key: "requested_edits",
-    }) as const;
+    validationQuestion(briefing, canCapture ? attempt : null, checklist);
 
   async function review(id: string): Promise<number> {
     if (run.printBrief && rehearsed(run, appointment, [questionFor(await previewReview(desk, id), "ID")])) {
@@ -54,10 +66,7 @@ export async function runValidations(run: Run, named: readonly string[]): Promis
       const open = { id, attempt: started.attempt };
       try {
         const { answer } = await ask(reviewer, questionFor(started, started.attempt));
-        const details = await recordReview(desk, open, answer);
-        return details.length
-          ? { status: BLOCKED, outcome: `${counted(details.length, "edit")} requested`, details }
-          : { status: PASSED, outcome: "accepted" };
+        return endingWith(await recordReview(desk, open, answer));
       } catch (error) {
         // What was replaced was not passing, so putting it back cannot turn the check green.
         await undoReview(desk, open, started.replaced);

@@ -69,6 +69,7 @@ countersign-review:
     # - npm install --global PACKAGE@VERSION
     # Status 1 is a block, which the next job signs and reports.
     - countersign run verdicts "$@" --entries countersign-entries || [ $? -eq 1 ]
+    - countersign run validations "$@" --entries countersign-entries --append || [ $? -eq 1 ]
   artifacts:
     when: always
     paths: [countersign-entries]

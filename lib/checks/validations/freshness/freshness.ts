@@ -5,11 +5,12 @@ import { insidePath, nameOf } from "../../../text/paths.ts";
 import type { Anchor } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
 import { earlierSubjects } from "../records/earlier_reads.ts";
+import type { Input } from "../records/formats.ts";
 import type { Validation } from "../records/record.ts";
 import { sageDrift, type SageSelector, selectSageTest } from "../records/sage.ts";
 import { savedText, type Selector } from "../records/version_1.ts";
 import type { Subject } from "../watch/subjects.ts";
-import { watchOf } from "../watch/watch.ts";
+import { termsOf, type Watch, watchOf } from "../watch/watch.ts";
 import { type Drift, evidenceDrift } from "./evidence_drift.ts";
 import { describeFragment, select } from "./select.ts";
 import { copyDrifts, watchDrifts } from "./watch_drift.ts";
@@ -61,6 +62,17 @@ async function textDrifts(
   return [...drifts, ...evidenceDrift(validation.input, anchor)];
 }
 
+/** What a record watches, as it is today. */
+export async function watchAgain(input: Input, anchor: Anchor, inventory: Inventory): Promise<Watch> {
+  const { kept } = await earlierSubjects({ origin: "countersign", input }, inventory, input.compare);
+  return watchOf(anchor, kept, termsOf(input), inventory);
+}
+
+export async function isFresh(input: Input, anchor: Anchor, inventory: Inventory): Promise<boolean> {
+  const watch = await watchAgain(input, anchor, inventory);
+  return watch.digest === input.digest && (await copyDrifts(input, watch, inventory)).length === 0;
+}
+
 export interface Freshness {
   readonly drifts: readonly Drift[];
   /** What the reviewer named or read, as far as it is still there. Unknown for an older record. */
@@ -72,8 +84,7 @@ export async function freshnessOf(validation: Validation, anchor: Anchor, invent
     return { drifts: await textDrifts(validation, anchor, inventory), named: [] };
   }
   const { input } = validation;
-  const { kept } = await earlierSubjects(validation, inventory, input.compare);
-  const watch = await watchOf(anchor, kept, input, inventory);
+  const watch = await watchAgain(input, anchor, inventory);
   const drifts = await (watch.digest === input.digest ? copyDrifts : watchDrifts)(input, watch, inventory);
-  return { drifts, named: kept };
+  return { drifts, named: watch.watched.filter(({ named }) => named) };
 }

@@ -11,6 +11,9 @@ import { type Fragment, savedText } from "./version_1.ts";
 
 const READ_KINDS: readonly string[] = ["whole_file", "line_range", "symbol"];
 
+type InputOf<Record> = Record extends Validation ? Pick<Record, "origin" | "input"> : never;
+type Reading = InputOf<Validation>;
+
 interface Earlier {
   readonly named: Named;
   readonly digest: string | null;
@@ -26,7 +29,7 @@ function quotedRead({ path, selector, contents }: Fragment): Earlier {
   return { named: { ...read, lines: [selector.start, selector.end] }, digest, label };
 }
 
-function earlierIn(last: Exclude<Validation, { origin: "sage" }>): Earlier[] {
+function earlierIn(last: Exclude<Reading, { origin: "sage" }>): Earlier[] {
   if (last.origin === "quoting") {
     return last.input.fragments.filter(({ selector }) => READ_KINDS.includes(selector.kind)).map(quotedRead);
   }
@@ -38,7 +41,7 @@ function earlierIn(last: Exclude<Validation, { origin: "sage" }>): Earlier[] {
 
 /** Each as it is today, and a description of each that cannot be carried over. */
 export async function earlierSubjects(
-  last: Validation,
+  last: Reading,
   inventory: Inventory,
   compare: Comparison,
 ): Promise<{ kept: Subject[]; lost: string[] }> {

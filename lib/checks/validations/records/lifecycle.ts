@@ -120,11 +120,11 @@ export async function startReview(
 
 async function requireOpen(store: RecordStore, { id, attempt }: OpenReview) {
   const record = await store.read();
-  if ("code" in record || record.origin === "sage" || record.recordedAt !== null) {
+  if ("code" in record || record.origin === "sage" || !record.summary || record.recordedAt !== null) {
     const why = "code" in record && record.cause !== "absent" ? ` (${record.reason})` : "";
     throw new Refusal(`${id} has no open review${why}; run \`countersign review start ${id}\``);
   }
-  if (attempt === undefined || attempt === record.summary.attempt) return record;
+  if (attempt === undefined || attempt === record.summary.attempt) return { record, summary: record.summary };
   throw new Refusal(`the review of ${id} was started again since attempt ${attempt}; only the latest can be recorded`);
 }
 
@@ -134,7 +134,7 @@ async function extend(desk: Desk, review: OpenReview, wanted: readonly Named[], 
   const { workspace, config } = desk;
   const bounds = { inventory, recordsDir: config.validations.dir, checkout: workspace.enclosing && workspace.root };
   return atRecord(desk, review.id, async (store) => {
-    const record = await requireOpen(store, review);
+    const { record, summary } = await requireOpen(store, review);
     const { drifts } = await freshnessOf(record, anchor, inventory);
     if (drifts.length > 0) {
       const reasons = listed(drifts.map(({ what }) => what), 4);
@@ -157,7 +157,7 @@ async function extend(desk: Desk, review: OpenReview, wanted: readonly Named[], 
     store.write("input.json", prettyJson(input));
     if (output) store.write("output.json", prettyJson(output));
     const closing = output ? { recorded_at_unix_seconds: now(), output_sha256: digestOf(output) } : {};
-    writeSummary(store, { ...record.summary, format: FORMAT, input_sha256: digestOf(input), ...closing });
+    writeSummary(store, { ...summary, format: FORMAT, input_sha256: digestOf(input), ...closing });
     return { added, watch };
   });
 }
@@ -178,6 +178,6 @@ export async function recordReview(desk: Desk, review: OpenReview, answer: Answe
 export function undoReview(desk: Desk, { id, attempt }: Required<OpenReview>, replaced: RecordBytes): Promise<void> {
   return atRecord(desk, id, async (store) => {
     const record = await store.read();
-    if (!("summary" in record) || record.summary.attempt === attempt) store.restore(replaced);
+    if (!("summary" in record) || record.summary?.attempt === attempt) store.restore(replaced);
   });
 }

@@ -24,7 +24,7 @@ export type Validation =
   & (
     | { readonly origin: "sage"; readonly input: SageInput }
     | { readonly origin: "quoting"; readonly input: QuotingInput; readonly summary: Summary }
-    | { readonly origin: "countersign"; readonly input: Input; readonly summary: Summary }
+    | { readonly origin: "countersign"; readonly input: Input; readonly summary?: Summary }
   );
 
 export interface Broken {

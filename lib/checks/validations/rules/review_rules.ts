@@ -143,22 +143,24 @@ async function staleFinding(
   );
 }
 
-/** The finding for a review that is not accepted, unless its record is broken. */
+/** The finding for a review that is not accepted, unless its record is broken. A signed one has no `directory`. */
 export function reviewFinding(
   anchor: Anchor,
   review: AnchorReview,
   inventory: Inventory,
-  directory: string,
+  directory: string | null,
   checklist: string,
 ): Finding | Promise<Finding> | null {
   const { id } = anchor;
-  const again = `run \`countersign run validations ${id}\`, or \`countersign review start ${id}\``;
+  const again = directory === null
+    ? "push, for the reviewer in CI; or run `countersign run validations --range BASE..TIP --key KEY`"
+    : `run \`countersign run validations ${id}\`, or \`countersign review start ${id}\``;
   switch (review.state) {
     case "missing":
       return finding(
         "validation_missing",
         id,
-        `${id} has never been reviewed`,
+        directory === null ? `${id} has no signed review in the ledger` : `${id} has never been reviewed`,
         placeOf(anchor),
         about(id, checklist, again),
       );
@@ -182,7 +184,7 @@ export function reviewFinding(
         "validation_edits_requested",
         id,
         message,
-        { file: `${directory}/output.json` },
+        directory === null ? placeOf(anchor) : { file: `${directory}/output.json` },
         { ...about(id, checklist, `make the edits, then ${again}`), items: edits },
       );
     }

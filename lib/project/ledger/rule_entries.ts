@@ -1,0 +1,49 @@
+// The signed review of a rule: made from a reviewer's answer, or checked against the tip before it is signed.
+
+import { watchAgain } from "../../checks/validations/freshness/freshness.ts";
+import type { Inventory } from "../../checks/validations/inventory.ts";
+import { filesOf, inputOf } from "../../checks/validations/records/capture.ts";
+import type { Answer, Input } from "../../checks/validations/records/formats.ts";
+import { distinct, namedIn, objectionsTo, outputOf, wantedSubject } from "../../checks/validations/records/wanted.ts";
+import { signedValidationSchema } from "../../checks/validations/signed_reviews.ts";
+import type { Subject } from "../../checks/validations/watch/subjects.ts";
+import { termsOf, type Watch, watchOf } from "../../checks/validations/watch/watch.ts";
+import type { RecordEntry } from "../../ledger/record_entry.ts";
+import type { Fault } from "../../text/encoding.ts";
+import { parseShape } from "../../text/shape.ts";
+import type { Tip } from "./tip.ts";
+
+async function inputAt({ subject: { repository, span } }: Tip, watch: Watch): Promise<Input> {
+  const blobs = new Map<string, string>();
+  for (const path of filesOf(watch)) {
+    const blob = await repository.identify(`${span.head}:${path}`);
+    if (blob) blobs.set(path, blob.id);
+  }
+  return inputOf(watch, blobs);
+}
+
+export async function answeredRule(tip: Tip, { anchor, watched, terms }: Watch, answer: Answer, inventory: Inventory) {
+  const bounds = { inventory, recordsDir: tip.side.config.validations.dir, checkout: null };
+  const named: Subject[] = watched.filter((one) => one.named);
+  for (const one of namedIn(answer)) named.push(await wantedSubject(one, terms.compare, bounds));
+  const watch = await watchOf(anchor, distinct(named, anchor), terms, inventory);
+  return {
+    record: { input: await inputAt(tip, watch), output: outputOf(answer) },
+    objections: objectionsTo(watch, answer),
+  };
+}
+
+/** Only the answer and what it named are taken from the entry; the rest is worked out again. */
+export async function ruleRecordIn(
+  given: RecordEntry,
+  tip: Tip,
+  inventory: Inventory,
+): Promise<{ record: unknown } | Fault> {
+  const parsed = parseShape(signedValidationSchema, given.record);
+  if ("fault" in parsed) return { fault: `is not well formed: ${parsed.fault}` };
+  const { input, output } = parsed.value;
+  const anchor = inventory.anchors.get(given.subject);
+  const watch = anchor && await watchAgain({ ...input, ...termsOf(tip.judge.config.validations) }, anchor, inventory);
+  if (watch?.digest !== input.digest) return { fault: "is not a review of that rule as the tip has it" };
+  return { record: { input: await inputAt(tip, watch), output } };
+}
