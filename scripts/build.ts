@@ -1,12 +1,15 @@
 // Builds dist/countersign: bundles the source with its embedded files, then compiles the bundle.
 
-import { join } from "node:path";
+import type { Buffer } from "node:buffer";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { brotliCompressSync, constants } from "node:zlib";
 import manifest from "../deno.json" with { type: "json" };
 import { embedded } from "../lib/runtime/embedded.ts";
 import { exists, remove } from "../lib/runtime/files.ts";
-import { GRAMMARS } from "../lib/source/languages.ts";
+import { once } from "../lib/runtime/memoized.ts";
+import type { Place } from "../lib/runtime/own_bytes.ts";
+import { GRAMMARS, RUNTIME_WASM, wasmOf } from "../lib/source/languages.ts";
 import { sha256 } from "../lib/text/digest.ts";
 import { attempt, condaProgram, must, ROOT } from "./programs.ts";
 
@@ -26,31 +29,53 @@ function filesUnder(directory: string): string[] {
   });
 }
 
-/** Writes the module that stands in for lib/runtime/embedded.ts. Each file is a chunk of its own, loaded on demand. */
-async function embed(directory: string): Promise<string> {
-  const names = [
-    "web-tree-sitter.wasm",
-    ...GRAMMARS.map((grammar) => `tree-sitter-${grammar}.wasm`),
-    "page.js",
-    "page.css",
-  ];
-  for (const name of names) {
-    const packed = brotliCompressSync(await embedded(name), { params: BROTLI }).toString("base64");
-    Deno.writeTextFileSync(join(directory, `${name}.js`), `export default "${packed}";`);
+/** The files that the program carries, compressed. */
+const packedFiles = once(async (): Promise<ReadonlyMap<string, Buffer>> => {
+  const files = new Map<string, Buffer>();
+  for (const name of [RUNTIME_WASM, ...GRAMMARS.map(wasmOf), "page.js", "page.css"]) {
+    files.set(name, brotliCompressSync(await embedded(name), { params: BROTLI }));
   }
+  return files;
+});
+
+/** Makes each file a chunk of its own, and returns the code that loads one. */
+async function inChunks(directory: string): Promise<string> {
+  const loaders = [...await packedFiles()].map(([name, packed]) => {
+    const chunk = `${basename(name)}.js`;
+    Deno.writeTextFileSync(join(directory, chunk), `export default "${packed.toString("base64")}";`);
+    return `"${name}": () => import("./${chunk}")`;
+  });
+  return `const chunks = { ${loaders.join(",")} };
+    async function packed(name) {
+      const [{ Buffer }, chunk] = await Promise.all([import("node:buffer"), chunks[name]()]);
+      return Buffer.from(chunk.default, "base64");
+    }`;
+}
+
+/** Appends the files to a runtime, and returns the code that reads one back from the program made of it. */
+async function behind(runtime: string): Promise<string> {
+  const places: Record<string, Place> = {};
+  for (const [name, packed] of await packedFiles()) {
+    places[name] = { offset: Deno.statSync(runtime).size, length: packed.length, digest: sha256(packed) };
+    Deno.writeFileSync(runtime, packed, { append: true });
+  }
+  return `const places = ${JSON.stringify(places)};
+    async function packed(name) {
+      const { ownBytes } = await import("${pathToFileURL(join(ROOT, "lib/runtime/own_bytes.ts")).href}");
+      return ownBytes(places[name]);
+    }`;
+}
+
+/** The module that stands in for lib/runtime/embedded.ts. `loader` is code that defines `packed(name)`. */
+function embeddedModule(loader: string): string {
   const sources = [...filesUnder(join(ROOT, "lib")), join(ROOT, "deno.lock"), join(ROOT, "deno.json")];
-  const module = join(directory, "embedded.js");
-  Deno.writeTextFileSync(
-    module,
-    `export const IS_BINARY = true;
+  return `export const IS_BINARY = true;
     export const buildId = () => "${sha256(sources.map((path) => sha256(Deno.readFileSync(path))).join())}";
-    const files = { ${names.map((name) => `"${name}": () => import("./${name}.js")`).join(",")} };
+    ${loader}
     export async function embedded(name) {
-      const [zlib, { Buffer }, file] = await Promise.all([import("node:zlib"), import("node:buffer"), files[name]()]);
-      return new Uint8Array(zlib.brotliDecompressSync(Buffer.from(file.default, "base64")));
-    }`,
-  );
-  return module;
+      const [zlib, bytes] = await Promise.all([import("node:zlib"), packed(name)]);
+      return new Uint8Array(zlib.brotliDecompressSync(bytes));
+    }`;
 }
 
 /** Bundles an entry point into build/NAME/, and returns the bundle's main file. */
@@ -70,13 +95,18 @@ export async function bundle(entry: string, name: string, replaced: Record<strin
 /** The package's main file is UMD, whose `require` calls a bundler cannot follow. */
 const BUNDLED_IMPORTS = { "jsonc-parser": `${manifest.imports["jsonc-parser"]}/lib/esm/main.js` };
 
-export async function bundleProgram(): Promise<string> {
-  const assets = join(BUILD, "embedded");
+async function bundleWith(name: string, store: (directory: string) => Promise<string>): Promise<string> {
+  const assets = join(BUILD, `${name}-embedded`);
   remove(assets);
   Deno.mkdirSync(assets, { recursive: true });
+  const standIn = join(assets, "embedded.js");
+  Deno.writeTextFileSync(standIn, embeddedModule(await store(assets)));
   const original = pathToFileURL(join(ROOT, "lib/runtime/embedded.ts")).href;
-  return bundle("main.ts", "program", { [original]: pathToFileURL(await embed(assets)).href });
+  return bundle("main.ts", name, { [original]: pathToFileURL(standIn).href });
 }
+
+/** For the pinned runtime, which reads a module only when it is imported. */
+export const bundleProgram = (): Promise<string> => bundleWith("program", inChunks);
 
 const compiling = (
   output: string,
@@ -104,20 +134,30 @@ async function stripped(runtime: string): Promise<string> {
   return copy;
 }
 
-/** Compiles for this machine alone, and says so. */
-export async function compileOnOlderRuntime(main: string, output: string): Promise<void> {
+/** Compiles for this machine alone, and says so. `prepare` may append to a copy of the runtime, and names the main file. */
+async function compileOnOlderRuntime(prepare: (runtime: string) => Promise<string>, output: string): Promise<void> {
   console.error(`Deno ${Deno.version.deno} cannot download its runtime here; compiling with Deno ${FALLBACK} instead.`);
   const older = await condaProgram("deno", FALLBACK);
-  await must(older, [...compiling(output), "--unstable-fs", main], { DENORT_BIN: await stripped(older) });
+  const runtime = join(BUILD, `runtime.${Deno.pid}`);
+  try {
+    Deno.copyFileSync(await stripped(older), runtime);
+    await must(older, [...compiling(output), "--unstable-fs", await prepare(runtime)], { DENORT_BIN: runtime });
+  } finally {
+    remove(runtime);
+  }
 }
 
+/** That runtime hashes every module at every start, so the embedded files go between it and the modules. */
+export const buildOnOlderRuntime = (output: string): Promise<void> =>
+  compileOnOlderRuntime((runtime) => bundleWith("program-older", () => behind(runtime)), output);
+
 export async function compileForHere(main: string, output: string): Promise<void> {
-  if (!await compile(main, output)) await compileOnOlderRuntime(main, output);
+  if (!await compile(main, output)) await compileOnOlderRuntime(() => Promise.resolve(main), output);
 }
 
 export async function build(): Promise<void> {
   Deno.mkdirSync(join(ROOT, "dist"), { recursive: true });
-  await compileForHere(await bundleProgram(), BINARY);
+  if (!await compile(await bundleProgram(), BINARY)) await buildOnOlderRuntime(BINARY);
 }
 
 if (import.meta.main) {

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { remove } from "../lib/runtime/files.ts";
 import { sha256 } from "../lib/text/digest.ts";
-import { bundleProgram, compile, compileOnOlderRuntime } from "./build.ts";
+import { buildOnOlderRuntime, bundleProgram, compile } from "./build.ts";
 import { must, ROOT } from "./programs.ts";
 
 const TARGETS = [
@@ -27,7 +27,7 @@ const { values: flags } = parseArgs({
 async function compiled(main: string, output: string, target: string): Promise<boolean> {
   if (await compile(main, output, target)) return true;
   if (target !== Deno.build.target || !flags["older-runtime"]) return false;
-  await compileOnOlderRuntime(main, output);
+  await buildOnOlderRuntime(output);
   return true;
 }
 

@@ -42,12 +42,9 @@ async function pageScript(): Promise<Uint8Array> {
   return stdout;
 }
 
-/** The report's `page.js` or `page.css`, the tree-sitter runtime, or a grammar. */
+/** The report's `page.js` or `page.css`, or a file of an npm package, named as it would be imported. */
 export function embedded(name: string): Promise<Uint8Array> {
   if (name === "page.js") return pageScript();
   if (name === "page.css") return Deno.readFile(pageFile(name));
-  const url = name === "web-tree-sitter.wasm"
-    ? import.meta.resolve("web-tree-sitter/web-tree-sitter.wasm")
-    : import.meta.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`);
-  return Deno.readFile(new URL(url));
+  return Deno.readFile(new URL(import.meta.resolve(name)));
 }

@@ -54,6 +54,8 @@ export interface TestPatterns {
 export interface Language {
   /** As in `tree-sitter-NAME.wasm`. */
   readonly grammar: string;
+  /** The npm package, and the folder in it, that holds that file. By default it is among VS Code's. */
+  readonly package?: string;
   readonly extensions: readonly string[];
   readonly nodes: NodeTypes;
   readonly tests: TestPatterns;

@@ -32,6 +32,14 @@ export const LANGUAGES: readonly Language[] = [
 
 export const GRAMMARS: readonly string[] = LANGUAGES.map(({ grammar }) => grammar);
 
+export const RUNTIME_WASM = "web-tree-sitter/web-tree-sitter.wasm";
+
+/** A grammar's file, named as it would be imported. */
+export function wasmOf(grammar: string): string {
+  const folder = LANGUAGES.find((language) => language.grammar === grammar)?.package ?? "@vscode/tree-sitter-wasm/wasm";
+  return `${folder}/tree-sitter-${grammar}.wasm`;
+}
+
 const BY_EXTENSION = new Map(
   LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language])),
 );

@@ -3,13 +3,12 @@
 import { Language, type Node, Parser, type Tree } from "web-tree-sitter";
 import { embedded } from "../../runtime/embedded.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
+import { RUNTIME_WASM, wasmOf } from "../languages.ts";
 
-const runtime = once(async () =>
-  Parser.init({ wasmBinary: await embedded("web-tree-sitter.wasm"), locateFile: String })
-);
+const runtime = once(async () => Parser.init({ wasmBinary: await embedded(RUNTIME_WASM), locateFile: String }));
 
 const parserFor = memoized(async (grammar: string) => {
-  const [wasm] = await Promise.all([embedded(`tree-sitter-${grammar}.wasm`), runtime()]);
+  const [wasm] = await Promise.all([embedded(wasmOf(grammar)), runtime()]);
   return new Parser().setLanguage(await Language.load(wasm));
 });
 
