@@ -10,9 +10,9 @@ const outline = (file, text) => sourceFile(file, text, NO_CACHE).outline();
 
 Deno.test("every grammar has a case", () => assert.deepEqual(Object.keys(LANGUAGES).sort(), [...GRAMMARS].sort()));
 
-for (const [name, { file, text, skips }] of Object.entries(LANGUAGES)) {
+for (const [name, { file, text, skips, symbol = "LIMIT" }] of Object.entries(LANGUAGES)) {
   Deno.test(`${name}: a harmless edit keeps a review, and a harmful one shows its diff`, () => {
-    const project = accept(Project.repo({ ...SPEC, [file]: text }), "rule", [file, "--symbol", "LIMIT"]);
+    const project = accept(Project.repo({ ...SPEC, [file]: text }), "rule", [file, "--symbol", symbol]);
     const moved = text.replace("ELSEWHERE", "CHANGED").replace("\n", "\n\n\n");
     assert.deepEqual(project.write({ [file]: moved }).codes(), []);
     for (const [from, to] of [["INSIDE", "WRONG"], ["DECORATED", "WRONG"], ["CHECKED", "WRONG"], ["7", "80"]]) {
@@ -73,6 +73,23 @@ const CAPTURES = [
   ["a.html", "«<p>\n<!-- {anchor}`r` -->\n»"],
   ["Makefile", "«all:\n\trun --flag # {anchor}`r`\n»"],
   ["a.lua", "print('-- {anchor}`r`')\n-- -- {anchor}`r`\n"],
+  ["a.lua", "return {\n«  -- {anchor}`r`\n  push = function() end,»\n  pop = 1,\n}\n"],
+  ["a.lua", "«-- {anchor}`r`\nlocal a = require('a')\nb()\n»"],
+  ["a.kt", 'class A : StringSpec({\n«  // {test}`r`\n  "a" { b() }»\n  "c" { d() }\n})\n'],
+  ["a.kt", "«enum class A {\n  B,\n  // {anchor}`r`\n  C,\n}»\nval d = 1\n"],
+  ["a.swift", "func f() {\n«  // {anchor}`r`\n  a()»\n  b()\n}\n"],
+  ["a.swift", "«// {anchor}`r`\n#if DEBUG\nfunc f() {}\n#endif\n»"],
+  ["a.scala", 'class A {\n  "a" should {\n«    // {test}`r`\n    "b" in { c() }»\n    "d" in { e() }\n  }\n}\n'],
+  ["a.scala", "«object A:\n  def f =\n    a()\n    // {anchor}`r`\n  def g = 1»\n"],
+  ["a.dart", "«// {anchor}`r`\nfinal List<int>? a = [\n  1,\n];»\nint b = 2;\n"],
+  ["a.dart", "«@a\nint f() { // {anchor}`r`\n  b();\n}»\nint g() => 1;\n"],
+  ["a.ex", '«defmodule A do\n  @moduledoc """\n  {anchor}`r`\n  """\n  def f, do: 1\nend»\nb()\n'],
+  ["a.ex", '«defmodule A do\n  @moduledoc "{anchor}`r`"\n  def f, do: 1\nend»\nb()\n'],
+  ["a.ex", 'defmodule A do\n«  @doc "{anchor}`r`"\n  def f, do: 1»\n  def g, do: 2\nend\n'],
+  ["a.ex", 'defmodule A do\n«  @doc ~S"""\n  Words.\n  {anchor}`r`\n  """\n  def f, do: 1»\n  def g, do: 2\nend\n'],
+  ["a.ex", 'a = """\n# {anchor}`r`\n"""\n'],
+  ["a.zig", "«//! {anchor}`r`\nfn a() void {}\nfn b() void {}\n»"],
+  ["a.zig", "«const A = enum {\n    b,\n    // {anchor}`r`\n    c,\n};»\nconst d = 1;\n"],
 ];
 
 for (const [file, marked] of CAPTURES) {
@@ -91,6 +108,33 @@ Deno.test("a symbol is named behind its type, and a function's locals are not sy
     "Queue.drop",
   ]);
   assert.deepEqual(await names("a.cpp", "void Queue::push() {}"), ["Queue.push"]);
+  const named = [
+    ["a.kt", "class A {\n  companion object {\n    fun `b c`() { val d = 1 }\n  }\n}\n", "A", "A.b c"],
+    [
+      "a.swift",
+      "extension A<B> {\n  var c: Int { let d = 1 }\n  init() {}\n}\nlet e = f, g = 1\n",
+      "A",
+      "A.c",
+      "A.init",
+      "e",
+      "g",
+    ],
+    ["a.scala", "package p\nobject A { val b = { val c = 1 }; def d = 1 }\n", "A", "A.b", "A.d"],
+    [
+      "a.dart",
+      "class A { A.b(); int c = 1, d; get e { var f; } }\nvoid g() {}\n",
+      "A",
+      "A.b",
+      "A.c",
+      "A.d",
+      "A.e",
+      "g",
+    ],
+    ["a.ex", "defmodule A.B do\n@doc false\ndef c(1), do: 1\ndef c(d) when d, do: 2\nend\n", "A.B", "A.B.c"],
+    ["a.lua", "local a, b = c, d\nfunction a.e:f() local g end\na.h = 1\n", "a", "b", "a.e.f", "a.h"],
+    ["a.zig", "const A = struct { b: u8, fn c() void { const d = 1; } };\n", "A", "A.b", "A.c"],
+  ];
+  for (const [file, text, ...expected] of named) assert.deepEqual(await names(file, text), expected);
   assert.ok((await names("a.rs", `${"mod a { ".repeat(5000)}${"}".repeat(5000)}`)).length < 100);
 });
 

@@ -63,10 +63,16 @@ export interface Language {
   readonly naming?: Naming;
   /** Whether indentation ends a block. */
   readonly indented?: boolean;
+  /** Whether a node may run on over the white space and comments after its code. */
+  readonly looseEnds?: boolean;
   /** Whether a node only announces the sibling after it. `start` is the beginning of its code. */
   announces?(node: Node, start: string): boolean;
   /** Whether a node is part of its parent's first line, and so no item of its own. */
   isHeading?(node: Node, parent: Node): boolean;
+  /** Whether a node is an item, where the types above do not tell; undefined to go by them. */
+  isItem?(node: Node): boolean | undefined;
+  /** Whether a definition is a scope, where its type does not tell. */
+  isScope?(node: Node): boolean;
   /** Whether a node is an instruction to the compiler, whose first line is a condition on what it holds. */
   isDirective?(node: Node): boolean;
   /** A global pattern for the lines that put a condition on the whole file. */

@@ -5,29 +5,43 @@ import type { Language } from "./language.ts";
 import { bash } from "./languages/bash.ts";
 import { cpp } from "./languages/cpp.ts";
 import { csharp } from "./languages/csharp.ts";
+import { dart } from "./languages/dart.ts";
+import { elixir } from "./languages/elixir.ts";
 import { go } from "./languages/go.ts";
 import { java } from "./languages/java.ts";
 import { javascript } from "./languages/javascript.ts";
+import { kotlin } from "./languages/kotlin.ts";
+import { lua } from "./languages/lua.ts";
 import { php } from "./languages/php.ts";
 import { python } from "./languages/python.ts";
 import { ruby } from "./languages/ruby.ts";
 import { rust } from "./languages/rust.ts";
+import { scala } from "./languages/scala.ts";
+import { swift } from "./languages/swift.ts";
 import { tsx } from "./languages/tsx.ts";
 import { typescript } from "./languages/typescript.ts";
+import { zig } from "./languages/zig.ts";
 
 export const LANGUAGES: readonly Language[] = [
   bash,
   cpp,
   csharp,
+  dart,
+  elixir,
   go,
   java,
   javascript,
+  kotlin,
+  lua,
   php,
   python,
   ruby,
   rust,
+  scala,
+  swift,
   tsx,
   typescript,
+  zig,
 ];
 
 export const GRAMMARS: readonly string[] = LANGUAGES.map(({ grammar }) => grammar);

@@ -243,4 +243,187 @@ test_push() {
 `,
     skips: [["  check", "  skip\n  check"]],
   },
+  kotlin: {
+    file: "Queue.kt",
+    text: `const val LIMIT = 7
+
+// {anchor}\`rule\`
+@Suppress("DECORATED")
+fun push() { return INSIDE }
+
+fun other() = ELSEWHERE
+
+class QueueTest {
+  /** {test}\`rule\` */
+  @Test
+  fun \`pushes one\`() { check(CHECKED) }
+}
+`,
+    skips: [["@Test", "@Ignore @Test"], ["class", '@Disabled("x")\nclass'], ["  @Test\n", ""], [
+      "check(",
+      "assumeTrue(a); check(",
+    ]],
+  },
+  swift: {
+    file: "Queue.swift",
+    text: `let LIMIT = 7
+
+struct Queue {
+  /// {anchor}\`rule\`
+  @DECORATED
+  func push() -> Int { return INSIDE }
+
+  func other() -> Int { ELSEWHERE }
+}
+
+@Suite("Queue")
+struct QueueTests {
+  // {test}\`rule\`
+  @Test func pushes() throws {
+    #expect(CHECKED)
+  }
+}
+`,
+    skips: [
+      ["@Test", "@Test(.disabled())"],
+      ['"Queue"', '"Queue", .enabled(if: slow)'],
+      ["#expect", 'throw XCTSkip("x")\n    #expect'],
+      ["@Test ", ""],
+      ["@Test func pushes", "private func testPushes"],
+    ],
+  },
+  scala: {
+    file: "Queue.scala",
+    text: `object Queue:
+  val LIMIT = 7
+
+  /** {anchor}\`rule\` */
+  @DECORATED
+  def push(): Int =
+    INSIDE
+
+  def other(): Int = ELSEWHERE
+
+class QueueSpec extends AnyFlatSpec {
+  // {test}\`rule\`
+  "A queue" should "push" in {
+    assert(CHECKED)
+  }
+}
+`,
+    skips: [
+      [" in {", " ignore {"],
+      ['"A queue" should', "ignore should"],
+      ['"A queue" should "push" in', 'test("push".ignore)'],
+      ["class", "@Ignore\nclass"],
+      ["assert(", "pending\n    assert("],
+      ["  // {test}", '  test("other".only) {}\n  // {test}'],
+    ],
+  },
+  dart: {
+    file: "queue_test.dart",
+    text: `library;
+
+const LIMIT = 7;
+
+class Queue {
+  /// {anchor}\`rule\`
+  @DECORATED
+  int push() { return INSIDE; }
+
+  int other() => ELSEWHERE;
+}
+
+void main() {
+  group('queue', () {
+    // {test}\`rule\`
+    test('pushes', () { expect(CHECKED); });
+  });
+}
+`,
+    skips: [
+      ["; });", "; }, skip: 'x');"],
+      ["\n  });", "\n  }, skip: true);"],
+      ["library", "@Skip('x')\nlibrary"],
+      ["    // {test}", "    test('other', () {}, solo: true);\n    // {test}"],
+    ],
+  },
+  elixir: {
+    file: "queue_test.exs",
+    text: `defmodule Queue do
+  @limit 7
+
+  @doc """
+  {anchor}\`rule\`
+  """
+  @spec push(list) :: DECORATED
+  def push([]), do: []
+  def push(queue) do
+    INSIDE
+  end
+
+  def other, do: ELSEWHERE
+end
+
+defmodule QueueTest do
+  describe "queue" do
+    # {test}\`rule\`
+    test "pushes" do
+      assert CHECKED
+    end
+  end
+end
+`,
+    symbol: "Queue.limit",
+    skips: [
+      ['    test "', '    @tag :skip\n    test "'],
+      ["    # {test}", '    @describetag skip: "x"\n    # {test}'],
+      ["  describe", "  @moduletag :skip\n  describe"],
+      [/ do\n +assert CHECKED\n +end/, ""],
+    ],
+  },
+  lua: {
+    file: "queue_spec.lua",
+    text: `local M, LIMIT = {}, 7
+
+--- {anchor}\`rule\`
+function M:push(DECORATED)
+  return INSIDE
+end
+
+function M.other()
+  return ELSEWHERE
+end
+
+describe("queue", function()
+  -- {test}\`rule\`
+  it("pushes", function()
+    assert.is_true(CHECKED)
+  end)
+end)
+`,
+    skips: [["  it(", "  pending("], ["describe(", "pending("], ["assert.", 'pending("x")\n    assert.']],
+  },
+  zig: {
+    file: "queue.zig",
+    text: `const LIMIT = 7;
+
+const Queue = struct {
+    /// {anchor}\`rule\`
+    pub fn push() callconv(DECORATED) u8 {
+        return INSIDE;
+    }
+
+    fn other() u8 {
+        return ELSEWHERE;
+    }
+};
+
+// {test}\`rule\`
+test "pushes" {
+    try expect(CHECKED);
+}
+`,
+    skips: [["try", "if (true) return error.SkipZigTest;\n    try"], ['test "pushes"', "fn pushes() !void"]],
+  },
 };

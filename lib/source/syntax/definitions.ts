@@ -21,8 +21,9 @@ function namePart(node: Node, { language }: Source): Node | null {
 /** Empty when it has none. */
 export function definedName(node: Node, source: Source): string {
   const named = lastReached(node, (at) => namePart(at, source));
-  if (named.id === node.id) return "";
-  const name = named.text.replaceAll("::", ".");
+  // Where one statement defines several names, each bare name is a definition.
+  if (named.id === node.id && node.type !== "identifier") return "";
+  const name = named.text.replaceAll("::", ".").replaceAll("`", "");
   if (name.length > 200) return "";
   const owner = source.language.ownerOf?.(node);
   return owner ? `${owner}.${name}` : name;

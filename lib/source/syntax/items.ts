@@ -22,6 +22,7 @@ export interface Item extends Extent {
 
 /** Whether a node's type is among these of its language. */
 export function isAmong(kind: keyof NodeTypes, node: Node, { language }: Source): boolean {
+  if (kind === "scopes" && language.isScope?.(node)) return true;
   return language.nodes[kind]?.includes(node.type) ?? false;
 }
 
@@ -51,6 +52,10 @@ export function lastReached(start: Node, step: (node: Node) => Node | null): Nod
   return node;
 }
 
+function endOf({ startIndex, endIndex }: Node, { code, language }: Source): number {
+  return language.looseEnds ? startIndex + code.slice(startIndex, endIndex).trimEnd().length : endIndex;
+}
+
 /** An item's node with its attributes before it, and whatever it announces after it. */
 export function itemOf(given: Node, source: Source): Item {
   const node = lastReached(given, (at) => announces(at, source) ? after(at, source) : null);
@@ -62,7 +67,7 @@ export function itemOf(given: Node, source: Source): Item {
     const next = after(at, source);
     return next && isAmong("tails", next, source) ? next : null;
   });
-  return { node, first, last, from: first.startIndex, to: last.endIndex };
+  return { node, first, last, from: first.startIndex, to: endOf(last, source) };
 }
 
 /** A node and those around it, innermost first, without the root. */
@@ -78,6 +83,8 @@ export function lineage(node: Node | null, { root }: Source): Node[] {
 
 function isItem(node: Node, parent: Node | undefined, source: Source): boolean {
   if (!node.isNamed || isAmong("nonItems", node, source) || isAmong("sequences", node, source)) return false;
+  const decided = source.language.isItem?.(node);
+  if (decided !== undefined) return decided;
   if (!parent) return true;
   if (source.language.isHeading?.(node, parent)) return false;
   return isAmong("bodies", parent, source) || isAmong("lists", parent, source);
