@@ -1,5 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Language } from "../language.ts";
+import { type Layout, plainString } from "../layout.ts";
+import { besideFile, type Files, type Import, named, type Naming, unnamed } from "../naming.ts";
 
 /** The grammar has no node for a function or a top-level variable: their parts are siblings, and these come first. */
 const LEADING = /_(?:signature|builtin|type)$|^type_(?:identifier|arguments)$/;
@@ -14,6 +16,40 @@ function constructorName({ children }: Node): Node | null {
   const parameters = children.findIndex((child) => child?.type === "formal_parameter_list");
   return children[parameters - 1] ?? null;
 }
+
+const layout: Layout = {
+  spelling: ({ type, from, to }, text) => type === "string_literal" ? plainString(text.slice(from, to)) : undefined,
+};
+
+/** A conditional import names a library for each platform. */
+function imports(code: string): Import[] {
+  const libraries = [...code.replace(/\([^)]*\)/g, "").matchAll(/["']([^"']+)["']/g)].map(([, uri = ""]) => uri);
+  const clauses = code.replace(/["'][^"']*["']/g, "");
+  const prefix = /\bas\s+([\w$]+)/.exec(clauses)?.[1];
+  const shown = /\bshow\s+([\w$]+(?:\s*,\s*[\w$]+)*)/.exec(clauses)?.[1]?.split(/\s*,\s*/);
+  return libraries.flatMap((library) => {
+    if (prefix !== undefined) return [named(prefix, [library])];
+    return shown?.map((name) => named(name, [library, name])) ?? [unnamed("open", [library])];
+  });
+}
+
+async function locate([uri = "", member]: readonly string[], from: string, files: Files): Promise<string[]> {
+  if (member !== undefined) return [];
+  const [, name, inside] = /^package:(\w+)\/(.+)/.exec(uri) ?? [];
+  if (name === undefined) return [besideFile(from, uri)].filter((path) => files.has(path));
+  for (const manifest of files.endingIn("pubspec.yaml")) {
+    const path = besideFile(manifest, `lib/${inside}`);
+    if (files.has(path) && /^name:\s*["']?(\w+)/m.exec(await files.text(manifest))?.[1] === name) return [path];
+  }
+  return [];
+}
+
+const naming: Naming = {
+  statements: ["import_or_export", "part_directive", "part_of_directive"],
+  imports,
+  locate,
+  binders: { initialized_variable_definition: "name" },
+};
 
 export const dart: Language = {
   grammar: "dart",
@@ -69,4 +105,6 @@ export const dart: Language = {
         return undefined;
     }
   },
+  layout,
+  naming,
 };

@@ -1,7 +1,10 @@
 // To this grammar nearly everything is a call, so a definition is told by the name that it calls.
 
 import type { Node } from "web-tree-sitter";
+import { isUnder, parentOf } from "../../text/paths.ts";
 import type { Language } from "../language.ts";
+import type { Layout, Syntax } from "../layout.ts";
+import { type Files, type Import, named, type Naming, unnamed } from "../naming.ts";
 
 const MODULE = /^def(?:module|protocol|impl)$/;
 const FUNCTION = /^def(?:p|macrop?|guardp?|delegate|np?)?$/;
@@ -49,6 +52,63 @@ function docOf(attribute: Node | null): Node | null {
   return pieces.length === 1 && !literal.text.includes("\n") ? pieces[0] ?? null : literal;
 }
 
+/** Whether it is a `@doc` or the like, and runs no code. */
+function isProse({ type, from, to }: Syntax, text: string): boolean {
+  if (type !== "unary_operator") return false;
+  const written = text.slice(from, to);
+  return /^@(?:module|type)?doc[\s(]+(?:~S|(?:~s|")(?![^]*#\{))/.test(written);
+}
+
+const layout: Layout = {
+  optionalSemicolons: true,
+  spelling(node, text) {
+    const { type, parent, from, to } = node;
+    if (type === "integer" || type === "float") return text.slice(from, to).replaceAll("_", "").toLowerCase();
+    if (type === "(" || type === ")") {
+      return parent?.type === "arguments" && parent.children.length > 2 ? "" : undefined;
+    }
+    return isProse(node, text) ? "" : undefined;
+  },
+  isWrapping: ({ type }) => type === "block",
+};
+
+/** A module's name is one part of a path, as it is in its definition. */
+function imports(code: string): Import[] {
+  const [, keyword, module, several] = /^(alias|import|use)[\s(]+([A-Z][\w.]*)(?:\{([^}]*)\})?/.exec(code) ?? [];
+  if (module === undefined) return [];
+  const modules = several?.match(/[\w.]+/g)?.map((name) => module + name) ?? [module];
+  const alias = /\bas:\s*(\w+)/.exec(code)?.[1];
+  return modules.map((name) =>
+    keyword === "alias" ? named(alias ?? name.split(".").at(-1) ?? "", [name]) : unnamed("wildcard", [name])
+  );
+}
+
+const snakeCase = (name: string): string =>
+  name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, "_").toLowerCase();
+
+/** A file is named after the last part of its module's name, or of the module around that. */
+async function locate(module: readonly string[], _from: string, files: Files): Promise<string[]> {
+  if (!module.every((part) => /^[A-Z]/.test(part))) return [];
+  for (const parts = module.join(".").split("."); parts.length > 0; parts.pop()) {
+    const found = [];
+    for (const path of files.endingIn(`${snakeCase(parts.at(-1) ?? "")}.ex`)) {
+      const defined = (await files.text(path)).match(/(?<=\bdef(?:module|protocol) )[\w.]+/g);
+      if (defined?.includes(parts.join("."))) found.push(path);
+    }
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+const naming: Naming = {
+  statements: ["call"],
+  imports,
+  locate,
+  typesNameFiles: true,
+  fullPaths: true,
+  setUpFiles: (test, files) => files.endingIn("test_helper.exs").filter((path) => isUnder(test, parentOf(path))),
+};
+
 export const elixir: Language = {
   grammar: "elixir",
   package: "tree-sitter-elixir",
@@ -87,4 +147,6 @@ export const elixir: Language = {
     if (MODULE.test(calleeOf(node))) return argumentOf(node);
     return hasClause(node, "previousNamedSibling") ? null : functionName(node);
   },
+  layout,
+  naming,
 };

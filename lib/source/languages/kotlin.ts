@@ -1,5 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Language } from "../language.ts";
+import { named, type Naming, unnamed } from "../naming.ts";
+import { sourceSets } from "./source_sets.ts";
 
 /** At the top level, the grammar may read `@A(b)` as an annotation on the expression `(b)`. */
 function isLooseAnnotation(node: Node): boolean {
@@ -10,6 +12,20 @@ function isLooseAnnotation(node: Node): boolean {
 
 const opensCall = ({ parent, startIndex }: Node): boolean =>
   (parent?.type === "call_expression" || parent?.type === "navigation_expression") && parent.startIndex === startIndex;
+
+const naming: Naming = {
+  statements: ["import"],
+  imports(code) {
+    const [, dotted, alias] = /^import\s+([^\s;]+)(?:\s+as\s+(\w+))?/.exec(code.replaceAll("`", "")) ?? [];
+    if (dotted === undefined) return [];
+    const path = dotted.split(".");
+    const name = path.at(-1) ?? "";
+    return [name === "*" ? unnamed("wildcard", path.slice(0, -1)) : named(alias ?? name, path)];
+  },
+  ...sourceSets("kotlin", "kt"),
+  typesNameFiles: true,
+  fullPaths: true,
+};
 
 export const kotlin: Language = {
   grammar: "kotlin",
@@ -41,4 +57,6 @@ export const kotlin: Language = {
     if (node.type === "secondary_constructor") return child("constructor");
     return node.type === "type_alias" ? node.childForFieldName("type") : undefined;
   },
+  layout: { optionalSemicolons: true },
+  naming,
 };

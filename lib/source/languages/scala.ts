@@ -1,10 +1,32 @@
 import type { Node } from "web-tree-sitter";
 import type { Language } from "../language.ts";
+import { type Import, named, type Naming, unnamed } from "../naming.ts";
+import { sourceSets } from "./source_sets.ts";
 
 function opensSentence({ parent, startIndex }: Node): boolean {
   if (parent?.startIndex !== startIndex) return false;
   return parent.type === "infix_expression" && /^(?:\w+|-|>>)$/.test(parent.childForFieldName("operator")?.text ?? "");
 }
+
+/** `a.b.C`, `a.b.C as D`, `a.b.*` or `a.b.{C => D, _}`. */
+function importsIn(clause: string): Import[] {
+  const [, prefix = "", selectors = ""] = /^((?:[^.{]+\.)*)\s*\{?([^}]*)/.exec(clause) ?? [];
+  const module = prefix.split(".").map((part) => part.trim()).filter((part) => part !== "" && part !== "_root_");
+  return selectors.split(",").flatMap((selector) => {
+    const [name = "", alias = name] = selector.trim().split(/\s*=>\s*|\s+as\s+/);
+    if (/^(?:[_*]$|given\b)/.test(name)) return [unnamed("wildcard", module)];
+    return name === "" || alias === "_" ? [] : [named(alias, [...module, name])];
+  });
+}
+
+const naming: Naming = {
+  statements: ["import_declaration"],
+  imports: (code) => (code.replace(/^import\s+|`/g, "").match(/[^,{]+(?:\{[^}]*\})?/g) ?? []).flatMap(importsIn),
+  ...sourceSets("scala", "scala"),
+  typesNameFiles: true,
+  fullPaths: true,
+  binders: { val_definition: "pattern", var_definition: "pattern" },
+};
 
 export const scala: Language = {
   grammar: "scala",
@@ -48,4 +70,6 @@ export const scala: Language = {
     const pattern = node.childForFieldName("pattern");
     return pattern?.type === "identifier" ? pattern : null;
   },
+  layout: { optionalSemicolons: true },
+  naming,
 };

@@ -1,4 +1,36 @@
+import { posix } from "node:path";
+import { extensionOf, parentOf } from "../../text/paths.ts";
 import type { Language } from "../language.ts";
+import type { Layout } from "../layout.ts";
+import { type Files, named, type Naming, unnamed } from "../naming.ts";
+
+const layout: Layout = {
+  optionalSemicolons: true,
+  // To this grammar, `(a)` is a tuple. One with a label has two named children.
+  isWrapping: ({ type }) => type === "tuple_expression",
+};
+
+const sourcesIn = (directory: string, files: Files): string[] =>
+  files.in(directory).filter((path) => extensionOf(path) === "swift");
+
+const naming: Naming = {
+  statements: ["import_declaration"],
+  imports(code) {
+    const [, kind, dotted] = /\bimport\s+(?:(\w+)\s+)?([\w.]+)/.exec(code) ?? [];
+    if (dotted === undefined) return [];
+    const path = dotted.split(".");
+    return [kind ? named(path.at(-1) ?? "", path) : unnamed("open", path)];
+  },
+  locate([target = "", member], from, files) {
+    if (member !== undefined) return [];
+    const manifests = files.endingIn("Package.swift");
+    const ofTarget = manifests.flatMap((path) => sourcesIn(posix.join(parentOf(path), "Sources", target), files));
+    return ofTarget.filter((path) => path !== from);
+  },
+  neighbours: (from, files) => sourcesIn(parentOf(from), files).filter((path) => path !== from),
+  typesNameFiles: true,
+  binders: { property_declaration: "name" },
+};
 
 export const swift: Language = {
   grammar: "swift",
@@ -51,4 +83,6 @@ export const swift: Language = {
         return undefined;
     }
   },
+  layout,
+  naming,
 };
