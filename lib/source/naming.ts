@@ -22,6 +22,8 @@ export interface Files {
   endingIn(tail: string): readonly string[];
   /** The files directly in a directory; `""` is the root. */
   in(directory: string): readonly string[];
+  /** The files in a directory other than the root, at any depth. */
+  under(directory: string): readonly string[];
   /** Empty for a file that cannot be read. */
   text(path: string): Promise<string>;
 }
@@ -39,6 +41,10 @@ export interface Naming {
   readonly typesNameFiles?: boolean;
   /** Whether a dotted name that nothing defines is tried as the path of a module. */
   readonly fullPaths?: boolean;
+  /** Whether a file defines its module under the module's full name. */
+  readonly definesFullNames?: boolean;
+  /** The variable that a file's text hands to its importers. */
+  exported?(text: string): string | undefined;
   /** Whether a method names the other members of its class only through `self` or `this`. */
   readonly explicitSelf?: boolean;
   /** Whether a file's top level runs as a script does, so that its variables are statements too. */

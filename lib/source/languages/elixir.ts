@@ -104,7 +104,7 @@ const naming: Naming = {
   statements: ["call"],
   imports,
   locate,
-  typesNameFiles: true,
+  definesFullNames: true,
   fullPaths: true,
   setUpFiles: (test, files) => files.endingIn("test_helper.exs").filter((path) => isUnder(test, parentOf(path))),
 };

@@ -36,6 +36,7 @@ const naming: Naming = {
     const stem = module.replaceAll(".", "/");
     return nearestTo(from, [...files.endingIn(`${stem}.lua`), ...files.endingIn(`${stem}/init.lua`)]);
   },
+  exported: (text) => /^return\s+(?:setmetatable\(\s*)?(\w+)/m.exec(text)?.[1],
   explicitSelf: true,
   script: true,
 };

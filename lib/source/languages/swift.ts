@@ -10,8 +10,13 @@ const layout: Layout = {
   isWrapping: ({ type }) => type === "tuple_expression",
 };
 
+/** The directory of a package's target. All of its files see one another. */
+const TARGET = /^(?:.*?\/)??(?:Sources|Tests)\/[^/]+/;
+
 const sourcesIn = (directory: string, files: Files): string[] =>
-  files.in(directory).filter((path) => extensionOf(path) === "swift");
+  (TARGET.test(directory) ? files.under(directory) : files.in(directory)).filter((path) =>
+    extensionOf(path) === "swift"
+  );
 
 const naming: Naming = {
   statements: ["import_declaration"],
@@ -27,7 +32,8 @@ const naming: Naming = {
     const ofTarget = manifests.flatMap((path) => sourcesIn(posix.join(parentOf(path), "Sources", target), files));
     return ofTarget.filter((path) => path !== from);
   },
-  neighbours: (from, files) => sourcesIn(parentOf(from), files).filter((path) => path !== from),
+  neighbours: (from, files) =>
+    sourcesIn(TARGET.exec(parentOf(from))?.[0] ?? parentOf(from), files).filter((path) => path !== from),
   typesNameFiles: true,
   binders: { property_declaration: "name" },
 };

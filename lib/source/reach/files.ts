@@ -1,7 +1,7 @@
 // A tree's files, as a language looks for a module among them.
 
 import { grouped } from "../../runtime/grouped.ts";
-import { once } from "../../runtime/memoized.ts";
+import { memoized, once } from "../../runtime/memoized.ts";
 import { nameOf, parentOf } from "../../text/paths.ts";
 import type { Files } from "../naming.ts";
 
@@ -21,6 +21,7 @@ export function indexFiles(paths: readonly string[], text: Files["text"]): FileI
     has: (path) => all().has(path),
     endingIn: (tail) => byName().get(nameOf(tail))?.filter((path) => `/${path}`.endsWith(`/${tail}`)) ?? [],
     in: (directory) => byParent().get(directory === "." ? "" : directory) ?? [],
+    under: memoized((directory: string) => paths.filter((path) => path.startsWith(`${directory}/`))),
     namedAfter: (type) => byStem().get(folded(type)) ?? [],
     text,
   };

@@ -100,6 +100,10 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
       definedIn(modules, parts),
       ...modules.map((module) => assignedExports(module, parts)),
     ];
+    for (const module of modules) {
+      const variable = module.language?.naming?.exported?.(await files.text(module.path));
+      if (variable !== undefined) meanings.push(definedIn([module], [variable, ...parts]));
+    }
     const isDefined = meanings.some(isSomething);
     // Imports of several files that make one package are each file's own.
     for (const module of modules.length > 2 ? [] : modules) {
@@ -116,7 +120,8 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
     for (let length = path.length; length > 0; length--) {
       const paths = await from.language?.naming?.locate(path.slice(0, length), from.path, files) ?? [];
       // Where a file is named after its type, the type's name is both.
-      for (const start of from.language?.naming?.typesNameFiles ? [length - 1, length] : [length]) {
+      const starts = from.language?.naming?.typesNameFiles ? [length - 1, length] : [length];
+      for (const start of from.language?.naming?.definesFullNames ? [0] : starts) {
         const meaning = await inFiles(paths, path.slice(start), seen);
         if (isSomething(meaning)) return meaning;
       }
@@ -129,7 +134,10 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
     const through = async (imports: readonly Import[], rest: readonly string[]): Promise<Meaning> => {
       const meanings = [];
       for (const { path } of imports) meanings.push(await inModule(module, [...path, ...rest], seen));
-      return together(meanings);
+      // A type whose members are all imported is not itself what the name means.
+      const isMeant = (meaning: Meaning, index: number): boolean =>
+        imports[index]?.kind === "named" || meaning.rest.length < rest.length;
+      return together(meanings.filter(isMeant));
     };
     const { imports } = module.structure;
     const byName = imports.filter(({ kind, name }) => kind === "named" && name === parts[0]);

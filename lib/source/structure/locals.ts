@@ -25,7 +25,7 @@ const PARAMETERS = /^(?!type_|template_)\w*(?:parameters|parameter_list)$/;
 const FUNCTION = /function|method|lambda|closure|constructor|func_literal|do_block/;
 const HOLDS_NAMES = /pattern|param|declarator|expression_list|variable_(?:list|declaration)/;
 const NAME = /^(?:identifier|simple_identifier|shorthand_property_identifier_pattern)$/;
-const NAME_FIELDS = ["", "name", "pattern", "left", "declarator"];
+const NAME_FIELDS = ["", "name", "pattern", "left", "declarator", "bound_identifier"];
 /** More declarations of one name than this, all in sight at once, are not told apart. */
 const MOST_MEANINGS = 16;
 

@@ -57,6 +57,7 @@ export function tokensOf(tree: Syntax, { code, language }: Source, docstrings: R
   function addText(from: number, to: number, verbatim: boolean): void {
     if (from >= to) return;
     const text = code.slice(from, to);
+    if (!verbatim && layout.optionalSemicolons && text.trim() === ";") return;
     add(from, to, verbatim ? text : text.replaceAll("\\\n", "").trim());
   }
 

@@ -38,7 +38,7 @@ function namesOf(node: Node, source: Source): string[] {
   const macro = node.type === "function_definition" && /^[A-Z_]+\s*\([^)]+\)/.exec(start)?.[0];
   if (macro) return [macro.replace(/\s+/g, "")];
   const several = node.childrenForFieldName("name").flatMap((name) => name?.isNamed ? [name.text] : []);
-  if (several.length > 1) return several;
+  if (several.length > 1 && source.language.namePart?.(node) === undefined) return several;
   const name = definedName(node, source);
   if (/^[[({]|,/.test(name)) return name.match(/[\p{L}\p{N}_$]+/gu) ?? [];
   return name === "" ? [] : [name];

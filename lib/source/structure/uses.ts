@@ -50,7 +50,11 @@ export function usesOf(tree: Syntax, source: Source): Use[] {
     const leaf = leaves[index];
     return leaf ? source.code.slice(leaf.from, leaf.to) : "";
   };
-  const isName = (index: number): boolean => NAME_TYPE.test(leaves[index]?.type ?? "") && NAME.test(textAt(index));
+  const isName = (index: number): boolean => {
+    const type = leaves[index]?.type ?? "";
+    // The name of an Elixir module is one token, dots and all.
+    return NAME_TYPE.test(type) && NAME.test(type === "alias" ? textAt(index).replaceAll(".", "") : textAt(index));
+  };
   const isDot = (index: number): boolean => {
     const parent = leaves[index]?.parent?.type ?? "";
     if (textAt(index) === ":") return parent === "method_index_expression";
