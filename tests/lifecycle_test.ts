@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openFixture } from "./support/fixture.ts";
-import { ACCEPT, accept, BINARY, numbered, Project, testWith } from "./support/project.ts";
+import { ACCEPT, accept, BINARY, numbered, Project, ROOT, testWith } from "./support/project.ts";
 
 const code = (id) => `// {anchor}\`${id}\`\nfunction f() {\n  return 1;\n}\n// {test}\`${id}\`\ntest("f", () => {});\n`;
 const FILES = {
@@ -32,13 +32,12 @@ Deno.test("a start fails the gate until it is recorded, and keeps the old record
   assert.deepEqual([project.codes(), recordOf(project)[1], recordOf(project, "q.b")], [[], input, other]);
 });
 
-Deno.test("the same inputs give the same input.json on any machine, one source line to a line", () => {
+Deno.test("the same inputs give the same digests on any machine", () => {
   const [one, two] = [
     passing(),
     accept(fresh().write({ "a.js": `\ufeff${code("q.a").replaceAll("\n", "\r\n")}` }), "q.a"),
   ];
-  assert.equal(recordOf(one)[1], recordOf(two)[1]);
-  assert.match(recordOf(one)[1], /^ +"function f\(\) \{",\n +" {2}return 1;",$/m);
+  assert.deepEqual(...[one, two].map((project) => ({ ...JSON.parse(recordOf(project)[1]), files: null })));
   assert.ok(!recordOf(one).join().includes(one.dir));
 });
 
@@ -124,7 +123,7 @@ Deno.test("writers on one anchor and on different ones lose no fragment", async 
   assert.deepEqual(records.map(({ code }) => code).sort(), [0, 0, 2]);
   for (const id of ["q.a", "q.b"]) {
     assert.deepEqual(
-      JSON.parse(recordOf(project, id)[1]).fragments.flatMap(({ selector }) => selector.start ?? []).sort(),
+      JSON.parse(recordOf(project, id)[1]).reads.map(({ lines }) => parseInt(lines)).sort(),
       lines,
     );
   }
@@ -244,4 +243,50 @@ Deno.test("a deleted specification, a link to another and a binary file are pass
   assert.deepEqual(project.codes(), []);
   project.sh(`cp a.js "$(printf 'c\\377.js')"`);
   assert.deepEqual(project.codes(), ["source_unreadable"]);
+});
+
+Deno.test("`review rename` keeps a review, before or after the markers are changed, in either version", () => {
+  const project = accept(
+    Project.repo({ "spec.md": "{anchor}`a` It holds.\r\n", "a.py": "# {anchor}`a` {test}`a`\ndef test_a(): pass\n" }),
+    "a",
+  );
+  project.ok("review", "rename", "a", "b.c");
+  assert.deepEqual([project.read("spec.md"), project.codes(), project.has("validations/a")], [
+    "{anchor}`b.c` It holds.\r\n",
+    [],
+    false,
+  ]);
+  project.write({ "spec.md": "{anchor}`d` It holds.\n", "a.py": project.read("a.py").replaceAll("b.c", "d") });
+  project.ok("review", "rename", "b.c", "d");
+  assert.deepEqual(project.codes(), []);
+  project.write({ "spec.md": "{anchor}`e` Another rule.\n", "a.py": project.read("a.py").replaceAll("`d`", "`e`") });
+  project.ok("review", "rename", "d", "e");
+  assert.deepEqual(project.codes(), ["validation_stale"]);
+
+  const older = new Project();
+  older.exec("cp", "-r", `${ROOT}fixtures/validations/clean--frozen-v1/repo/.`, ".");
+  older.ok("review", "rename", "retry.limit", "retry.most");
+  assert.deepEqual(older.codes(), []);
+});
+
+Deno.test("with `markers: optional`, a rule is accepted only with a site and a test that exist", () => {
+  const project = Project.repo({
+    "countersign.yaml": "validations: { markers: optional }\n",
+    "spec.md": "{anchor}`a` It holds.\n",
+    "a.js": "export function f() { return 1; }\n",
+    "a.test.js": 'describe("f", () => { it("gives one", () => {}); it.skip("is off", () => {}); });\n',
+  });
+  const record = (more) => {
+    project.ok("review", "start", "a");
+    project.write({ ".git/answer": JSON.stringify({ ...JSON.parse(ACCEPT), ...more }) });
+    return project.exec(BINARY, "review", "record", "a", ".git/answer");
+  };
+  const test = (symbol) => ({ tests: [{ file: "a.test.js", symbol }] });
+  assert.deepEqual(project.codes(), ["validation_missing"]);
+  assert.match(record(test("gives two")).stderr, /no test called 'gives two'/);
+  assert.match(record({ sites: [{ file: "a.js", symbol: "f" }], ...test("is off") }).stdout, /no test that counts/);
+  assert.deepEqual(project.codes(), ["validation_edits_requested"]);
+  assert.match(record(test("f > gives one")).stdout, /accepted/);
+  assert.deepEqual(project.codes(), []);
+  assert.deepEqual(project.write({ "a.js": "export function f() { return 2; }\n" }).codes(), ["validation_stale"]);
 });

@@ -131,3 +131,18 @@ Deno.test("what an answer names as read is watched, and one that does not exist 
   assert.deepEqual(project.edit("limits.py", "OTHER = 1", "OTHER = 2").codes(), []);
   assert.deepEqual(project.edit("limits.py", "100", "5").codes(), ["validation_stale"]);
 });
+
+Deno.test("our own output, saved in the repository, marks nothing", async () => {
+  const project = Project.repo({ "spec.md": "{anchor}`r` It holds.\n", "a.cfg": "# {anchor}`r`\n# {anchor}`typo`\n" });
+  const saved = { "brief.txt": (await project.run("review", "start", "r")).stdout };
+  for (const format of ["text", "github", "junit", "sarif", "gitlab", "json"]) {
+    const { stdout, stderr } = await project.run("check", "--format", format);
+    saved[`${format}.out`] = stdout || stderr;
+  }
+  await project.run("report", "--output", "report.html");
+  const status = async () => (await project.run("review", "status", "--format", "json")).stdout;
+  const before = [await status(), project.codes()];
+  project.write(saved);
+  assert.deepEqual([await status(), project.codes()], before);
+  assert.equal(JSON.parse(before[0]).anchors[0].implementations.length, 1);
+});

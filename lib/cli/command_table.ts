@@ -61,7 +61,7 @@ const REVIEWER: Options = {
 
 const SIGNED_RECORDS = {
   range: { value: "A..B", help: "with a ledger: sign what B lacks, and write no file; `auto` in CI" },
-  ...SPAN.request ? { request: SPAN.request } : {},
+  ...REQUEST,
   ...KEY,
   entries: { value: "FILE", help: "write unsigned entries there, for `ledger add`" },
   append: { help: "keep the entries that the file has" },

@@ -37,6 +37,7 @@ export async function renderPage(report: Report): Promise<string> {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="countersign">
 <meta name="referrer" content="no-referrer">
 <link rel="icon" href="data:,">
 <title>Review audit</title>

@@ -39,6 +39,20 @@ const QUOTING = new Set([
   "csv",
 ]);
 
+/** A check's findings in any format, a brief, or the report: they quote markers. */
+const OUR_OUTPUT = new RegExp(
+  [
+    /^(?:ok|failed): checked \d/,
+    /^ {2}help: .*`countersign /,
+    /^::(?:error|warning) .{0,500}title=/,
+    /^# Review of \S+\n\nYou are reviewing one rule/,
+    /^<testsuites name="countersign"/,
+    /"(?:check_name|ruleId|code)": ?"(?:anchor|validation|marker|region)_/,
+    /<meta name="generator" content="countersign/,
+  ].map(({ source }) => source).join("|"),
+  "m",
+);
+
 const BACKUP = /(?:~|\.(?:bak|old|sw[op])|(?:^|\/)#[^/]*#)$/;
 
 export interface UnreadableFile extends Fault {
@@ -112,6 +126,7 @@ async function open(tree: Tree, view: View, cache: Cache, path: string): Promise
   const isBinary = !hasReader(view, path) && !utf16Of(bytes) && bytes.subarray(0, 8000).includes(0);
   if (isBinary) return null;
   const text = decodeText(bytes);
+  if (typeof text === "string" && !hasReader(view, path) && OUR_OUTPUT.test(text)) return null;
   if (typeof text === "string") return MARKER.test(text) ? sourceFile(path, text, cache, view.languageOf(path)) : null;
   return isSpec(view, path) || MARKER.test(lossyText(bytes).replaceAll("\0", "")) ? text : null;
 }

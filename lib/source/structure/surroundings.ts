@@ -20,6 +20,9 @@ const ACTS_ON_OTHERS = /\b(?:only|focus|configure|use)\b|\.(?:before|after)/i;
 /** Attributes that make a function run without being named. */
 const RUNS_UNASKED = /autouse|hookimpl|\bctor\b|constructor|\b(?:before|after|set_?up|tear_?down|given|when|then)/i;
 
+const HELPER =
+  /^(?:async )?function\*? *([\w$]+)|^const ([\w$]+) = (?:async )?(?:function\b|\([^()]*\)[^=;]{0,80}=>|[\w$]+ =>)/;
+
 export function surroundingsOf(
   marks: readonly Mark[],
   reading: Reading,
@@ -48,6 +51,7 @@ export function surroundingsOf(
     const head = headOf(item, source);
     const isUntitledGroup = bodiesOf(item.node, source).length > 0 && !/skip|fixme|fail/.test(head);
     if (TITLED.test(head) && (titleOf(item) !== undefined || isUntitledGroup)) return !ACTS_ON_OTHERS.test(head);
+    if (head.startsWith('""') && reading.tests.testAmong([item])) return true;
     if (depth > 8 || !/^(?:for|if|#\s*if)|\.(?:forEach|each)\b/.test(head)) return false;
     const inner = bodiesOf(item.node, source).flatMap((body) => itemsIn(body));
     return inner.length > 0 && inner.every((one) => isOtherTest(one, depth + 1));
@@ -61,6 +65,7 @@ export function surroundingsOf(
       if (imports.length > 0) return true;
     }
     if (/^(?:package|php_tag|hash_bang|shebang|file_scoped_namespace)/.test(item.node.type)) return true;
+    if (/^if __name__ == ["']__main__/.test(code.slice(item.from, item.from + 30))) return true;
     const unit = unitIn(item);
     const isDefinition = unit !== undefined && (unit.from === item.from || /declaration/.test(item.node.type));
     if (!isDefinition) return isOtherTest(item);
@@ -68,16 +73,40 @@ export function surroundingsOf(
     const head = headOf(item, source);
     const attributes = head.slice(0, Math.max(0, head.lastIndexOf(unit.name.split(".").at(-1) ?? "")));
     if (HOOK_NAME.test(unit.name) || RUNS_UNASKED.test(attributes)) return false;
-    if (unit.kind === "function") return isOpen || reading.tests.testAmong([item]) !== null;
+    const isPrivate = /^(?:private\b|(?:async )?def _[^_])/.test(head);
+    if (unit.kind === "function") {
+      return isOpen || (isPrivate && !head.includes("@")) || reading.tests.testAmong([item]) !== null;
+    }
     if (/^(?:export\s+)?(?:type|interface)\b/.test(head)) return true;
     return isOpen && !language.naming?.script && (!/^var _\b/.test(head) || reading.tests.testAmong([item]) !== null);
+  }
+
+  /** The functions that a group of tests declares for itself, which only their names can run. */
+  const helpersIn = memoized((container: Node): Map<Item, string> => {
+    const named = (container.id === root.id ? [] : itemsIn(container)).flatMap((item) => {
+      const [, declared, assigned] = HELPER.exec(code.slice(item.from, item.from + 200)) ?? [];
+      const name = unitIn(item) ? undefined : declared ?? assigned;
+      return name === undefined ? [] : [[item, name] as const];
+    });
+    return new Map(named);
+  }, ({ id }) => id);
+
+  function helpersUsed(users: readonly Extent[], containers: readonly Node[]): Item[] {
+    const helpers = containers.flatMap((container) => [...helpersIn(container)]);
+    const found = new Set(helpers.length > 0 ? users : []);
+    for (const { from, to } of found) {
+      const words = new Set(code.slice(from, to).match(/[\w$]+/g));
+      for (const [item, name] of helpers) if (words.has(name)) found.add(item);
+    }
+    return helpers.map(([item]) => item).filter((item) => found.has(item));
   }
 
   const setUpOf = memoized((container: Node): number => {
     const extent = extentOf(container);
     const scope = scopes.findLast((unit) => holds(unit, extent));
-    const isOpen = container.id === root.id || (scope?.kind === "module" && scope.to <= extent.to + 4);
-    const counted = itemsIn(container).filter((item) => !isHarmless(item, isOpen));
+    const isOfProduct = scope !== undefined && marks.some((mark) => mark.role === "site" && holds(scope, mark));
+    const isOpen = container.id === root.id || ((scope?.kind === "module" || isOfProduct) && scope.to <= extent.to + 4);
+    const counted = itemsIn(container).filter((item) => !isHarmless(item, isOpen) && !helpersIn(container).has(item));
     return setUps.push(counted.map((item) => cutter.piece(item, ownerAt(item)))) - 1;
   }, ({ id }) => id);
 
@@ -119,8 +148,10 @@ export function surroundingsOf(
     const own = siblings.find(({ from }) => from === start);
     const title = own && titleOf(own);
     const twins = siblings.filter((item) => item !== own && title !== undefined && titleOf(item) === title);
-    const beside = [...heads, ...twins.map((twin) => cutter.piece(twin, owner))];
-    return { ...piece, beside, setUps: containers.filter((node) => !isAmong("sequences", node, source)).map(setUpOf) };
+    const levels = containers.filter((node) => !isAmong("sequences", node, source)).map(setUpOf);
+    const helpers = helpersUsed([inner, ...levels.flatMap((level) => setUps[level] ?? [])], containers);
+    const beside = [...heads, ...[...twins, ...helpers].map((item) => cutter.piece(item, owner))];
+    return { ...piece, beside, setUps: levels };
   }
 
   // The file's own comes first: other files' tests may run after it.

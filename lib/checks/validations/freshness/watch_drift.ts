@@ -81,10 +81,11 @@ async function pairDrift(old: Old, now: Watched, earlier: EarlierText): Promise<
   const among = now.role === "test"
     ? "a hook, its class or group, a statement or import of its file, or a namesake"
     : "a block or condition around it, a wide import of its file, or a namesake";
+  const under = evidence.conditions.length > 0 ? ` (it now stands under ${evidence.conditions.join(" ")})` : "";
   const before = await earlier.ofLines({ file: old.file, lines: "1-999999999" });
   const place = before === null ? at.place : now.file.placeAt(0);
   const texts = diffed(before, now.file.text.replace(/\n$/, ""));
-  return [{ what: `what surrounds ${label} changed: ${among}`, path: at.path, place, ...texts, whole: true }];
+  return [{ what: `what surrounds ${label} changed: ${among}${under}`, path: at.path, place, ...texts, whole: true }];
 }
 
 function stepsTo(reached: Reached, from: string): string[] {
