@@ -105,3 +105,14 @@ Deno.test("a change to any one token of reviewed or reached code stales the revi
     await fc.assert(goesStale, runs(40));
   }
 });
+
+const FIELDS = Array.from({ length: 13 }, (_, index) => `\tf${index} int\n`).join("");
+testEdits("a large type, an annotation and a JSON file", {
+  "a.go": `package a\ntype Big struct {\n${FIELDS}}\n// SITE\nfunc f(b *Big) int { return b.f1 }\n`,
+  "a.py": "class Box:\n    most = 1\n    def __init__(self):\n        start()\n# SITE\ndef f(box: Box): pass\n",
+  "a.js": 'import about from "./a.json";\n// SITE\nconst f = () => about.version;\n',
+  "a.json": '{ "name": "n", "version": "v1" }\n',
+}, {
+  keeps: [["f2 int", "f2 bool\n\tmore int"], ["start()", "begin()"], ['"n"', '"m"']],
+  stales: [["f1 int", "f1 uint8"], ["most = 1", "most = 2"], ['"v1"', '"v2"']],
+});

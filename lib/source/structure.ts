@@ -1,6 +1,7 @@
 // A source file as pieces that can be compared, and the names that join them. Plain data, so that it can be cached.
 
 import { sha256 } from "../text/digest.ts";
+import { parseJson } from "../text/json.ts";
 import type { Import } from "./naming.ts";
 import type { Extent, Mark } from "./outline.ts";
 
@@ -9,7 +10,7 @@ export type Comparison = "syntax" | "text";
 export interface Piece extends Extent {
   readonly digest: string;
   /**
-   * The dotted names in it that it does not define. One that is called ends in `(`. A member of something unknown
+   * The dotted names in it that it does not define. One that is called ends in `(`, and a mere type in `:`. A member of something unknown
    * starts with `.`, and a parameter that a test runner may fill in by its name with `=`.
    */
   readonly uses: readonly string[];
@@ -66,6 +67,8 @@ export interface Tests extends Spots {
   readonly marks: readonly Mark[];
 }
 
+export const partsOfUse = (use: string): string[] => use.replace(/^=|[(:]$/g, "").split(".");
+
 export const digestOfParts = (parts: readonly string[]): string => sha256(parts.join("\0"), "base64url").slice(0, 24);
 
 const MARKERS = /(?:\{(?:anchor|test)\}`[^`\n]*`[ ,]*)+/g;
@@ -79,6 +82,24 @@ export function textPiece(text: string, { from, to }: Extent): Piece {
   return { from, to, digest: digestOfParts([withoutMarkers(text.slice(from, to))]), uses: [], owner: "" };
 }
 
+/** The keys of a JSON object, which code may import one by one. */
+function keysOf(text: string): Unit[] {
+  const json = text.startsWith("{") ? parseJson(text) : null;
+  const object = json && "value" in json && typeof json.value === "object" ? json.value : null;
+  return Object.entries(object ?? {}).map(([name, value]) => {
+    const from = Math.max(0, text.indexOf(JSON.stringify(name)));
+    return {
+      from,
+      to: from + 1,
+      digest: digestOfParts([JSON.stringify(value)]),
+      uses: [],
+      owner: "",
+      name,
+      kind: "value",
+    };
+  });
+}
+
 /** For a file with no grammar, or one that the parser gave up on. */
 export function plainStructure(text: string, marks: readonly Mark[]): Structure {
   const whole = textPiece(text, { from: 0, to: text.length });
@@ -86,5 +107,5 @@ export function plainStructure(text: string, marks: readonly Mark[]): Structure 
     const isWhole = mark.from === 0 && mark.to === text.length;
     return { ...isWhole ? whole : textPiece(text, mark), name: "", beside: [], setUps: [] };
   });
-  return { whole, spots, setUps: [], units: [], writes: [], imports: [], directives: [], parsed: false };
+  return { whole, spots, setUps: [], units: keysOf(text), writes: [], imports: [], directives: [], parsed: false };
 }

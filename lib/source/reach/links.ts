@@ -2,7 +2,7 @@
 
 import { memoized, once } from "../../runtime/memoized.ts";
 import { HOOK_NAME, SELF } from "../naming.ts";
-import type { Write } from "../structure.ts";
+import { partsOfUse, type Write } from "../structure.ts";
 import { holds } from "../structure/plain_tree.ts";
 import { type Meaning, type Module, NOTHING, type Resolver, type Target } from "./resolve.ts";
 
@@ -26,8 +26,10 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
   /** With what it inherits, which the names in its head lead to in turn. */
   function implicitMembers({ module, unit }: Target): Target[] {
     if (!unit || unit.kind === "function") return [];
-    return module.structure.units.filter(({ owner, name }) =>
-      owner === unit.name && (IMPLICIT.test(name) || HOOK_NAME.test(name) || lastPart(name) === lastPart(owner))
+    return module.structure.units.filter(({ owner, name, kind }) =>
+      owner === unit.name &&
+      ((kind === "value" && unit.kind === "class") || IMPLICIT.test(name) || HOOK_NAME.test(name) ||
+        lastPart(name) === lastPart(owner))
     ).map((member) => ({ module, piece: member, name: member.name, unit: member }));
   }
 
@@ -44,7 +46,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
   async function typesNamedIn({ module, piece }: Target): Promise<Target[]> {
     const types = [];
     for (const use of piece.uses.filter((use) => !/^[.=]/.test(use))) {
-      const parts = use.replace("(", "").split(".");
+      const parts = partsOfUse(use);
       if (SELF.has(parts[0] ?? "")) continue;
       const { targets } = await resolver.name(module, piece.owner, parts);
       // `Queue::new()` names its type too.
@@ -60,7 +62,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     isParent: boolean,
   ): Promise<Meaning> {
     const [member = isParent ? lastPart(name) : undefined, ...rest] = parts;
-    const type = resolver.unitsNamed(module, piece.owner).filter(({ unit }) => !unit?.whole);
+    const type = resolver.unitsNamed(module, piece.owner).filter(({ unit }) => unit?.kind === "value");
     if (member === undefined) return { ...NOTHING, targets: type };
     const members = await resolver.member(module, piece.owner, member, isParent);
     const fields = module.structure.writes.filter((write) => {
@@ -97,7 +99,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
 
   async function linkOf(from: Target, use: string, types: () => Promise<Target[]>): Promise<Link> {
     if (use.startsWith("=")) return { use, targets: await ofFixture(from, use.slice(1)), outside: [] };
-    const [head = "", ...parts] = use.replace("(", "").split(".");
+    const [head = "", ...parts] = partsOfUse(use);
     if (head === "") return { use, targets: await membersOf(await types(), parts), outside: [] };
     const isOwn = from.piece.owner !== "" && (SELF.has(head) || PARENT.has(head));
     const own = isOwn ? await ofSelf(from, parts, PARENT.has(head)) : NOTHING;
@@ -105,7 +107,8 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     const variables = targets.filter(({ unit }) => rest.length > 0 && (unit?.kind ?? "value") === "value");
     const held = (await Promise.all(variables.map(typesNamedIn))).flat();
     const members = await membersOf([...targets, ...held], rest);
-    const all = [...targets, ...rest.length === 0 ? targets.flatMap(implicitMembers) : [], ...members];
+    const isMade = rest.length === 0 && !use.endsWith(":");
+    const all = [...targets, ...isMade ? targets.flatMap(implicitMembers) : [], ...members];
     return { use, targets: all.filter(({ unit }) => unit?.kind !== "module"), outside };
   }
 

@@ -1,5 +1,6 @@
 // Everything that some code reaches, by following its names so many times.
 
+import { partsOfUse } from "../structure.ts";
 import type { Link } from "./links.ts";
 import type { Target } from "./resolve.ts";
 
@@ -48,7 +49,7 @@ export async function reachOf(
       for (const { use, targets, outside: origins } of await linksOf(user)) {
         if (use.startsWith("=") && !injects) continue;
         const called = use.endsWith("(");
-        const name = use.replace(/^=|\($/g, "");
+        const name = partsOfUse(use).join(".");
         const values = [...targets.map((target) => standIn(target) ?? valueOf(target)), ...origins];
         const meaning = [...new Set(values)].filter((value) => value !== "").join(" ");
         if (meaning !== "") meanings.add(`${user.piece.digest} ${use} ${meaning}`);

@@ -5,7 +5,7 @@ import { memoized } from "../../runtime/memoized.ts";
 import { extensionOf } from "../../text/paths.ts";
 import type { Language } from "../language.ts";
 import { type Import, nearestTo } from "../naming.ts";
-import type { Piece, Structure, Unit } from "../structure.ts";
+import { partsOfUse, type Piece, type Structure, type Unit } from "../structure.ts";
 import type { FileIndex } from "./files.ts";
 
 export interface Module {
@@ -95,6 +95,8 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
   async function inFiles(paths: readonly string[], parts: readonly string[], seen: Set<string>): Promise<Meaning> {
     const modules = (await Promise.all(paths.map(open))).filter((module) => module !== null);
     const data = modules.filter(({ structure }) => !structure.parsed);
+    const key = definedIn(data, parts[0] === "default" ? parts.slice(1) : parts);
+    if (isSomething(key)) return key;
     const meanings = [
       { ...NOTHING, targets: data.map((module) => ({ module, piece: module.structure.whole, name: module.path })) },
       definedIn(modules, parts),
@@ -188,7 +190,7 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
     const found: Target[] = [];
     for (const { unit } of unitsNamed(module, type)) {
       for (const base of unit?.bases ?? []) {
-        const { targets } = await name(module, unit?.owner ?? "", base.replace("(", "").split("."));
+        const { targets } = await name(module, unit?.owner ?? "", partsOfUse(base));
         for (const target of targets.filter((target) => target.unit?.whole && target.unit !== unit)) {
           if (target.name === type && target.module === module) continue;
           found.push(...await member(target.module, target.name, wanted, false, depth + 1));

@@ -12,6 +12,9 @@ import { type Cutter, extentOf } from "./pieces.ts";
 const CONDITIONAL = /^(?:if|try|with|unless|begin)(?:_statement)?$/;
 const VARIABLE = /assignment|declarator|_spec$|field|property|variable|const_|static_|val_|var_/;
 
+/** A type with more fields than this is not taken whole: only those that are named are. */
+const MOST_FIELDS = 12;
+
 interface Setting {
   readonly owner: string;
   readonly wrapper: Node | null;
@@ -73,10 +76,12 @@ export function unitsOf(source: Source, cutter: Cutter): Unit[] {
     const first = units.length;
     const inside = { owner: name, wrapper: null, guards, depth: depth + 1 };
     for (const child of childrenOf(node, source)) visit(child, inside);
-    const members = units.slice(first).filter((unit) => unit.owner === name && unit.kind !== "value");
+    const members = units.slice(first).filter((unit) => unit.owner === name);
+    const isLarge = members.filter(({ kind }) => kind === "value").length > MOST_FIELDS;
+    const apart = members.filter(({ kind }) => isLarge || kind !== "value");
     const head = { from: node.startIndex, to: bodiesOf(node, source)[0]?.startIndex ?? node.endIndex };
     units.push({
-      ...guarded(cutter.frame(extent, members, owner), guards),
+      ...guarded(cutter.frame(extent, apart, owner), guards),
       name,
       kind: kindOf(node, source),
       whole: cutter.piece(extent, name),
@@ -84,10 +89,31 @@ export function unitsOf(source: Source, cutter: Cutter): Unit[] {
     });
   }
 
+  /** False for anything but a large struct or interface, whose fields are no definitions to its language. */
+  function visitRecord(node: Node, name: string, { owner, wrapper, guards }: Setting): boolean {
+    const [body] = /^(?:type_spec|struct_item|interface_declaration)$/.test(node.type) ? bodiesOf(node, source) : [];
+    const fields = body ? childrenOf(body, source).filter((field) => field.childForFieldName("name")) : [];
+    if (fields.length <= MOST_FIELDS) return false;
+    const extent = extentOfUnit(node, wrapper, source);
+    // The separator after a field goes with it.
+    const holes = fields.map((field) => itemOf(field, source))
+      .map(({ from, to }) => ({ from, to: /[,;]/.test(source.code.charAt(to)) ? to + 1 : to }));
+    for (const field of fields) {
+      const piece = cutter.piece(itemOf(field, source), name);
+      for (const own of field.childrenForFieldName("name")) {
+        units.push({ ...piece, name: `${name}.${own?.text}`, kind: "value" });
+      }
+    }
+    const frame = guarded(cutter.frame(extent, holes, owner), guards);
+    units.push({ ...frame, name, kind: "value", whole: cutter.piece(extent, owner), bases: frame.uses });
+    return true;
+  }
+
   function visit(node: Node, setting: Setting): void {
     const { owner, wrapper, guards, depth } = setting;
     if (depth > LIMITS.nesting) return;
     const names = namesOf(node, source).map((name) => owner === "" ? name : `${owner}.${name}`);
+    if (names[0] !== undefined && visitRecord(node, names[0], setting)) return;
     if (names[0] !== undefined && isAmong("scopes", node, source)) return visitScope(node, names[0], setting);
     for (const name of names) {
       // A method may stand outside its type.

@@ -3,6 +3,7 @@
 import type { Syntax } from "../layout.ts";
 import { SELF } from "../naming.ts";
 import type { Extent } from "../outline.ts";
+import { partsOfUse } from "../structure.ts";
 import type { Source } from "../syntax/items.ts";
 import { type Local, localsOf } from "./locals.ts";
 import { closest, eachNode } from "./plain_tree.ts";
@@ -42,6 +43,16 @@ function leavesOf(tree: Syntax, { code, language }: Source): Syntax[] {
   return leaves;
 }
 
+/** In Python a field is an assignment directly in its class. */
+const isFieldName = ({ field, parent }: Syntax): boolean =>
+  field === "left" && parent?.parent?.parent?.parent?.type === "class_definition";
+
+function isAnnotation(leaf: Syntax): boolean {
+  const around = closest(leaf, ({ type }) => /^(?:type|type_annotation)$|statement|call|new_|creation/.test(type));
+  return around?.type.startsWith("type") ||
+    (leaf.type === "type_identifier" && /parameter/.test(leaf.parent?.type ?? ""));
+}
+
 /** In order. */
 export function usesOf(tree: Syntax, source: Source): Use[] {
   const leaves = leavesOf(tree, source);
@@ -74,7 +85,7 @@ export function usesOf(tree: Syntax, source: Source): Use[] {
       continue;
     }
     const isMember = isDot(index - 1) && !["::", "\\"].includes(textAt(index - 1));
-    const isOwnName = leaf.field === "name" && DECLARES.test(leaf.parent?.type ?? "");
+    const isOwnName = (leaf.field === "name" && DECLARES.test(leaf.parent?.type ?? "")) || isFieldName(leaf);
     if (!isMember && (isOwnName || LABEL.test(leaf.type))) continue;
     const parts = [head];
     if (head === "super" && textAt(index + 1) === "(" && textAt(index + 2) === ")") index += 2;
@@ -82,7 +93,9 @@ export function usesOf(tree: Syntax, source: Source): Use[] {
     uses.push({
       from: leaf.from,
       to: leaves[index]?.to ?? leaf.to,
-      text: `${isMember ? "." : ""}${parts.join(".")}${textAt(index + 1) === "(" ? "(" : ""}`,
+      text: `${isMember ? "." : ""}${parts.join(".")}${
+        textAt(index + 1) === "(" ? "(" : isAnnotation(leaf) ? ":" : ""
+      }`,
       leaf,
       locals: isMember || SELF.has(head) ? [] : locals.meaning(head, leaf.from),
     });
@@ -112,7 +125,9 @@ function isAssigned(leaf: Syntax): boolean {
 export function writeBy({ text, leaf, locals, from }: Use, source: Source) {
   if (locals.length > 0 || /^[.=]/.test(text)) return null;
   const assigns = !text.endsWith("(") && isAssigned(leaf);
-  const name = assigns ? text : MUTATION.exec(source.code.slice(from, from + 200))?.[1]?.replace(/->|::/g, ".");
+  const name = assigns
+    ? partsOfUse(text).join(".")
+    : MUTATION.exec(source.code.slice(from, from + 200))?.[1]?.replace(/->|::/g, ".");
   if (name === undefined) return null;
   const { bodies } = source.language.nodes;
   const statement = closest(leaf, ({ parent }) => !parent?.parent || bodies.includes(parent.type)) ?? leaf;

@@ -20,7 +20,7 @@ export async function textOfName(file: SourceFile, name: string, compare: Compar
     ...writes.filter((write) => `${write.name}=` === name),
   ];
   const lines = pieces.map((piece) => wholeLines(file.text, piece));
-  return parsed ? lines.map(({ from, to }) => file.text.slice(from, to)).join("\n") : file.text;
+  return parsed || lines.length > 0 ? lines.map(({ from, to }) => file.text.slice(from, to)).join("\n") : file.text;
 }
 
 export function earlierText(input: Input, inventory: Inventory): EarlierText {
