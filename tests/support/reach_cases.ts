@@ -152,6 +152,8 @@ export const REACH_CASES = {
     ],
     stales: [
       ["pad=(1)", "pad=(1,)"],
+      ['"b")', '"b ")'],
+      ['"b")', 'b"b")'],
       ["    return size", "        return size"],
       ["return size", "return size  # type: ignore"],
       ["How wide it is.", "How wide.\n\n    >>> width('a')\n    1\n    "],

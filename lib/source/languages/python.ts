@@ -6,18 +6,23 @@ import { besideFile, type Files, type Import, named, type Naming, nearestTo, unn
 
 const PLAIN_DECORATOR = /^@(?:\w+\.)?(?:property|cached_property|\w*method|overload|override|final|setter)\s*$/;
 
-function spelling({ type, from, to, parent }: Syntax, text: string): string | undefined {
+function spelling({ type, from, to, parent, children }: Syntax, text: string): string | undefined {
   if (type === "integer" || type === "float") return text.slice(from, to).toLowerCase();
   if (type === "(" || type === ")") {
     const isBare = parent?.type === "import_from_statement" || parent?.type === "with_clause";
     return isBare ? "" : undefined;
   }
   if (type === "argument_list" && parent?.type === "class_definition" && to - from === 2) return "";
-  if (type !== "string") return undefined;
-  const [, prefix = "", quotes = ""] = /^(\w*)("""|'''|.)/.exec(text.slice(from, from + 6)) ?? [];
-  const body = text.slice(from + prefix.length + quotes.length, to - quotes.length);
+  // `{x = }` prints its own text.
+  if (type === "format_specifier" || (type === "interpolation" && children.some((child) => child.type === "="))) {
+    return text.slice(from, to);
+  }
+  if (type === "string_end") return '"';
+  if (type !== "string_start" && type !== "string_content") return undefined;
+  const prefix = /^\w*/.exec(text.slice(parent?.from ?? from, (parent?.from ?? from) + 3))?.[0] ?? "";
   const kind = [...prefix.toLowerCase().replace("u", "")].sort().join("");
-  return `${kind}"${kind.includes("r") ? body : withBareQuotes(body)}`;
+  if (type === "string_start") return `${kind}"`;
+  return kind.includes("r") ? text.slice(from, to) : withBareQuotes(text.slice(from, to));
 }
 
 const layout: Layout = {

@@ -43,7 +43,7 @@ function parametersOf(list: Syntax): Local[] {
 }
 
 function variablesOf(node: Syntax, field: string, { language }: Source): Local[] {
-  const inFunction = closest(node.parent, ({ type }) => FUNCTION.test(type) || /class/.test(type));
+  const inFunction = closest(node, ({ type }) => FUNCTION.test(type) || /class/.test(type));
   if (!inFunction || !FUNCTION.test(inFunction.type)) return [];
   const names = node.children.filter((child) => child.field === field).flatMap(namesIn);
   const body = node.children.find((child) => child.field === "body");
