@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { digestOf, FORMAT_1 } from "../lib/checks/validations/records/formats.ts";
 import { openFixture } from "./support/fixture.ts";
 import { ACCEPT, accept, BINARY, numbered, Project, ROOT, testWith } from "./support/project.ts";
 
@@ -289,4 +290,32 @@ Deno.test("with `markers: optional`, a rule is accepted only with a site and a t
   assert.match(record(test("f > gives one")).stdout, /accepted/);
   assert.deepEqual(project.codes(), []);
   assert.deepEqual(project.write({ "a.js": "export function f() { return 2; }\n" }).codes(), ["validation_stale"]);
+});
+
+Deno.test("a first-version record of a whole file holds, though its language has a grammar now", () => {
+  const text = "// {anchor}`a`\nfun f() = 1\nfun g() = 2\n";
+  const entry = {
+    file: "a.kt",
+    name: "the whole file",
+    region: false,
+    status: "ordinary",
+    explanation: null,
+    conditions: [],
+  };
+  const fragments = [
+    { path: "spec.md", selector: { kind: "claim", anchor_id: "a" }, contents: ["It holds."] },
+    { path: "a.kt", selector: { kind: "marked_site", name: entry.name }, contents: text.split("\n") },
+  ];
+  const input = { prompt: "", coordinator_instructions: [], fragments, implementations: [entry], tests: [] };
+  const times = { started_at_unix_seconds: 1, recorded_at_unix_seconds: 2 };
+  const digests = { input_sha256: digestOf(input), output_sha256: digestOf(JSON.parse(ACCEPT)) };
+  const project = Project.repo({
+    "spec.md": "{anchor}`a` It holds.\n",
+    "a.kt": text,
+    "validations/a/input.json": JSON.stringify(input),
+    "validations/a/output.json": ACCEPT,
+    "validations/a/summary.json": JSON.stringify({ format: FORMAT_1, anchor: "a", attempt: "0", ...times, ...digests }),
+  });
+  assert.deepEqual(project.codes(), ["anchor_untested"]);
+  assert.ok(project.write({ "a.kt": text.replace("2", "3") }).codes().includes("validation_stale"));
 });

@@ -116,3 +116,51 @@ testEdits("a large type, an annotation and a JSON file", {
   keeps: [["f2 int", "f2 bool\n\tmore int"], ["start()", "begin()"], ['"n"', '"m"']],
   stales: [["f1 int", "f1 uint8"], ["most = 1", "most = 2"], ['"v1"', '"v2"']],
 });
+
+testEdits("what other files say about a test", {
+  "tests/conftest.py": 'from .fx import always\npytest_plugins = ["tests.plugin"]\n',
+  "tests/__init__.py": "FIRST = 1\n",
+  "tests/fx.py": "@pytest.fixture(autouse=True)\ndef always():\n    one()\ndef spare():\n    two()\n",
+  "tests/plugin.py": "def pytest_runtest_setup(item):\n    three()\n",
+  "base.py": "class Base:\n    def setUp(self):\n        four()\n",
+  "tests/test_a.py": "from base import Base\nclass TestA(Base):\n    # TEST_MARK\n    def test_a(self): pass\n",
+  "test/a.test.ts":
+    'import "./setup.js";\nvi.mock("fs", (o) => o<typeof import("fs")>());\n// TEST_MARK\nit("a", () => {});\n' +
+    'describe("b", () => {\n  it("c", () => {});\n});\n',
+  "test/setup.ts": "beforeEach(() => five());\n",
+  "test/BaseTest.java": "class BaseTest { @BeforeEach void prepare() { six(); } }\n",
+  "test/ATest.java": "class ATest extends BaseTest {\n  // TEST_MARK\n  @Test void a() {}\n}\n",
+  "src/lib.rs": "#[cfg(test)]\nmod tests;\n",
+  "src/tests.rs": "// TEST_MARK\n#[test]\nfn a() {}\n",
+}, {
+  keeps: [["two()", "pass"], ['it("c", () => {})', "it('d', () => {})"], ["mod tests;", "mod tests;\nmod more;"]],
+  stales: [
+    ...["one", "three", "four", "five", "six"].map((name) => [`${name}()`, "skip()"]),
+    ["FIRST = 1", "skip()"],
+    ['it("c", ', 'it("c", { only: true }, '],
+    ['it("c", ', 'vi.mock("x");\n  it("c", '],
+    ["cfg(test)", "cfg(any())"],
+    ["mod tests;", "// mod tests;"],
+  ],
+});
+
+testEdits("names that are reached in a roundabout way", {
+  "a.rs": 'const L: i32 = 11;\n// SITE\nfn f() -> String { format!("{L}") }\n',
+  "a.kt": 'const val L = 12\n// SITE\nfun f() = "$L"\n',
+  "a.js": '// SITE\nfunction f() {\n  const { h } = require("./b.js");\n  return h(0XFF, .50);\n}\n',
+  "b.js": "exports.h = () => 13;\n",
+  "a.go": "package a\ntype A struct{ b *B }\ntype B struct{}\nfunc (b *B) H() int { return 14 }\n" +
+    "// SITE\nfunc (a *A) F() int { return a.b.H() }\n",
+  "a.ts":
+    "class B { h() { return 15; } }\nclass A {\n  constructor(private b: B) {}\n  // SITE\n  f() { return this.b.h(); }\n}\n",
+  "a.py":
+    'if os.name == "nt":\n    from b import h\nelse:\n    from c import h\nT = {}\nfor k in (16, 17):\n    T[k] = 1\n' +
+    'def add(k):\n    T[k] = 2\nadd(18)\n# SITE\ndef f(x: list[int] | None):\n    return h(T, "a" "b")\n',
+}, {
+  keeps: [["0XFF, .50", "0xff, 0.5"], ["list[int] | None", "(\n    list[int] | None\n)"], ['"a" "b"', "'ab'"]],
+  stales: [
+    ...[11, 12, 13, 14, 15, 16, 18].map((number) => [String(number), "0"]),
+    ["==", "!="],
+    ["// SITE\nfunction f", '"use strict";\n// SITE\nfunction f'],
+  ],
+});

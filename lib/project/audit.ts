@@ -114,7 +114,7 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
       ...scope.notes,
       ...gatesUnread ? ["verdicts were not checked: this is not the top of a git repository"] : [],
       ...readsFiles ? await uncommittedNote(scope) : [],
-      ...CHECKS.flatMap((name) => runs[name]?.outcome.notes ?? []),
+      ...new Set(CHECKS.flatMap((name) => runs[name]?.outcome.notes ?? [])),
       ...policy.notes,
     ],
     setAside,

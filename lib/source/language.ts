@@ -59,6 +59,8 @@ export interface Language {
   readonly extensions: readonly string[];
   readonly nodes: NodeTypes;
   readonly tests: TestPatterns;
+  /** The text, at the same length, with what the grammar is known to stumble on spelled so that it does not. */
+  parsable?(text: string): string;
   readonly layout?: Layout;
   readonly naming?: Naming;
   /** Whether indentation ends a block. */

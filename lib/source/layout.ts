@@ -39,3 +39,7 @@ export function plainString(literal: string): string | undefined {
 /** The inside of a string, with no backslash before a quote. */
 export const withBareQuotes = (body: string): string =>
   body.replace(/\\([^])/g, (escape, character) => `"'`.includes(character) ? character : escape);
+
+/** A short decimal by its value, and any other number in lower case. */
+export const plainNumber = (literal: string): string =>
+  /^(?=.{1,15}$)(?!0\d)\d*\.?\d*(?:e[+-]?\d\d?)?$/i.test(literal) ? String(Number(literal)) : literal.toLowerCase();

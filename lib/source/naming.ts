@@ -55,6 +55,10 @@ export interface Naming {
   readonly injectsParameters?: boolean;
   /** The files whose hooks run before the tests of this one. */
   setUpFiles?(test: string, files: Files): readonly string[];
+  /** The conditions that other files put on this one being built. */
+  builtIf?(path: string, files: Files): Promise<string>;
+  /** A global pattern whose first group is a name that a string's text refers to. */
+  readonly inStrings?: RegExp;
   /** The part of a path that decides whether, or for what, the file is built. */
   builtFor?(path: string): string;
 }

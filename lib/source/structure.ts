@@ -22,6 +22,8 @@ export interface Piece extends Extent {
 export interface Unit extends Piece {
   readonly name: string;
   readonly kind: "function" | "value" | "class" | "module";
+  /** Whether a test runner calls it without being asked. */
+  readonly isHook?: boolean;
   /** Of a class or module: all of it. */
   readonly whole?: Piece;
   /** Of a class: the names in its head. */

@@ -1,6 +1,7 @@
 // `countersign review start`, `read`, `record` and `rename`.
 
 import { isAbsolute, relative, resolve } from "node:path";
+import { requires } from "../../checks/signed_only.ts";
 import { existingChecklist } from "../../checks/validations/check.ts";
 import { validationBrief } from "../../checks/validations/records/brief.ts";
 import {
@@ -95,6 +96,9 @@ export async function record(args: Arguments, io: Io): Promise<number> {
   const edits = output.value.requested_edits.length;
   return atDesk(io, async (desk) => {
     const objections = await recordReview(desk, openReview(args), output.value);
+    if (requires(desk.config, "validations")) {
+      io.stderr("note: only signed reviews count here, so `check` does not read this one\n");
+    }
     const why = edits > 0 ? `${counted(edits, "edit")} requested` : objections.join(", and ");
     io.stdout(`recorded ${id}: ${why === "" ? "accepted" : `${why}, so the check stays red`}\n`);
   });

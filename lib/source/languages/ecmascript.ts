@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import { parentOf } from "../../text/paths.ts";
-import { type Layout, type Syntax, withBareQuotes } from "../layout.ts";
+import { type Layout, plainNumber, type Syntax, withBareQuotes } from "../layout.ts";
 import { besideFile, type Files, type Import, named, type Naming, nearestTo, unnamed } from "../naming.ts";
 
 /** The one name of `(x) =>`, which may be written without parentheses. */
@@ -19,7 +19,7 @@ function spelling(node: Syntax, text: string): string | undefined {
       return node.field === "key" && /^[a-z_$][\w$]*$/i.test(body) ? body : `"${body}`;
     }
     case "number":
-      return text.slice(from, to).toLowerCase();
+      return plainNumber(text.slice(from, to));
     case "jsx_text":
       return text.slice(from, to).replace(/^\s*\n\s*|\s*\n\s*$/g, "").replace(/\s*\n\s*/g, " ");
     case "empty_statement":

@@ -14,6 +14,7 @@ const opensCall = ({ parent, startIndex }: Node): boolean =>
   (parent?.type === "call_expression" || parent?.type === "navigation_expression") && parent.startIndex === startIndex;
 
 const naming: Naming = {
+  inStrings: /\$(\w+)/g,
   statements: ["import"],
   imports(code) {
     const [, dotted, alias] = /^import\s+([^\s;]+)(?:\s+as\s+(\w+))?/.exec(code.replaceAll("`", "")) ?? [];

@@ -1,13 +1,41 @@
 import { posix } from "node:path";
 import { isUnder, parentOf } from "../../text/paths.ts";
 import type { Language } from "../language.ts";
-import { type Layout, type Syntax, withBareQuotes } from "../layout.ts";
+import { type Layout, plainNumber, type Syntax, withBareQuotes } from "../layout.ts";
 import { besideFile, type Files, type Import, named, type Naming, nearestTo, unnamed } from "../naming.ts";
+import { isTestCode } from "../test_paths.ts";
 
 const PLAIN_DECORATOR = /^@(?:\w+\.)?(?:property|cached_property|\w*method|overload|override|final|setter)\s*$/;
 
-function spelling({ type, from, to, parent, children }: Syntax, text: string): string | undefined {
-  if (type === "integer" || type === "float") return text.slice(from, to).toLowerCase();
+/** The grammar reads one in parentheses as an expression, so its tree cannot be compared. */
+function annotation(written: string): string {
+  const words = written.match(/"[^"]*"|'[^']*'|\w+|\S/g)?.map((word) => word.replace(/^'|'$/g, '"')) ?? [];
+  const bare = words[0] === "(" && words.at(-1) === ")" ? words.slice(1, -1) : words;
+  return bare.filter((word, index) => word !== "," || bare[index + 1] !== "]").join(" ");
+}
+
+function prefixOf({ from }: Syntax, text: string): string {
+  const prefix = /^\w*/.exec(text.slice(from, from + 3))?.[0] ?? "";
+  return [...prefix.toLowerCase().replace("u", "")].sort().join("");
+}
+
+/** Null for an f-string. */
+function valueOf(string: Syntax, text: string): { kind: string; body: string } | null {
+  const kind = prefixOf(string, text);
+  const body = text.slice(string.children[0]?.to, string.children.at(-1)?.from);
+  return /[ft]/.test(kind) ? null : { kind, body: kind.includes("r") ? body : withBareQuotes(body) };
+}
+
+function spelling(node: Syntax, text: string): string | undefined {
+  const { type, from, to, parent, children } = node;
+  if (type === "integer" || type === "float") return `${type} ${plainNumber(text.slice(from, to))}`;
+  if (type === "type") return annotation(text.slice(from, to));
+  if (type === "string" || type === "concatenated_string") {
+    const values = (type === "string" ? [node] : children).map((part) => valueOf(part, text));
+    const [first] = values;
+    const isOneValue = first && values.every((value) => value?.kind === first.kind);
+    return isOneValue ? `${first.kind}"${values.map((value) => value?.body).join("")}` : undefined;
+  }
   if (type === "(" || type === ")") {
     const isBare = parent?.type === "import_from_statement" || parent?.type === "with_clause";
     return isBare ? "" : undefined;
@@ -19,8 +47,7 @@ function spelling({ type, from, to, parent, children }: Syntax, text: string): s
   }
   if (type === "string_end") return '"';
   if (type !== "string_start" && type !== "string_content") return undefined;
-  const prefix = /^\w*/.exec(text.slice(parent?.from ?? from, (parent?.from ?? from) + 3))?.[0] ?? "";
-  const kind = [...prefix.toLowerCase().replace("u", "")].sort().join("");
+  const kind = prefixOf(parent ?? node, text);
   if (type === "string_start") return `${kind}"`;
   return kind.includes("r") ? text.slice(from, to) : withBareQuotes(text.slice(from, to));
 }
@@ -43,6 +70,9 @@ function partsOf(module: string): string[] {
 }
 
 function imports(code: string): Import[] {
+  if (code.startsWith("pytest_plugins")) {
+    return [...code.matchAll(/["']([\w.]+)["']/g)].map(([, module = ""]) => unnamed("bare", partsOf(module)));
+  }
   const [, from, list = ""] = /^(?:from\s*([\w.]+)\s+)?import\b([^]*)/.exec(code.replaceAll("\\\n", " ")) ?? [];
   return list.replace(/[()]/g, "").split(",").map((entry) => entry.trim().split(/\s+as\s+/)).flatMap(
     ([name, alias]) => {
@@ -71,7 +101,7 @@ function locate([first = "", ...rest]: readonly string[], from: string, files: F
 }
 
 const naming: Naming = {
-  statements: ["import_statement", "import_from_statement"],
+  statements: ["import_statement", "import_from_statement", "assignment"],
   imports,
   locate,
   explicitSelf: true,
@@ -79,7 +109,9 @@ const naming: Naming = {
   injectsParameters: true,
   binders: { assignment: "left", for_statement: "left" },
   setUpFiles: (test, files) =>
-    files.endingIn("conftest.py").filter((path) => path !== test && isUnder(test, parentOf(path))),
+    [...files.endingIn("conftest.py"), ...files.endingIn("__init__.py").filter(isTestCode)].filter((path) =>
+      path !== test && isUnder(test, parentOf(path))
+    ),
 };
 
 export const python: Language = {

@@ -62,10 +62,30 @@ async function locate([first = "", ...rest]: readonly string[], from: string, fi
   return [...new Set(paths)].filter((path) => files.has(path));
 }
 
+/** The `cfg` attributes on each `mod` line between a file and its crate's root. */
+async function builtIf(path: string, files: Files): Promise<string> {
+  const home = homeOf(path);
+  const above = parentOf(home);
+  const parents = [`${above}.rs`, ...ROOT_FILES.map((name) => posix.join(above, name))].filter((one) => files.has(one));
+  if (/(?:^|\/)(?:lib|main)\.rs$/.test(path) || parents.length === 0) return "";
+  const line = new RegExp(
+    String.raw`((?:#\[[^\]]*\]\s*){0,9})(?:pub\S*\s+)?mod\s+(?:r#)?${nameOf(home).replace(/\W/g, ".")}\s*;`,
+  );
+  for (const parent of parents) {
+    const attributes = line.exec((await files.text(parent)).replace(/\/\/.*|\/\*[^]*?(?:\*\/|$)/g, ""))?.[1];
+    if (attributes === undefined) continue;
+    return (attributes.match(/#\[(?:cfg|path)[^\]]*\]/g) ?? []).join("").replace(/\s/g, "") +
+      await builtIf(parent, files);
+  }
+  return "no `mod` line";
+}
+
 const naming: Naming = {
   statements: ["use_declaration"],
   imports,
   locate,
+  builtIf,
+  inStrings: /\{(\w+)[:}]/g,
   fullPaths: true,
   explicitSelf: true,
   binders: { let_declaration: "pattern", for_expression: "pattern" },

@@ -48,6 +48,8 @@ export const typescript: Language = {
     ],
   },
   tests: javascript.tests,
+  parsable: (text) =>
+    text.replace(/(?<=<\s{0,80}typeof )import\(["'][^"'\n]*["']\)/g, (type) => "_".repeat(type.length)),
   // The signature of an overload.
   announces(node) {
     const inner = node.type === "export_statement" ? node.childForFieldName("declaration") : node;

@@ -2,18 +2,24 @@
 
 import { memoized } from "../../runtime/memoized.ts";
 import type { Files } from "../naming.ts";
+import { isTestCode } from "../test_paths.ts";
 import { indexFiles } from "./files.ts";
 import { type Link, linkerOf } from "./links.ts";
-import { type Module, resolverOf, type Target } from "./resolve.ts";
+import { type Module, NOTHING, resolverOf, type Target } from "./resolve.ts";
 
 export interface Codebase {
   /** Null for a file that cannot be read. */
   open(path: string): Promise<Module | null>;
   linksOf(from: Target): Promise<Link[]>;
   unitsNamed(module: Module, name: string): Target[];
-  /** The files whose hooks and fixtures serve the tests of this one. */
-  setUpFilesOf(module: Module): Promise<Module[]>;
+  /** What runs before a file's tests, and stands in other files. */
+  setUpBeyond(module: Module): Promise<Target[]>;
+  /** What decides whether, and for what, a file is built. */
+  builtAs(module: Module): Promise<string>;
 }
+
+const setUpOf = (module: Module | null): Target[] =>
+  module?.structure.setUps[0]?.map((piece) => ({ module, piece, name: `the set-up in ${module.path}` })) ?? [];
 
 export function codebaseOf(paths: readonly string[], text: Files["text"], read: Codebase["open"]): Codebase {
   const files = indexFiles(paths, memoized(text));
@@ -23,5 +29,32 @@ export function codebaseOf(paths: readonly string[], text: Files["text"], read: 
     const modules = await Promise.all(language?.naming?.setUpFiles?.(path, files).map((path) => open(path)) ?? []);
     return modules.filter((module) => module !== null);
   });
-  return { open, linksOf: linkerOf(resolver, setUpFilesOf), unitsNamed: resolver.unitsNamed, setUpFilesOf };
+
+  async function importedSetUp(module: Module): Promise<Target[]> {
+    const { path, language, structure } = module;
+    const found: Target[] = [];
+    for (const { kind, name, path: imported } of structure.imports) {
+      if (kind === "named") {
+        const { targets } = language?.naming?.injectsParameters ? await resolver.name(module, "", [name]) : NOTHING;
+        found.push(...targets.filter((target) => target.unit?.isHook && target.module !== module));
+        continue;
+      }
+      const paths = await language?.naming?.locate(imported, path, files) ?? [];
+      for (const other of paths.filter((other) => other !== path && (kind === "bare" || isTestCode(other)))) {
+        found.push(...setUpOf(await open(other)));
+      }
+    }
+    return found;
+  }
+
+  const setUpBeyond = memoized(async (module: Module) => {
+    const others = await setUpFilesOf(module);
+    const found = others.flatMap(setUpOf);
+    for (const importer of [module, ...others]) found.push(...await importedSetUp(importer));
+    return found;
+  });
+  const builtAs = memoized(async ({ path, language }: Module) =>
+    `${language?.naming?.builtFor?.(path) ?? ""}${await language?.naming?.builtIf?.(path, files) ?? ""}`
+  );
+  return { open, linksOf: linkerOf(resolver, setUpFilesOf), unitsNamed: resolver.unitsNamed, setUpBeyond, builtAs };
 }

@@ -1,7 +1,7 @@
 // What one piece of code leads to, name by name.
 
-import { memoized, once } from "../../runtime/memoized.ts";
-import { HOOK_NAME, SELF } from "../naming.ts";
+import { memoized } from "../../runtime/memoized.ts";
+import { SELF } from "../naming.ts";
 import { partsOfUse, type Write } from "../structure.ts";
 import { holds } from "../structure/plain_tree.ts";
 import { type Meaning, type Module, NOTHING, type Resolver, type Target } from "./resolve.ts";
@@ -26,9 +26,9 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
   /** With what it inherits, which the names in its head lead to in turn. */
   function implicitMembers({ module, unit }: Target): Target[] {
     if (!unit || unit.kind === "function") return [];
-    return module.structure.units.filter(({ owner, name, kind }) =>
+    return module.structure.units.filter(({ owner, name, kind, isHook }) =>
       owner === unit.name &&
-      ((kind === "value" && unit.kind === "class") || IMPLICIT.test(name) || HOOK_NAME.test(name) ||
+      ((kind === "value" && unit.kind === "class") || IMPLICIT.test(name) || isHook ||
         lastPart(name) === lastPart(owner))
     ).map((member) => ({ module, piece: member, name: member.name, unit: member }));
   }
@@ -43,7 +43,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
   }
 
   /** A variable's type is taken to be any that its declaration names. */
-  async function typesNamedIn({ module, piece }: Target): Promise<Target[]> {
+  const typesNamedIn = memoized(async ({ module, piece }: Target): Promise<Target[]> => {
     const types = [];
     for (const use of piece.uses.filter((use) => !/^[.=]/.test(use))) {
       const parts = partsOfUse(use);
@@ -54,6 +54,20 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
       types.push(...targets, ...parts.length > 1 ? owners : []);
     }
     return types;
+  }, ({ piece }) => piece);
+
+  /** Where the last name is no member of these types, it is tried on those of their fields, and of what they embed. */
+  async function membersAlong(types: readonly Target[], names: readonly string[]): Promise<Target[]> {
+    const found = await membersOf(types, names);
+    if (found.some(({ name }) => lastPart(name) === names.at(-1))) return found;
+    const holders = [
+      ...types,
+      ...types.flatMap(implicitMembers).filter(({ name }) => /constructor$|__construct$/.test(name)),
+      ...found,
+    ]
+      .filter(({ unit, name }) => unit?.kind !== "function" || IMPLICIT.test(name));
+    const inner = (await Promise.all(holders.map((one) => typesNamedIn(one)))).flat();
+    return [...found, ...await membersOf(inner, names.slice(-1))];
   }
 
   async function ofSelf(
@@ -82,7 +96,9 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     // A variable of the file may have no definition but its assignments.
     const isUnknown = meaning.targets.length + meaning.outside.length === 0;
     const isWrite = ({ name, assigns }: Write): boolean =>
-      isUnknown ? assigns && /^[@$]/.test(name) && name === parts[0] : isWithin(name, written);
+      isUnknown
+        ? assigns && /^[@$]/.test(name) && name === parts[0]
+        : isWithin(name, written) || (assigns && name === parts[0]);
     const writes = [
       ...module.structure.writes.filter(isWrite).map(asTarget(module)),
       ...meaning.targets.flatMap((target) =>
@@ -97,26 +113,28 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     return [...own, ...(await fixturesFor(module)).flatMap((file) => resolver.unitsNamed(file, name))];
   }
 
-  async function linkOf(from: Target, use: string, types: () => Promise<Target[]>): Promise<Link> {
+  async function linkOf(from: Target, use: string): Promise<Link> {
     if (use.startsWith("=")) return { use, targets: await ofFixture(from, use.slice(1)), outside: [] };
     const [head = "", ...parts] = partsOfUse(use);
-    if (head === "") return { use, targets: await membersOf(await types(), parts), outside: [] };
+    if (head === "") return { use, targets: await membersAlong(await typesNamedIn(from), parts), outside: [] };
     const isOwn = from.piece.owner !== "" && (SELF.has(head) || PARENT.has(head));
     const own = isOwn ? await ofSelf(from, parts, PARENT.has(head)) : NOTHING;
     const { targets, rest, outside } = own.targets.length > 0 ? own : await ofName(from, [head, ...parts]);
     const variables = targets.filter(({ unit }) => rest.length > 0 && (unit?.kind ?? "value") === "value");
-    const held = (await Promise.all(variables.map(typesNamedIn))).flat();
-    const members = await membersOf([...targets, ...held], rest);
+    const held = (await Promise.all(variables.map((one) => typesNamedIn(one)))).flat();
+    const isUnfound = isOwn && (rest.length > 0 || own.targets.length === 0);
+    const mine = isUnfound ? resolver.unitsNamed(from.module, from.piece.owner) : [];
+    const direct = await membersOf([...targets, ...held], rest);
+    const members = direct.length > 0 ? direct : await membersAlong(mine, parts);
     const isMade = rest.length === 0 && !use.endsWith(":");
     const all = [...targets, ...isMade ? targets.flatMap(implicitMembers) : [], ...members];
     return { use, targets: all.filter(({ unit }) => unit?.kind !== "module"), outside };
   }
 
   return memoized(async (from: Target): Promise<Link[]> => {
-    const types = once(() => typesNamedIn(from));
     const links = [];
     for (const use of from.piece.uses) {
-      const link = await linkOf(from, use, types);
+      const link = await linkOf(from, use);
       const isElsewhere = ({ module, piece }: Target): boolean => module !== from.module || !holds(from.piece, piece);
       const targets = from.unit?.whole ? link.targets : link.targets.filter(isElsewhere);
       const isOwn = targets.length === 0 && link.targets.length > 0;

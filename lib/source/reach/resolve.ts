@@ -183,9 +183,18 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
     return isSomething(meaning) ? meaning : elsewhere(module, parts);
   }
 
+  /** The other files of a partial class. */
+  const partsOf = ({ path, language }: Module, type: string): readonly string[] =>
+    language?.grammar === "c-sharp"
+      ? files.namedAfter(type.split(".").at(-1) ?? "").filter((other) => other !== path && other.endsWith(".cs"))
+      : [];
+
   async function member(module: Module, type: string, wanted: string, inherited = false, depth = 0): Promise<Target[]> {
     const full = `${type}.${wanted}`;
-    const own = inherited ? [] : definedIn([module, ...await opened(neighboursOf(module), wanted)], [full]).targets;
+    const own = inherited
+      ? []
+      : definedIn([module, ...await opened([...neighboursOf(module), ...partsOf(module, type)], wanted)], [full])
+        .targets;
     if (own.length > 0 || depth > 8) return [...own];
     const found: Target[] = [];
     for (const { unit } of unitsNamed(module, type)) {

@@ -42,9 +42,11 @@ function parametersOf(list: Syntax): Local[] {
   return namesIn(list).map((leaf) => ({ leaf, scope: { from: list.to, to: owner.to }, declaration: null }));
 }
 
-function variablesOf(node: Syntax, field: string, { language }: Source): Local[] {
+function variablesOf(node: Syntax, field: string, { language, code }: Source): Local[] {
   const inFunction = closest(node, ({ type }) => FUNCTION.test(type) || /class/.test(type));
   if (!inFunction || !FUNCTION.test(inFunction.type)) return [];
+  // What is imported inside a function is still imported.
+  if (/=\s*(?:require|await import)\(/.test(code.slice(node.from, Math.min(node.to, node.from + 500)))) return [];
   const names = node.children.filter((child) => child.field === field).flatMap(namesIn);
   const body = node.children.find((child) => child.field === "body");
   if (body) return names.map((leaf) => ({ leaf, scope: body, declaration: null }));

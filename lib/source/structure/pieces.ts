@@ -78,7 +78,10 @@ export function cutterOf(tree: Syntax, source: Source, comments: readonly Extent
   const firstCode = tokens[0] ? withComments(tokens[0], source).from : text.length;
   return {
     uses,
-    fileDirectives: startingIn(directives, { from: 0, to: firstCode }).map(({ text }) => text),
+    fileDirectives: [
+      ...startingIn(directives, { from: 0, to: firstCode }),
+      ...tokens.slice(0, 1).filter(({ text }) => text.startsWith('"use ')),
+    ].map(({ text }) => text),
     piece: (extent, owner) => ({
       from: extent.from,
       to: extent.to,

@@ -1,20 +1,19 @@
 // The structure of a file that has a grammar.
 
-import { memoized } from "../../runtime/memoized.ts";
 import type { Language } from "../language.ts";
 import type { Syntax } from "../layout.ts";
 import type { Import } from "../naming.ts";
 import type { Mark } from "../outline.ts";
-import { type Comparison, plainStructure, type Structure, type Tests, type Unit, type Write } from "../structure.ts";
+import { type Comparison, plainStructure, type Structure, type Tests } from "../structure.ts";
 import { bodiesOf, childrenOf, isAmong, itemOf, type Source } from "../syntax/items.ts";
 import { markOn, type Reading, readingOf } from "../syntax/outline.ts";
 import { withTree } from "../syntax/parser.ts";
 import { titlesOf } from "../syntax/titles.ts";
 import { type Cutter, cutterOf } from "./pieces.ts";
-import { holds, plainTree } from "./plain_tree.ts";
+import { plainTree } from "./plain_tree.ts";
 import { surroundingsOf } from "./surroundings.ts";
 import { unitsOf } from "./units.ts";
-import { writeBy } from "./uses.ts";
+import { writesOf } from "./writes.ts";
 
 function importsOf({ root, code, language: { naming } }: Source): Import[] {
   if (!naming) return [];
@@ -29,29 +28,16 @@ function importsOf({ root, code, language: { naming } }: Source): Import[] {
   });
 }
 
-function writesOf(source: Source, cutter: Cutter, units: readonly Unit[]): Write[] {
-  const defined = new Set(units.map(({ from, name }) => `${from} ${name.split(".").at(-1)}`));
-  const functions = units.filter(({ kind }) => kind === "function");
-  const piece = memoized((statement: Syntax) => {
-    return cutter.piece(statement, functions.find((unit) => holds(unit, statement))?.owner ?? "");
-  });
-  return cutter.uses.flatMap((use) => {
-    const write = writeBy(use, source);
-    if (!write || defined.has(`${write.statement.from} ${write.name}`)) return [];
-    return [{ ...piece(write.statement), name: write.name, assigns: write.assigns }];
-  });
-}
-
 function withCutter<T>(
   text: string,
   language: Language,
   compare: Comparison,
-  read: (reading: Reading, cutter: Cutter) => T,
+  read: (reading: Reading, cutter: Cutter, tree: Syntax) => T,
 ): Promise<T | null> {
-  return withTree(language.grammar, text, (root) => {
+  return withTree(language.grammar, language.parsable?.(text) ?? text, (root) => {
     const reading = readingOf(root, text, language);
     const tree = plainTree(reading.source);
-    return tree && read(reading, cutterOf(tree, reading.source, reading.comments, compare));
+    return tree && read(reading, cutterOf(tree, reading.source, reading.comments, compare), tree);
   });
 }
 
@@ -61,13 +47,13 @@ export async function syntaxStructure(
   compare: Comparison,
   marks: readonly Mark[],
 ): Promise<Structure> {
-  const structure = await withCutter(text, language, compare, (reading, cutter): Structure => {
+  const structure = await withCutter(text, language, compare, (reading, cutter, tree): Structure => {
     const units = unitsOf(reading.source, cutter);
     return {
       ...surroundingsOf(marks, reading, units, cutter),
       whole: cutter.piece({ from: 0, to: text.length }, ""),
       units,
-      writes: writesOf(reading.source, cutter, units),
+      writes: writesOf(tree, reading.source, cutter, units),
       imports: importsOf(reading.source),
       directives: cutter.fileDirectives,
       parsed: true,

@@ -2,10 +2,9 @@
 
 import type { Node } from "web-tree-sitter";
 import { memoized } from "../../runtime/memoized.ts";
-import { HOOK_NAME } from "../naming.ts";
 import type { Extent, Mark } from "../outline.ts";
 import type { Piece, Spot, Spots, Unit } from "../structure.ts";
-import { bodiesOf, childrenOf, headOf, isAmong, type Item, itemOf, lineage } from "../syntax/items.ts";
+import { bodiesOf, childrenOf, headOf, isAmong, type Item, itemOf, itemsAt, lineage } from "../syntax/items.ts";
 import type { Reading } from "../syntax/outline.ts";
 import { titlesOf } from "../syntax/titles.ts";
 import { type Cutter, extentOf } from "./pieces.ts";
@@ -17,9 +16,9 @@ const TITLED =
   /^(?:await\s+)?(?:[\w$]+\.)*[xX]?(?:it|test|describe|suite|context|specify|example|scenario|feature|should|run|step|group)\b/i;
 /** In the head of such a call, these make it act on other tests. */
 const ACTS_ON_OTHERS = /\b(?:only|focus|configure|use)\b|\.(?:before|after)/i;
-/** Attributes that make a function run without being named. */
-const RUNS_UNASKED = /autouse|hookimpl|\bctor\b|constructor|\b(?:before|after|set_?up|tear_?down|given|when|then)/i;
 
+/** Vitest runs these first, from whatever group they stand in. */
+const HOISTED = /(?<=^[ \t]{1,40})vi\.(?:mock|unmock)\(/gm;
 const HELPER =
   /^(?:async )?function\*? *([\w$]+)|^const ([\w$]+) = (?:async )?(?:function\b|\([^()]*\)[^=;]{0,80}=>|[\w$]+ =>)/;
 
@@ -71,8 +70,7 @@ export function surroundingsOf(
     if (!isDefinition) return isOtherTest(item);
     if (unit.whole) return true;
     const head = headOf(item, source);
-    const attributes = head.slice(0, Math.max(0, head.lastIndexOf(unit.name.split(".").at(-1) ?? "")));
-    if (HOOK_NAME.test(unit.name) || RUNS_UNASKED.test(attributes)) return false;
+    if (unit.isHook) return false;
     const isPrivate = /^(?:private\b|(?:async )?def _[^_])/.test(head);
     if (unit.kind === "function") {
       return isOpen || (isPrivate && !head.includes("@")) || reading.tests.testAmong([item]) !== null;
@@ -107,7 +105,10 @@ export function surroundingsOf(
     const isOfProduct = scope !== undefined && marks.some((mark) => mark.role === "site" && holds(scope, mark));
     const isOpen = container.id === root.id || ((scope?.kind === "module" || isOfProduct) && scope.to <= extent.to + 4);
     const counted = itemsIn(container).filter((item) => !isHarmless(item, isOpen) && !helpersIn(container).has(item));
-    return setUps.push(counted.map((item) => cutter.piece(item, ownerAt(item)))) - 1;
+    const hoisted = container.id === root.id
+      ? [...code.matchAll(HOISTED)].flatMap(({ index }) => itemsAt(index, source).slice(0, 1))
+      : [];
+    return setUps.push([...counted, ...hoisted].map((item) => cutter.piece(item, ownerAt(item)))) - 1;
   }, ({ id }) => id);
 
   /** The declarations outside it of the local variables that it uses, and of theirs. */

@@ -2,10 +2,11 @@
 
 import type { Node } from "web-tree-sitter";
 import { LIMITS } from "../../runtime/limits.ts";
+import { HOOK_NAME } from "../naming.ts";
 import type { Extent } from "../outline.ts";
 import { digestOfParts, type Piece, textPiece, type Unit } from "../structure.ts";
 import { definedName } from "../syntax/definitions.ts";
-import { bodiesOf, childrenOf, isAmong, itemOf, type Source } from "../syntax/items.ts";
+import { bodiesOf, childrenOf, isAmong, itemOf, type Source, withoutStrings } from "../syntax/items.ts";
 import { type Cutter, extentOf } from "./pieces.ts";
 
 /** Statements whose blocks may define names of the file, as `try: import …` and `if WINDOWS:` do. */
@@ -14,6 +15,10 @@ const VARIABLE = /assignment|declarator|_spec$|field|property|variable|const_|st
 
 /** A type with more fields than this is not taken whole: only those that are named are. */
 const MOST_FIELDS = 12;
+
+/** Attributes that make a function run without being named. */
+const RUNS_UNASKED =
+  /autouse|hookimpl|\bctor\b|constructor|(?:\b|OneTime|Test|Class)(?:before|after|set_?up|tear_?down|initialize)/i;
 
 interface Setting {
   readonly owner: string;
@@ -121,7 +126,13 @@ export function unitsOf(source: Source, cutter: Cutter): Unit[] {
         extentOfUnit(node, wrapper, source),
         name.slice(0, Math.max(0, name.lastIndexOf("."))),
       );
-      units.push({ ...guarded(piece, guards), name, kind: kindOf(node, source) });
+      const start = source.code.slice(piece.from, Math.min(piece.to, piece.from + 500));
+      const attributes = start.slice(
+        0,
+        Math.max(0, start.search(new RegExp(`\\b${name.split(".").at(-1)?.replace(/\W/g, ".")}\\s*\\(`))),
+      );
+      const isHook = HOOK_NAME.test(name) || RUNS_UNASKED.test(withoutStrings(attributes));
+      units.push({ ...guarded(piece, guards), name, kind: kindOf(node, source), ...isHook && { isHook } });
     }
     const wraps = isAmong("wrappers", node, source);
     if (wraps || isAmong("groups", node, source) || isAmong("bodies", node, source)) {

@@ -26,7 +26,17 @@ const DECLARES = /definition|declaration|declarator|_item$|_spec$|keyword_argume
 
 function leavesOf(tree: Syntax, { code, language }: Source): Syntax[] {
   const leaves: Syntax[] = [];
+  const quoted: Syntax[] = [];
+  const inStrings = language.naming?.inStrings;
   eachNode(tree, (node) => {
+    for (
+      const { 1: word = "", index } of inStrings && /string_literal$/.test(node.type)
+        ? code.slice(node.from, node.to).matchAll(inStrings)
+        : []
+    ) {
+      const from = node.from + index + 1;
+      quoted.push({ ...node, type: "identifier", field: "", from, to: from + word.length, children: [] });
+    }
     if (node.children.length > 0 || node.from === node.to || node.type === "$") return;
     if (!language.nodes.unparsed?.includes(node.type)) return void leaves.push(node);
     // The text of a macro.
@@ -40,7 +50,7 @@ function leavesOf(tree: Syntax, { code, language }: Source): Syntax[] {
       });
     }
   });
-  return leaves;
+  return quoted.length === 0 ? leaves : [...leaves, ...quoted].sort((a, b) => a.from - b.from);
 }
 
 /** In Python a field is an assignment directly in its class. */
@@ -107,7 +117,7 @@ const ASSIGNMENT = /assignment(?!_pattern)|update_expression|(?:inc|dec|delete)_
 const MUTATORS =
   "append|push|add|put|set|update|clear|pop|insert|extend|remove|delete|discard|splice|unshift|shift|store";
 const MUTATION = new RegExp(
-  String.raw`^((?:[\w$]+(?:\.|->|::))*[\w$]+)(?:\[[^\]]*\])*(?:\.|->)(?:${MUTATORS})\w*\(`,
+  String.raw`^((?:[\w$]+(?:\.|->|::))*[\w$]+)(?:\[[^\]]*\])*(?:\.|->)(?:(?:${MUTATORS})\w*\(|register\b)`,
   "i",
 );
 
@@ -129,7 +139,19 @@ export function writeBy({ text, leaf, locals, from }: Use, source: Source) {
     ? partsOfUse(text).join(".")
     : MUTATION.exec(source.code.slice(from, from + 200))?.[1]?.replace(/->|::/g, ".");
   if (name === undefined) return null;
-  const { bodies } = source.language.nodes;
-  const statement = closest(leaf, ({ parent }) => !parent?.parent || bodies.includes(parent.type)) ?? leaf;
-  return { name, assigns, statement };
+  return { name, assigns, statement: statementAround(leaf, source) };
 }
+
+/** What a file runs as it loads is taken with the short loop or condition around it. */
+export function statementAround(node: Syntax, { language }: Source): Syntax {
+  const outermost = closest(node, ({ parent }) => !parent?.parent) ?? node;
+  if (!isInDefinition(node) && outermost.to - outermost.from < 2000) return outermost;
+  return closest(node, ({ parent }) => !parent?.parent || language.nodes.bodies.includes(parent.type)) ?? node;
+}
+
+export const isInDefinition = (node: Syntax): boolean =>
+  closest(
+    node.parent,
+    ({ type, parent }) =>
+      parent !== null && /function|method|lambda|class|closure|func_literal|^mod|namespace/.test(type),
+  ) !== null;

@@ -163,7 +163,7 @@ export function readingOf(root: Node, text: string, language: Language): Reading
 }
 
 export async function syntaxOutline(text: string, language: Language): Promise<Outline> {
-  const outline = await withTree(language.grammar, text, (root): Outline => {
+  const outline = await withTree(language.grammar, language.parsable?.(text) ?? text, (root): Outline => {
     const reading = readingOf(root, text, language);
     const { comments, source, named } = reading;
     const docstrings = (language.docstrings?.(root) ?? []).filter((node) => /\{(?:anchor|test)\}`/.test(node.text));

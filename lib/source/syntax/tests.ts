@@ -33,7 +33,7 @@ export function testReader(source: Source): TestReader {
     const { only } = patterns;
     if (!only) return [];
     return [...code.matchAll(only.hint)]
-      .flatMap((match) => itemsAt(match.index, source).slice(0, 1))
+      .flatMap((match) => itemsAt(match.index, source).filter(({ node }) => node.type !== "pair").slice(0, 1))
       .filter((item) => only.head.test(head(item)));
   });
 

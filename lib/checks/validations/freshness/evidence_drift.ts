@@ -4,6 +4,7 @@ import type { Status } from "../../../source/outline.ts";
 import type { Place } from "../../../text/place.ts";
 import { type Anchor, type Evidence, placeOf, textOf } from "../anchor.ts";
 import type { QuotingInput } from "../records/version_1.ts";
+import { WHOLE_FILE } from "../watch/subjects.ts";
 
 /** One difference between a review and the repository. */
 export interface Drift {
@@ -108,6 +109,21 @@ export function evidenceDrift(input: QuotingInput, anchor: Anchor): Drift[] {
   };
   const current = (evidence: Evidence): Seen => {
     const { file, name, status, conditions } = evidence;
+    // The record may be from before its language had a grammar here, or the parser could read this file.
+    const entries = evidence.role === "site" ? input.implementations : input.tests;
+    const earlier = entries.filter((entry) => entry.file === file.path);
+    const items = earlier.filter((entry) => !entry.region && entry.status === "ordinary");
+    const wasWhole = items.length > 0 && items.every((entry) => entry.name === WHOLE_FILE);
+    if (wasWhole && name !== WHOLE_FILE && !evidence.region && status === "ordinary") {
+      return {
+        path: file.path,
+        name: WHOLE_FILE,
+        status,
+        conditions: items[0]?.conditions.join(" ") ?? "",
+        text: file.text,
+        evidence,
+      };
+    }
     return { path: file.path, name, status, conditions: conditions.join(" "), text: textOf(evidence), evidence };
   };
   return [

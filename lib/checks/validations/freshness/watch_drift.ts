@@ -73,7 +73,8 @@ async function pairDrift(old: Old, now: Watched, earlier: EarlierText): Promise<
     return [{ what: `${label} ${how}`, ...at, ...diffed(await earlier.ofLines(old), textNow(now)) }];
   }
   if (built !== shortened(now.built)) {
-    return [{ what: `${label} moved to ${now.file.path}, which is built or collected otherwise`, ...at, ...NO_DIFF }];
+    const moved = old.file === now.file.path ? "" : ` in ${now.file.path}`;
+    return [{ what: `${label} is now built or collected otherwise${moved}`, ...at, ...NO_DIFF }];
   }
   if (around === shortened(now.around)) return [];
   if (evidence.idle !== null) return [{ what: `${label} no longer counts: ${evidence.idle}`, ...at, ...NO_DIFF }];

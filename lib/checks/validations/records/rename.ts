@@ -6,6 +6,7 @@ import { isAnchorId, notAnId } from "../../../source/anchor_id.ts";
 import { prettyJson } from "../../../text/json.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import { pathToWrite } from "../../../tree/path_to_write.ts";
+import { requires } from "../../signed_only.ts";
 import type { Anchor } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
 import { digestOf, summarySchema } from "./formats.ts";
@@ -76,6 +77,10 @@ export async function renameAnchor(desk: Desk, old: string, id: string): Promise
     withRecord(workspace, dir, second, async (other) => {
       const [from, to] = first === old ? [one, other] : [other, one];
       const record = await from.read();
+      const editMarkers = (): void =>
+        edits.forEach((bytes, path) => Deno.writeFileSync(pathToWrite(workspace.root, path), bytes));
+      // A signed review is found by its claim.
+      if (requires(desk.config, "validations")) return editMarkers();
       if ("code" in record) throw new Refusal(`${old} has no review to keep (${record.reason})`);
       if (record.origin === "sage") {
         throw new Refusal(`the record of ${old} is SAGE's, and is never rewritten; review ${id} anew`);
@@ -84,7 +89,7 @@ export async function renameAnchor(desk: Desk, old: string, id: string): Promise
         throw new Refusal(`${id} has a record already; delete ${dir}/${id} to replace it`);
       }
       to.restore(filesAs(record, old, id));
-      for (const [path, bytes] of edits) Deno.writeFileSync(pathToWrite(workspace.root, path), bytes);
+      editMarkers();
       from.restore(new Map());
     }));
   return [...edits.keys()];

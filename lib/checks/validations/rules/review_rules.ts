@@ -153,7 +153,7 @@ export function reviewFinding(
 ): Finding | Promise<Finding> | null {
   const { id } = anchor;
   const again = directory === null
-    ? "push, for the reviewer in CI; or run `countersign run validations --range BASE..TIP --key KEY`"
+    ? "push, for the reviewer in CI; or run `countersign run validations --range BASE..TIP --reviewer NAME --key KEY`"
     : `run \`countersign run validations ${id}\`, or \`countersign review start ${id}\``;
   switch (review.state) {
     case "missing":

@@ -74,7 +74,7 @@ const overlaps = (target: Target, { file, parts }: Subject): boolean =>
 function standInForTest(target: Target, test: Subject, sites: readonly Subject[]): string | null {
   if (target.name.endsWith("=") && !target.piece.owner) return "";
   if (sites.some((site) => site.name !== WHOLE_FILE && overlaps(target, site))) return "a site";
-  if (isTestCode(target.module.path)) return null;
+  if (isTestCode(target.module.path) || /(?:set_?up|tear_?down)[^.]*$/i.test(target.name)) return null;
   const groupOf = (owner = ""): string => owner.split(".")[0] ?? "";
   const isBeside = target.module.path === test.file.path &&
     groupOf(target.piece.owner) === groupOf(test.parts[0]?.spot.owner);
@@ -94,10 +94,9 @@ async function watchedOf(subject: Subject, sites: readonly Subject[], terms: Ter
   }
 
   const targetIn = (module: Module) => (piece: Piece): Target => ({ module, piece, name: subject.name });
-  const setUpFiles = role === "test" ? await code.setUpFilesOf(module) : [];
   const surroundings = [
     ...parts.flatMap(({ spot, setUp }) => [...spot.beside, ...setUp]).map(targetIn(module)),
-    ...setUpFiles.flatMap((other) => other.structure.setUps[0]?.map(targetIn(other)) ?? []),
+    ...role === "test" ? await code.setUpBeyond(module) : [],
   ];
   const around = digestOfParts([
     ...states,
@@ -107,7 +106,7 @@ async function watchedOf(subject: Subject, sites: readonly Subject[], terms: Ter
     ...module.structure.directives,
   ]);
   const built = digestOfParts([
-    module.language?.naming?.builtFor?.(file.path) ?? "",
+    await code.builtAs(module),
     role === "test" ? collectedAs(file.path) : String(isTestCode(file.path)),
   ]);
   const starts = [...parts.map(({ spot }) => targetIn(module)(spot)), ...surroundings];
