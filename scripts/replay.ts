@@ -69,7 +69,7 @@ async function rulesIn(inventory: Inventory): Promise<Named[][]> {
 async function anchorIn(inventory: Inventory): Promise<Anchor> {
   const file = await inventory.sources("README.md");
   if ("fault" in file) throw new Error("it has no README.md to stand for the specification");
-  return { id: "rule", claim: "", file, offset: 0, needsMarkers: false, sites: [], tests: [], idle: [] };
+  return { id: "rule", claim: "", file, offset: 0, mustMark: [], format: null, sites: [], tests: [], idle: [] };
 }
 
 async function reviewed(repository: Repository, commit: string, inventory: Inventory, named: Subject[], terms: Terms) {

@@ -187,7 +187,7 @@ Deno.test("status counts by dotted name, and prune deletes only orphaned records
 
   project.write({ "b.js": null, "validations/mine/code.py": "pass\n" }).edit("spec.md", "q.b", "q-b");
   project.refuses(/mend that before/, "review", "prune", "--yes");
-  assert.match(project.edit("spec.md", "{anchor}`q-b`", "").ok("review", "prune"), /orphaned validations\/q\.b/);
+  assert.match(project.edit("spec.md", "{anchor}`q+b`", "").ok("review", "prune"), /orphaned validations\/q\.b/);
   assert.ok(project.has("validations/q.b"));
   project.ok("review", "prune", "--yes");
   assert.deepEqual(["q.a", "q.b", "mine"].map((name) => project.has(`validations/${name}`)), [true, false, true]);

@@ -104,6 +104,7 @@ export const COMMANDS: readonly Command[] = [
     options: {
       ledger: { help: "keep signed reviews in a ledger, with the workflow that makes them" },
       forge: { value: "FORGE", choices: ["github", "gitlab"], help: "for --ledger; default: by origin's URL" },
+      baseline: { help: "accept the rules that are unreviewed today; new and edited ones are owed" },
       hooks: { help: "install the pre-commit and commit-msg hooks" },
       gate: { value: "NAME", repeats: true, help: "declare a gate, from HEAD on; may be repeated" },
     },
@@ -133,7 +134,12 @@ export const COMMANDS: readonly Command[] = [
     name: "run validations",
     summary: "Have the reviewer judge each anchor that needs it",
     operands: "[ANCHOR...]",
-    options: { ...REVIEWER, jobs: { value: "N", help: "reviews at a time; default 1" }, ...SIGNED_RECORDS },
+    options: {
+      ...REVIEWER,
+      jobs: { value: "N", help: "reviews at a time; default 1" },
+      limit: { value: "N", help: "review at most this many: stale and new ones first" },
+      ...SIGNED_RECORDS,
+    },
     examples: ["run validations --jobs 4", "run validations queue.bounded --dry-run"],
     load: async () => (await import("./commands/run.ts")).validations,
   },

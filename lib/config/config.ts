@@ -42,6 +42,9 @@ const section = <T extends z.ZodMiniType>(schema: T) => tidied((value) => value 
 const AGENT_NAMES = ["claude", "codex", "gemini"] as const;
 export type AgentName = typeof AGENT_NAMES[number];
 
+const FORMAT_NAMES = ["anchors", "tracey", "openfasttrace", "openspec", "speckit", "kiro"] as const;
+export type FormatName = typeof FORMAT_NAMES[number];
+
 const word = z.string().check(z.regex(/^\S+$/, { error: "must be one word" }));
 const model = z.string().check(z.regex(/^[^\s-]\S*$/, { error: "must be one word, and no flag" }));
 const seconds = z.int().check(z.minimum(1), z.maximum(86_400));
@@ -90,6 +93,7 @@ const sections = {
     checklist: optional(path),
     compare: optionalChoice(["syntax", "text"]),
     reach: optional(whole(0, z.int().check(z.minimum(0), z.maximum(10)))),
+    formats: optional(listOf(tidied(lowered, z.enum(FORMAT_NAMES)))),
     markers: optionalChoice(["required", "optional"]),
     languages: optional(z.record(pathspec, nonblank())),
   }),

@@ -12,6 +12,7 @@ import { uncommittedPaths } from "../git/listings.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { listed } from "../text/wording.ts";
 import { requireRepository } from "../tree/workspace.ts";
+import { unreadFormats } from "./other_formats.ts";
 import type { PolicyChange } from "./policy/changes.ts";
 import { judgePolicy } from "./policy/judge.ts";
 import { Project, withProject } from "./project.ts";
@@ -84,8 +85,14 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
   if (active.length === 0 && gatesUnread) requireRepository(project, "reading verdicts");
   // Hooks serve every branch, also one that is older than the config.
   const isHookRun = isInHook() && Boolean(options.staged || scope.message);
-  if (active.length === 0 && !scope.tip.policy.written && !scope.policy.written && !isHookRun) {
-    throw nothingToCheck(scope, chosen);
+  const hasNoConfig = !scope.tip.policy.written && !scope.policy.written && !isHookRun;
+  const unread = hasNoConfig && chosen.includes("validations")
+    ? await unreadFormats(scope.tip.tree, scope.tip.config)
+    : null;
+  const seen = unread &&
+    `found ${unread.words}, which are read only if ${CONFIG_FILE} says so; run \`countersign init\``;
+  if (active.length === 0 && hasNoConfig) {
+    throw seen ? new Refusal(`nothing to check yet: ${seen}`) : nothingToCheck(scope, chosen);
   }
 
   const findingsOf = (name: CheckName): readonly Finding[] => runs[name]?.outcome.findings ?? [];
@@ -112,6 +119,7 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
     findings,
     notes: [
       ...scope.notes,
+      ...seen ? [seen] : [],
       ...gatesUnread ? ["verdicts were not checked: this is not the top of a git repository"] : [],
       ...readsFiles ? await uncommittedNote(scope) : [],
       ...new Set(CHECKS.flatMap((name) => runs[name]?.outcome.notes ?? [])),

@@ -1,10 +1,14 @@
 import { LIMITS } from "../runtime/limits.ts";
 
-/** ASCII identifiers joined by dots, short enough to name a directory. */
+/** Of our own format: ASCII words joined by dots, short enough to name a directory. */
 export const isAnchorId = (id: string): boolean =>
-  id.length <= LIMITS.anchorLength && /^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*$/.test(id);
+  id.length <= LIMITS.anchorLength && /^[A-Za-z_][\w-]*(?:\.\w[\w-]*)*$/.test(id);
+
+/** Of any format. */
+export const isRuleId = (id: string): boolean =>
+  id.length <= LIMITS.anchorLength && /^[\p{L}\p{M}\p{N}_][\p{L}\p{M}\p{N}_~-]*(?:\.[\p{L}\p{M}\p{N}_~-]+)*$/u.test(id);
 
 export const notAnId = (id: string): string =>
   id.length > LIMITS.anchorLength
     ? `an anchor id has at most ${LIMITS.anchorLength} characters`
-    : `'${id}' is not an anchor id: use ASCII letters, digits and _, joined by dots`;
+    : `'${id}' is not an anchor id: use ASCII letters, digits, _ and -, joined by dots`;

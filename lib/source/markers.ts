@@ -1,11 +1,10 @@
 // The markers in a file's comments, with regions paired. The same for every language.
 
 import { clipped } from "../text/wording.ts";
-import { isAnchorId, notAnId } from "./anchor_id.ts";
-import type { Extent, Flaw, Mark, Status } from "./outline.ts";
+import { isRuleId, notAnId } from "./anchor_id.ts";
+import type { Extent, Flaw, Mark, Mention, Pointer, Status } from "./outline.ts";
 
-export interface Marker {
-  readonly id: string;
+export interface Marker extends Pointer {
   readonly role: Mark["role"];
   readonly offset: number;
   /** The comment it is in. */
@@ -27,11 +26,11 @@ const CONTINUING = new RegExp(String.raw`^\s*(?:\*(?!\/))?\s*${TAG}`);
 const CLOSING = /(?:\*?\*\/|-->|\*\)|[-#]\}|[#%]>|(?:--)?\}\}|\]\]|"""|'''|<\/\w{1,20}>)$/;
 const MARKER = /^\{(anchor|test)\}`([^`]*)(`?)(\s*<<)?/;
 /** After a word. One that is quoted, or commented out with its code, is meant not to count. */
-const MID_SENTENCE = /^([^`]{0,300}?\w[^`\w]{1,10})\{(?:anchor|test)\}`([\w.]+)`/;
+const MID_SENTENCE = /^([^`]{0,300}?\w[^`\w]{1,10})\{(?:anchor|test)\}`([\w.~-]+)`/;
 /** White space with no blank line in it. */
 const ADJOINING = /^[^\S\n]*(?:\n[^\S\n]*)?$/;
 
-interface CommentLine {
+export interface CommentLine {
   readonly comment: Extent;
   readonly body: string;
   readonly offset: number;
@@ -75,7 +74,27 @@ function statusOf(word: string | undefined): Status {
   return word.toLowerCase() === "todo" ? "todo" : "not_applicable";
 }
 
-export function markersIn(text: string, comments: readonly Extent[]): { markers: Marker[]; flaws: Flaw[] } {
+/** How another tool points from comments at its rules. */
+export interface Notation {
+  readonly name: string;
+  /** Matches any text that may hold one. It is written for PCRE too. */
+  readonly hint: RegExp;
+  /** `lines` are all the comment lines of a file. A pointer with no role is a mention. */
+  pointersIn(lines: readonly CommentLine[]): Iterable<Mention & { line: CommentLine; role: Mark["role"] | null }>;
+}
+
+export function markersIn(text: string, comments: readonly Extent[], notations: readonly Notation[] = []) {
+  const { markers, flaws } = ownMarkers(text, comments);
+  const mentions: Mention[] = [];
+  const lines = notations.length > 0 ? [...commentLines(text, comments)] : [];
+  for (const { line: { comment, end }, role, ...pointer } of notations.flatMap((one) => [...one.pointersIn(lines)])) {
+    if (role === null) mentions.push(pointer);
+    else markers.push({ ...pointer, role, comment, status: "ordinary", note: "", noteEnd: end, closer: null });
+  }
+  return { markers, mentions, flaws };
+}
+
+function ownMarkers(text: string, comments: readonly Extent[]): { markers: Marker[]; flaws: Flaw[] } {
   const markers: Marker[] = [];
   const flaws: Flaw[] = [];
   const open: Marker[] = [];
@@ -122,7 +141,7 @@ export function markersIn(text: string, comments: readonly Extent[]): { markers:
     const note = rest.slice(label.length).trim();
     noting = { id, role, offset, comment, status, note, noteEnd: end, closer: opens ? "unclosed" : null };
     if (opens) open.push(noting);
-    if (closed && isAnchorId(id)) markers.push(noting);
+    if (closed && isRuleId(id)) markers.push(noting);
     else {
       const message = closed ? notAnId(id) : "this marker has no closing backtick";
       flaws.push({ code: "anchor_malformed", subject: clipped(id) || null, message, offset });
@@ -163,10 +182,11 @@ function bareExtent(text: string, { offset, status, closer, noteEnd }: Marker): 
 
 /** A marker without any syntax to go by: its region, its own words if it is a placeholder, else the whole file. */
 export function bareMark(text: string, marker: Marker): Mark {
-  const { id, role, offset, status, closer } = marker;
+  const { id, notation, version, isDoubtful, role, offset, status, closer } = marker;
   const placeholder = status !== "ordinary";
   return {
     id,
+    ...notation && { notation, version, isDoubtful },
     role,
     offset,
     ...bareExtent(text, marker),

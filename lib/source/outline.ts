@@ -17,9 +17,23 @@ export interface Flaw {
   readonly offset: number;
 }
 
-/** A marker, and the lines it captures. */
-export interface Mark extends Extent {
+/** How a rule is pointed at. */
+export interface Pointer {
   readonly id: string;
+  /** In another tool's notation: its name, with the prefix if it has one. */
+  readonly notation?: string;
+  readonly version?: number;
+  /** It may be something else that looks alike, so it is no fault if no rule has this id. */
+  readonly isDoubtful?: boolean;
+}
+
+/** A pointer that only refers to a rule, and is no evidence. */
+export interface Mention extends Pointer {
+  readonly offset: number;
+}
+
+/** A marker, and the lines it captures. */
+export interface Mark extends Extent, Pointer {
   readonly role: "site" | "test";
   /** Where the marker itself stands. */
   readonly offset: number;
@@ -47,5 +61,6 @@ export interface Definition extends Extent {
 export interface Outline {
   readonly marks: readonly Mark[];
   readonly definitions: readonly Definition[];
+  readonly mentions: readonly Mention[];
   readonly flaws: readonly Flaw[];
 }

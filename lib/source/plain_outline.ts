@@ -1,6 +1,6 @@
 // A text file with no grammar: markers are found in whatever looks like a comment.
 
-import { bareMark, LEADER, markersIn } from "./markers.ts";
+import { bareMark, LEADER, markersIn, type Notation } from "./markers.ts";
 import type { Extent, Outline } from "./outline.ts";
 
 const LEADING = new RegExp(String.raw`^\s*(?:${LEADER})`);
@@ -34,7 +34,7 @@ function blockEnd(text: string, from: number, unclosed: Set<string>): number | n
   return end < 0 ? null : end + closer.length;
 }
 
-export function plainOutline(text: string): Outline {
+export function plainOutline(text: string, notations: readonly Notation[] = []): Outline {
   const comments: Extent[] = [];
   const unclosed = new Set<string>();
   let at = 0;
@@ -46,6 +46,6 @@ export function plainOutline(text: string): Outline {
     }
     at += line.length + 1;
   }
-  const { markers, flaws } = markersIn(text, comments);
-  return { marks: markers.map((marker) => bareMark(text, marker)), definitions: [], flaws };
+  const { markers, mentions, flaws } = markersIn(text, comments, notations);
+  return { marks: markers.map((marker) => bareMark(text, marker)), definitions: [], mentions, flaws };
 }

@@ -6,7 +6,7 @@ import { clipped } from "../text/wording.ts";
 import type { Chapter } from "./chapter.ts";
 
 /** Neither of these decides what is a code span, and each takes quadratic time on a long line. */
-const parser = commonMark.configure({ remove: ["HardBreak", "Emphasis"] });
+export const parser = commonMark.configure({ remove: ["HardBreak", "Emphasis"] });
 
 const END = /^[ \t]*<!--\s*end anchor\s*-->[ \t]*$/i;
 
@@ -22,7 +22,7 @@ const LEAD = /^(?:\[[ xX]\]\s+)?([*_]{0,3})$/;
 const TABLE_RULE = /^[ \t>]*\|?[ \t]*:?-+:?[ \t]*\|/m;
 
 /** It is not Markdown, and a fence inside it would swallow the file. */
-function withoutFrontMatter(text: string): string {
+export function withoutFrontMatter(text: string): string {
   const end = /^---\n[\w-]+:/.test(text) ? text.search(/\n---(?:\n|$)/) : -1;
   return end < 0 ? text : text.slice(0, end + 4).replace(/[^\n]/g, " ") + text.slice(end + 4);
 }
@@ -78,7 +78,7 @@ export function markdownChapter(text: string): Chapter {
         const opening = node.firstChild;
         if (text.startsWith("{anchor}`", from) && (opening?.name !== "InlineCode" || opening.from !== from + 8)) {
           malformed(
-            /^[\w.]*/.exec(text.slice(from + 9, from + 209))?.[0] ?? "",
+            /^[\w.-]*/.exec(text.slice(from + 9, from + 209))?.[0] ?? "",
             "this marker has no closing backtick",
             from,
           );
@@ -94,7 +94,7 @@ export function markdownChapter(text: string): Chapter {
         }
         close(lineStart(from));
       } else if (name === "HTMLBlock" && !/^<(?:pre|script|style|textarea)/i.test(text.slice(from, from + 9))) {
-        for (const { 1: id = "", index } of text.slice(from, to).matchAll(/(?<![`\\]|<code>)\{anchor\}`([\w.]+)`/g)) {
+        for (const { 1: id = "", index } of text.slice(from, to).matchAll(/(?<![`\\]|<code>)\{anchor\}`([\w.-]+)`/g)) {
           ignored(id, "it is in a block of HTML; put a blank line above it", from + index);
         }
       } else if (name === "InlineCode") {

@@ -1,7 +1,8 @@
 // A rule, with the code and the tests that are marked for it.
 
+import type { FormatName } from "../../config/config.ts";
 import type { Target } from "../../findings/finding.ts";
-import type { Mark } from "../../source/outline.ts";
+import type { Mark, Pointer } from "../../source/outline.ts";
 import type { Place } from "../../text/place.ts";
 import type { SourceFile } from "./sources.ts";
 
@@ -14,8 +15,12 @@ export interface Anchor {
   readonly claim: string;
   readonly file: SourceFile;
   readonly offset: number;
-  /** False where the reviewer may name its code and tests instead. */
-  readonly needsMarkers: boolean;
+  /** The kinds of evidence that must be marked. The reviewer may name the others instead. */
+  readonly mustMark: readonly Mark["role"][];
+  /** Null for our own. */
+  readonly format: FormatName | null;
+  /** How its own tool would point at it, where that differs from ours. */
+  readonly pointer?: Pointer;
   readonly sites: Evidence[];
   readonly tests: Evidence[];
   /** Marked tests that do not count. */

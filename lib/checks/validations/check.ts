@@ -7,7 +7,7 @@ import { counted } from "../../text/wording.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { Workspace } from "../../tree/workspace.ts";
 import type { Check, Outcome, Scope, Side } from "../check.ts";
-import { type Governance, governanceOf, signedOnly } from "../signed_only.ts";
+import { type Governance, governanceOf, requires, signedOnly } from "../signed_only.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { holdsRecord } from "./records/directory.ts";
 import { SAGE_CHECKLIST, SAGE_SPECS } from "./records/sage.ts";
@@ -15,16 +15,18 @@ import { junitCases } from "./results/junit.ts";
 import { judgeReviews, type ReviewedAnchor } from "./reviews.ts";
 import { unreadableFinding, unreadFinding } from "./rules/file_rules.ts";
 import { coverageFindings, markerFindings } from "./rules/marker_rules.ts";
-import { removalFindings } from "./rules/removal_rules.ts";
+import { lostRecordFindings, removalFindings } from "./rules/removal_rules.ts";
 import { resultFindings } from "./rules/result_rules.ts";
 import { judgeSignedReviews } from "./signed_reviews.ts";
 import { requireFit, unhiddenView, type View, viewOf } from "./view.ts";
 
-/** The records are no part of it: only `judge` needs them, and reads them. */
+/** What the records hold is no part of it: only `judge` needs that, and reads them. */
 export interface ValidationsModel {
   readonly side: Side;
   readonly view: View;
   readonly inventory: Inventory;
+  /** The folders of records, where another tool's format is on. */
+  readonly recorded: ReadonlySet<string>;
 }
 
 export interface ValidationsOutcome extends Outcome {
@@ -49,7 +51,9 @@ export async function existingChecklist(tree: Tree, settings: Config["validation
 }
 
 async function modelOf(side: Side, view: View): Promise<ValidationsModel> {
-  return { side, view, inventory: await inventoryOf(side, view) };
+  const folders = view.formats.length > 0 ? await side.tree.list(view.recordsDir) : [];
+  const recorded = new Set("fault" in folders ? [] : folders.map(({ name }) => name));
+  return { side, view, inventory: await inventoryOf(side, view), recorded };
 }
 
 async function load(side: Side): Promise<ValidationsModel> {
@@ -64,7 +68,8 @@ async function loadUnhidden(side: Side, base: Config): Promise<ValidationsModel 
 async function judge({ side, view, inventory }: ValidationsModel, governance: Governance): Promise<ValidationsOutcome> {
   requireFit(view);
   const unread = inventory.documents.map(unreadFinding).sort(byPlace);
-  const inUse = inventory.marked || view.configured.length > 0 || await holdsRecord(side.tree, view.recordsDir);
+  const inUse = inventory.marked || view.configured.length + view.formats.length > 0 ||
+    await holdsRecord(side.tree, view.recordsDir);
   if (!inUse) return { anchors: [], orphans: [], findings: unread, notes: [], active: unread.length > 0, judged: [] };
 
   const checklist = await checklistOf(side.tree, side.config.validations);
@@ -80,7 +85,9 @@ async function judge({ side, view, inventory }: ValidationsModel, governance: Go
     ...ofReviews,
   ].sort(byPlace);
   const judged = anchors.map(({ anchor }) => anchor.id);
-  return { anchors, orphans, findings, notes, active: true, judged, isSigned: signed !== null };
+  const unused = view.formats.filter(({ format }) => !anchors.some(({ anchor }) => anchor.format === format.name))
+    .map(({ format }) => `validations.formats names ${format.name}, and no rule was found in ${format.home}`);
+  return { anchors, orphans, findings, notes: [...notes, ...unused], active: true, judged, isSigned: signed !== null };
 }
 
 const NOT_SEEN_TO_RUN = "the rules' tests were not seen to run; `--test-results FILE` shows that they did";
@@ -118,7 +125,13 @@ export const validationsCheck: Check<ValidationsModel, ValidationsOutcome> = {
   loadUnhidden,
   judge: async (model, scope) =>
     withResults(beforeCommit(await judge(model, governanceOf(scope)), scope), model, scope),
-  compare: (before, after) => removalFindings(before.inventory, after.inventory).sort(byPlace),
+  compare: (before, after) =>
+    [
+      ...removalFindings(before.inventory, after.inventory),
+      ...requires(after.side.config, "validations")
+        ? []
+        : lostRecordFindings(after.inventory, before.recorded, after.recorded),
+    ].sort(byPlace),
 };
 
 /** One tree, by its own settings. */

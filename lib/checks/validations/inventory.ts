@@ -2,10 +2,12 @@
 
 import { memoized } from "../../runtime/memoized.ts";
 import { isAnchorId } from "../../source/anchor_id.ts";
-import type { Flaw } from "../../source/outline.ts";
+import type { Flaw, Mention } from "../../source/outline.ts";
 import type { Codebase } from "../../source/reach/codebase.ts";
 import type { Comparison } from "../../source/structure.ts";
-import { isProse } from "../../specs/formats.ts";
+import type { Chapter, WrittenRule } from "../../specs/chapter.ts";
+import { isProse } from "../../specs/prose.ts";
+import type { RuleFormat } from "../../specs/rule_format.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { Side } from "../check.ts";
 import type { Anchor, Evidence } from "./anchor.ts";
@@ -25,7 +27,9 @@ import { requireFit, type View, viewOf } from "./view.ts";
 export type Misfit =
   & { readonly id: string; readonly file: SourceFile; readonly offset: number }
   & (
-    | { readonly kind: "bad_name" | "bad_prefix" | "no_claim" | "unknown" }
+    | { readonly kind: "bad_name" | "bad_prefix" | "no_claim" }
+    | { readonly kind: "unknown"; readonly isOurs: boolean }
+    | { readonly kind: "outdated"; readonly version: number; readonly anchor: Anchor }
     | { readonly kind: "flaw"; readonly flaw: Flaw }
     | { readonly kind: "duplicate"; readonly earlier: Anchor }
   );
@@ -53,26 +57,56 @@ const flawed = (file: SourceFile, flaw: Flaw): Misfit => (
 
 const isIgnored = (misfit: Misfit): boolean => misfit.kind === "flaw" && misfit.flaw.code === "marker_ignored";
 
-async function anchorsOf(files: readonly SourceFile[], view: View) {
+interface Reading {
+  readonly file: SourceFile;
+  readonly chapter: Chapter;
+  readonly format: RuleFormat | null;
+  /** What goes before its names; null where it may refer to rules, and defines none. */
+  readonly prefix: string | null;
+}
+
+async function readingsOf(files: readonly SourceFile[], view: View): Promise<Reading[]> {
+  const readings: Reading[] = [];
+  for (const file of files.filter(({ path }) => isProse(path))) {
+    if (view.readsAnchors && /\{(?:anchor|spec)\}|end anchor/i.test(file.text)) {
+      readings.push({ file, chapter: await file.chapter(), format: null, prefix: prefixOf(view, file.path) });
+    }
+    for (const { format } of view.formats.filter(({ isSpec }) => isSpec(file.path))) {
+      readings.push({ file, chapter: await file.chapter(format), format, prefix: "" });
+    }
+  }
+  return readings;
+}
+
+function mustMarkOf({ needs }: WrittenRule, format: RuleFormat | null, { markers }: View): Anchor["mustMark"] {
+  const usual = !format || format.notation ? "required" : "optional";
+  return (markers ?? usual) === "required" ? needs ?? ["site", "test"] : [];
+}
+
+function anchorsOf(readings: readonly Reading[], view: View) {
   const anchors = new Map<string, Anchor>();
   const misfits: Misfit[] = [];
   const byFoldedId = new Map<string, Anchor>();
-  for (const file of files) {
-    const prefix = prefixOf(view, file.path);
+  for (const { file, chapter, format, prefix } of readings) {
     if (prefix === null) continue;
-    const chapter = await file.chapter();
     for (const flaw of chapter.flaws) misfits.push(flawed(file, flaw));
-    for (const { name, claim, offset } of chapter.anchors) {
-      const id = prefix + name;
+    for (const rule of chapter.anchors) {
+      const { name, claim, offset, notation, version } = rule;
+      // Two of tracey's specifications may share an id, under different prefixes.
+      const namesake = byFoldedId.get(name.toLowerCase())?.pointer?.notation;
+      const id = notation && namesake && namesake !== notation
+        ? `${notation.split(" ").at(-1)}.${name}`
+        : prefix + name;
       const earlier = byFoldedId.get(id.toLowerCase());
-      if (!isAnchorId(id)) {
+      if (!format && !isAnchorId(id)) {
         misfits.push({ kind: isAnchorId(name) ? "bad_prefix" : "bad_name", id, file, offset });
       } else if (earlier) {
         misfits.push({ kind: "duplicate", id, file, offset, earlier });
       } else {
         if (claim === "") misfits.push({ kind: "no_claim", id, file, offset });
-        const needsMarkers = view.markers !== "optional";
-        const anchor = { id, claim, file, offset, needsMarkers, sites: [], tests: [], idle: [] };
+        const kind = { format: format?.name ?? null, mustMark: mustMarkOf(rule, format, view) };
+        const pointer = notation ? { id: name, notation, version } : undefined;
+        const anchor = { id, claim, file, offset, ...kind, pointer, sites: [], tests: [], idle: [] };
         anchors.set(id, anchor);
         byFoldedId.set(id.toLowerCase(), anchor);
       }
@@ -89,28 +123,44 @@ function attach(anchor: Anchor, evidence: Evidence): void {
 
 export async function inventoryOf({ tree, cache, repository = null }: Side, view: View): Promise<Inventory> {
   const { files, unreadable, documents } = await scan(tree, view, cache);
-  const { anchors, misfits } = await anchorsOf(files, view);
-  const complete = !unreadable.some(({ path }) => prefixOf(view, path) !== null || view.configured.includes(path));
+  const readings = await readingsOf(files, view);
+  const { anchors, misfits } = anchorsOf(readings, view);
+  const complete = !unreadable.some(({ path }) =>
+    prefixOf(view, path) !== null || view.configured.includes(path) || view.formats.some(({ isSpec }) => isSpec(path))
+  );
   const refused = new Set(misfits.filter((misfit) => !isIgnored(misfit)).map(({ id }) => id).filter((id) => id !== ""));
-  const lookUp = (id: string, file: SourceFile, offset: number): Anchor | undefined => {
-    if (complete && !anchors.has(id) && !refused.has(id)) misfits.push({ kind: "unknown", id, file, offset });
-    return anchors.get(id);
-  };
+  const byPointer = new Map(
+    [...anchors.values()].map((anchor) => [`${anchor.pointer?.notation} ${anchor.pointer?.id}`, anchor]),
+  );
+  const notations = new Set([...anchors.values()].map(({ pointer }) => pointer?.notation));
+
+  function lookUp({ id, notation, version, isDoubtful, offset }: Mention, file: SourceFile): Anchor | undefined {
+    const anchor = notation ? byPointer.get(`${notation} ${id}`) : anchors.get(id);
+    // Whatever has a prefix that no specification uses is no pointer.
+    const isMeant = !isDoubtful && (notation === undefined || notations.has(notation) || !notation.includes(" "));
+    if (!anchor && complete && isMeant && !refused.has(id)) {
+      misfits.push({ kind: "unknown", id, file, offset, isOurs: !notation });
+    }
+    if (anchor && version !== undefined && version !== anchor.pointer?.version) {
+      misfits.push({ kind: "outdated", id: anchor.id, file, offset, version, anchor });
+    }
+    return anchor;
+  }
 
   let marked = anchors.size > 0 || !misfits.every(isIgnored);
   // A stray `>>` or reference is no reason to parse the files of a project that has no anchors.
   const worthParsing = marked ||
     files.some(({ text }) => /\{(?:anchor|test)\}`/.test(text) || text.includes(SAGE_MARKER));
-  for (const file of worthParsing ? files : []) {
-    if (isProse(file.path)) {
-      for (const { id, offset } of (await file.chapter()).references) lookUp(id, file, offset);
-      continue;
-    }
-    const { marks, flaws } = await file.outline();
+  for (const { file, chapter } of worthParsing ? readings : []) {
+    for (const reference of chapter.references) lookUp(reference, file);
+  }
+  for (const file of worthParsing ? files.filter(({ path }) => !isProse(path)) : []) {
+    const { marks, mentions, flaws } = await file.outline();
+    for (const mention of mentions) lookUp(mention, file);
     marked ||= marks.length > 0;
     for (const flaw of flaws) misfits.push(flawed(file, flaw));
     for (const mark of marks) {
-      const anchor = lookUp(mark.id, file, mark.offset);
+      const anchor = lookUp(mark, file);
       if (anchor) attach(anchor, { ...mark, file });
     }
   }

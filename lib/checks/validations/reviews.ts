@@ -7,6 +7,7 @@ import type { Side } from "../check.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Inventory } from "./inventory.ts";
 import { skimRecords } from "./records/directory.ts";
+import { recordFolder } from "./records/folder.ts";
 import { readValidation } from "./records/record.ts";
 import { wholeFilesHold } from "./records/skim.ts";
 import {
@@ -40,16 +41,27 @@ export async function judgeReviews(
   const findings: Finding[] = [];
   const reviews = new Map<string, AnchorReview>();
   const orphans: string[] = [];
+  const byFolder = new Map(inOrder.map((anchor) => [recordFolder(anchor.id), anchor]));
+  const folders = new Map<string, string>();
   const holds = wholeFilesHold(inventory.sources);
   await inBatches(entries, async ({ name, kind, skimmed }) => {
     const directory = `${dir}/${name}`;
     const record = await holds(skimmed) ? skimmed.record : await readValidation(tree, directory, name);
-    const anchor = inventory.anchors.get(name);
-    if (anchor) reviews.set(name, await reviewOf(record, anchor, inventory));
+    const anchor = inventory.anchors.get(name) ?? byFolder.get(name);
+    if (anchor) folders.set(anchor.id, name);
+    if (anchor) reviews.set(anchor.id, await reviewOf(record, anchor, inventory));
     else if (kind === "directory" && inventory.complete) orphans.push(name);
-    if ("code" in record) findings.push(brokenFinding(name, record, checklist));
+    if ("code" in record) findings.push(brokenFinding(anchor?.id ?? name, record, checklist));
     else if (!anchor && inventory.complete) {
-      findings.push(orphanFinding(name, directory, inventory, checklist, inventory.anchors.size <= 500));
+      findings.push(
+        orphanFinding(
+          ("summary" in record && record.summary?.anchor) || name,
+          directory,
+          inventory,
+          checklist,
+          inventory.anchors.size <= 500,
+        ),
+      );
     }
   }, 8);
 
@@ -58,7 +70,7 @@ export async function judgeReviews(
     return { anchor: withNamed(anchor, review.named), review };
   });
   for (const { anchor, review } of anchors) {
-    const found = await reviewFinding(anchor, review, inventory, `${dir}/${anchor.id}`, checklist);
+    const found = await reviewFinding(anchor, review, inventory, `${dir}/${folders.get(anchor.id)}`, checklist);
     if (found) findings.push(found);
   }
   return { anchors, orphans: orphans.sort(byText), findings };

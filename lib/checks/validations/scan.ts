@@ -1,7 +1,7 @@
 // Which files hold markers, and which of them are the specification.
 
 import { inBatches } from "../../runtime/batches.ts";
-import { isProse } from "../../specs/formats.ts";
+import { isProse } from "../../specs/prose.ts";
 import { firstAnchorOffset, isUnreadDocument } from "../../specs/unread_formats.ts";
 import { decodeText, type Fault, lossyText, utf16Of } from "../../text/encoding.ts";
 import { extensionOf, isUnder, parentOf } from "../../text/paths.ts";
@@ -10,7 +10,7 @@ import { byText } from "../../text/wording.ts";
 import type { Cache } from "../../tree/cache.ts";
 import type { Tree, Unreadable } from "../../tree/tree.ts";
 import { SAGE_MARKER, SAGE_SPECS } from "./records/sage.ts";
-import { type SourceFile, sourceFile } from "./sources.ts";
+import { fileInView, type SourceFile } from "./sources.ts";
 import type { View } from "./view.ts";
 
 const MARKERS = [
@@ -74,9 +74,9 @@ export interface Scan {
 }
 
 /** What goes before the names of the anchors a file defines; null when it is not part of the specification. */
-export function prefixOf({ roots, names }: View, path: string): string | null {
+export function prefixOf({ roots, names, readsAnchors }: View, path: string): string | null {
   const root = roots.find((root) => isUnder(path, root));
-  if (root === undefined || !isProse(path)) return null;
+  if (root === undefined || !isProse(path) || !readsAnchors) return null;
   const naming = names ?? (isUnder(root, SAGE_SPECS) ? "path" : "literal");
   if (naming === "literal") return "";
   const directory = root === path ? parentOf(root) : root;
@@ -92,8 +92,14 @@ const liesIn = (roots: readonly string[], path: string): boolean =>
   roots.some((root) => root !== "" && isUnder(path, root));
 
 /** Whether a file is part of the specification by where it lies, whatever it holds. */
-const isSpec = ({ roots }: View, path: string): boolean =>
-  roots.includes(path) || (isProse(path) && liesIn(roots, path));
+const isSpec = ({ roots, formats }: View, path: string): boolean =>
+  roots.includes(path) || (isProse(path) && liesIn(roots, path)) || formats.some((format) => format.isSpec(path));
+
+function isMarked({ formats }: View, path: string, text: string): boolean {
+  return MARKER.test(text) || formats.some(({ format, isSpec, isCode }) => {
+    return isProse(path) ? isSpec(path) && format.hint.test(text) : isCode(path) && format.notation?.hint.test(text);
+  });
+}
 
 const hasReader = (view: View, path: string): boolean => isProse(path) || view.languageOf(path) !== undefined;
 
@@ -127,8 +133,8 @@ async function open(tree: Tree, view: View, cache: Cache, path: string): Promise
   if (isBinary) return null;
   const text = decodeText(bytes);
   if (typeof text === "string" && !hasReader(view, path) && OUR_OUTPUT.test(text)) return null;
-  if (typeof text === "string") return MARKER.test(text) ? sourceFile(path, text, cache, view.languageOf(path)) : null;
-  return isSpec(view, path) || MARKER.test(lossyText(bytes).replaceAll("\0", "")) ? text : null;
+  if (typeof text === "string") return isMarked(view, path, text) ? fileInView(view, path, text, cache) : null;
+  return isSpec(view, path) || isMarked(view, path, lossyText(bytes).replaceAll("\0", "")) ? text : null;
 }
 
 function unreadDocuments(view: View, underRoots: readonly string[], files: readonly SourceFile[]): UnreadDocument[] {
@@ -145,11 +151,12 @@ function unreadDocuments(view: View, underRoots: readonly string[], files: reado
 }
 
 export async function scan(tree: Tree, view: View, cache: Cache): Promise<Scan> {
-  const candidates = await tree.search(MARKER_OR_WIDE, view.unsearched);
-  const listed = view.roots.some((root) => root !== "") ? await tree.files() : [];
+  const hints = [MARKER_OR_WIDE, ...view.formats.flatMap(({ format }) => format.notation?.hint ?? [])];
+  const candidates = await tree.search(new RegExp(hints.map(({ source }) => source).join("|")), view.unsearched);
+  const listed = view.formats.length > 0 || view.roots.some((root) => root !== "") ? await tree.files() : [];
   const underRoots = listed.filter((path) => liesIn(view.roots, path));
   // A symbolic link matches no search, and must not pass for a specification with no rules.
-  const specs = underRoots.filter((path) => isSpec(view, path));
+  const specs = listed.filter((path) => isSpec(view, path));
   const paths = [...new Set([...candidates, ...specs])]
     .filter((path) => !QUOTING.has(extensionOf(path)) && !BACKUP.test(path) && !view.isExcluded(path)).sort(byText);
 

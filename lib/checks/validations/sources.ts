@@ -5,13 +5,15 @@ import { LIMITS, tooLarge } from "../../runtime/limits.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
 import type { Language } from "../../source/language.ts";
 import { languageOf } from "../../source/languages.ts";
+import type { Notation } from "../../source/markers.ts";
 import type { Outline } from "../../source/outline.ts";
 import { plainOutline } from "../../source/plain_outline.ts";
 import { type Codebase, codebaseOf } from "../../source/reach/codebase.ts";
 import type { Module } from "../../source/reach/resolve.ts";
 import { type Comparison, plainStructure, type Structure, type Tests } from "../../source/structure.ts";
 import type { Chapter } from "../../specs/chapter.ts";
-import { isProse, type SpecFormat, specFormatOf } from "../../specs/formats.ts";
+import { isProse, type SpecFormat, specFormatOf } from "../../specs/prose.ts";
+import type { RuleFormat } from "../../specs/rule_format.ts";
 import { decodeText } from "../../text/encoding.ts";
 import { type Lines, linesOf, type Place } from "../../text/place.ts";
 import type { Cache } from "../../tree/cache.ts";
@@ -25,7 +27,8 @@ export interface SourceFile {
   readonly language: Language | undefined;
   placeAt(offset: number): Place;
   outline(): Promise<Outline>;
-  chapter(): Promise<Chapter>;
+  /** In our own format, or else in another tool's. */
+  chapter(format?: RuleFormat): Promise<Chapter>;
   structure(compare: Comparison): Promise<Structure>;
   tests(compare: Comparison): Promise<Tests>;
 }
@@ -39,6 +42,7 @@ const SPEC_READERS: Record<SpecFormat, (text: string) => Promise<Chapter>> = {
 
 const MAY_BE_MARKED = /\{(?:anchor|test)\}`|sage::test/;
 
+export const ruleFormats = () => import("../../specs/rule_formats.ts");
 const outlineReader = () => import("../../source/syntax/outline.ts");
 const structureReader = () => import("../../source/structure/read.ts");
 
@@ -47,24 +51,27 @@ export function sourceFile(
   text: string,
   cache: Cache,
   language: Language | undefined = languageOf(path),
+  notations: readonly Notation[] = [],
 ): SourceFile | Unreadable {
   if (text.length > LIMITS.sourceBytes) return { fault: tooLarge(LIMITS.sourceBytes), cause: "too_large" };
   const lines = linesOf(text);
   const format = specFormatOf(path) ?? "markdown";
+  const kind = [language?.grammar, ...notations.map(({ name }) => name)].join(" ");
   const outline = once(async (): Promise<Outline> => {
-    if (!language) return plainOutline(text);
+    if (!language) return plainOutline(text, notations);
     return await cache.through(
-      language.grammar,
+      kind,
       path,
       text,
-      async () => (await outlineReader()).syntaxOutline(text, language),
+      async () => (await outlineReader()).syntaxOutline(text, language, notations),
     );
   });
   const structure = memoized(async (compare: Comparison): Promise<Structure> => {
-    const marks = async () => MAY_BE_MARKED.test(text) && !isProse(path) ? (await outline()).marks : [];
+    const marks = async () =>
+      (MAY_BE_MARKED.test(text) || notations.length > 0) && !isProse(path) ? (await outline()).marks : [];
     if (!language) return plainStructure(text, await marks());
     const read = async () => (await structureReader()).syntaxStructure(text, language, compare, await marks());
-    return cache.through(`${language.grammar} ${compare}`, path, text, read);
+    return cache.through(`${kind} ${compare}`, path, text, read);
   });
   const tests = memoized(async (compare: Comparison): Promise<Tests> => {
     if (!language) return { marks: [], spots: [], setUps: [] };
@@ -78,17 +85,26 @@ export function sourceFile(
     language,
     placeAt: (offset) => ({ file: path, ...lines.placeAt(offset) }),
     outline,
-    chapter: once(() => cache.through(format, path, text, () => SPEC_READERS[format](text))),
+    chapter: memoized((other?: RuleFormat) =>
+      cache.through(other?.name ?? format, path, text, () => other?.read(text, path) ?? SPEC_READERS[format](text))
+    ),
     structure,
     tests,
   };
+}
+
+export function fileInView(view: View, path: string, text: string, cache: Cache): SourceFile | Unreadable {
+  const notations = view.formats.flatMap(({ format: { notation }, isCode }) =>
+    notation && !isProse(path) && isCode(path) && notation.hint.test(text) ? [notation] : []
+  );
+  return sourceFile(path, text, cache, view.languageOf(path), notations);
 }
 
 /** `known` holds files that have been read already. */
 export function sourcesOf(tree: Tree, view: View, cache: Cache, known: ReadonlyMap<string, SourceFile>): Sources {
   return memoized(async (path: string) => {
     const text = known.get(path) ?? await readText(tree, path);
-    return typeof text === "string" ? sourceFile(path, text, cache, view.languageOf(path)) : text;
+    return typeof text === "string" ? fileInView(view, path, text, cache) : text;
   });
 }
 

@@ -50,9 +50,10 @@ function count(side: SideCounts, all: Entries): void {
   }
 }
 
-/** `anchors` are in order of id, which keeps each group together. */
+/** `anchors` are in order of id. */
 export function tallyOf(anchors: readonly Tallied[]): Tally {
   const root = emptyTally("");
+  const byName = new Map<string, Tally>();
   for (const anchor of anchors) {
     const parts = anchor.id.split(".");
     let node = root;
@@ -63,9 +64,9 @@ export function tallyOf(anchors: readonly Tallied[]): Tally {
       count(node.tests, anchor.tests);
       if (depth === parts.length) break;
       const name = parts.slice(0, depth + 1).join(".");
-      const last = node.children.at(-1);
-      const child = last?.name === name ? last : emptyTally(name);
-      if (child !== last) node.children.push(child);
+      const child = byName.get(name) ?? emptyTally(name);
+      if (!byName.has(name)) node.children.push(child);
+      byName.set(name, child);
       node = child;
     }
     node.state = anchor.state;

@@ -5,10 +5,12 @@ import { gitPathOf } from "../../git/path.ts";
 import { pathspecMatcher } from "../../git/pathspec.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { LANGUAGE_NAMES, languageCalled, type LanguageChoice, languageChoice } from "../../source/language_choice.ts";
+import type { RuleFormat, Whereabouts } from "../../specs/rule_format.ts";
 import { isUnder } from "../../text/paths.ts";
 import type { Tree } from "../../tree/tree.ts";
 import { holdsRecord } from "./records/directory.ts";
 import { SAGE_SPECS } from "./records/sage.ts";
+import { ruleFormats } from "./sources.ts";
 
 type Settings = Config["validations"];
 
@@ -28,6 +30,9 @@ export interface View {
   /** The configured languages that there is no grammar for. */
   readonly unknownLanguages: readonly string[];
   readonly markers: Settings["markers"];
+  readonly readsAnchors: boolean;
+  /** The other tools' formats that are on. */
+  readonly formats: readonly (Whereabouts & { readonly format: RuleFormat })[];
 }
 
 async function defaultRoot(tree: Tree): Promise<string> {
@@ -41,8 +46,14 @@ function excluder(exclude: readonly string[]): View["isExcluded"] {
   return (path) => matches(gitPathOf(path));
 }
 
+async function formatsNamed(names: readonly string[], tree: Tree, roots: readonly string[]): Promise<View["formats"]> {
+  if (names.every((name) => name === "anchors")) return [];
+  const chosen = (await ruleFormats()).RULE_FORMATS.filter(({ name }) => names.includes(name));
+  return Promise.all(chosen.map(async (format) => ({ format, ...await format.layout(tree, roots) })));
+}
+
 export async function viewOf(tree: Tree, settings: Settings): Promise<View> {
-  const { specs, names, dir, exclude, languages = {}, markers } = settings;
+  const { specs, names, dir, exclude, languages = {}, markers, formats = ["anchors"] } = settings;
   const files = specs.length > 0 ? await tree.files() : [];
   return {
     roots: specs.length > 0 ? specs : [await defaultRoot(tree)],
@@ -55,6 +66,8 @@ export async function viewOf(tree: Tree, settings: Settings): Promise<View> {
     languageOf: languageChoice(languages),
     unknownLanguages: Object.values(languages).filter((name) => !languageCalled(name)),
     markers,
+    readsAnchors: formats.includes("anchors"),
+    formats: await formatsNamed(formats, tree, specs),
   };
 }
 
@@ -76,12 +89,18 @@ export async function unhiddenView(tree: Tree, settings: Settings, baseSettings:
   // Calling a folder of specifications the records' folder must not take it out of the search.
   const unsearched = await holdsRecord(tree, recordsDir) ? recordsDir : base.unsearched;
   const excludesMore = (await tree.files()).some((path) => own.isExcluded(path) && !base.isExcluded(path));
-  if (dropped.length === 0 && unsearched === own.unsearched && !excludesMore) return null;
+  const isOn = ({ format }: View["formats"][number]): boolean => own.formats.some((other) => other.format === format);
+  const switchedOff = base.formats.filter((one) => !isOn(one));
+  const readsAnchors = own.readsAnchors || base.readsAnchors;
+  const readsLess = switchedOff.length > 0 || readsAnchors !== own.readsAnchors;
+  if (dropped.length === 0 && unsearched === own.unsearched && !excludesMore && !readsLess) return null;
   return {
     ...own,
     roots: [...own.roots, ...dropped],
     configured: [...own.configured, ...dropped.filter((root) => base.configured.includes(root))],
     recordsDir,
+    readsAnchors,
+    formats: [...own.formats, ...switchedOff],
     unsearched,
     isExcluded: (path) => own.isExcluded(path) && base.isExcluded(path),
   };

@@ -13,6 +13,7 @@ export async function init(args: Arguments, io: Io): Promise<number> {
     hooks: args.has("hooks"),
     gates: args.all("gate"),
     ledger: args.has("ledger"),
+    baseline: args.has("baseline"),
     forge: args.get("forge"),
   };
   await withProject(io, (project) => setUp(project, wanted, (line) => io.stdout(`${oneLine(line)}\n`)));

@@ -7,7 +7,8 @@ import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
 import { pruneOrphans, surveyAnchors } from "../../project/operations/anchors.ts";
 import { withProject } from "../../project/project.ts";
-import { counted } from "../../text/wording.ts";
+import { grouped } from "../../runtime/grouped.ts";
+import { byText, counted } from "../../text/wording.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 
@@ -31,6 +32,23 @@ function rowsOf(node: Tally, depth: number): string[][] {
   return [row, ...node.children.flatMap((child) => rowsOf(child, depth + 1))];
 }
 
+function sharesOf({ anchors }: ValidationsOutcome): { file: string; anchors: number; accepted: number }[] {
+  return [...grouped(anchors, ({ anchor }) => [anchor.file.path])].sort(([a], [b]) => byText(a, b)).map((
+    [file, rules],
+  ) => (
+    { file, anchors: rules.length, accepted: rules.filter(({ review }) => review.state === "accepted").length }
+  ));
+}
+
+function sharesText(outcome: ValidationsOutcome): string {
+  const rows = sharesOf(outcome).map(({ file, anchors, accepted }) => [
+    oneLine(file),
+    `${accepted} of ${anchors}`,
+    `${Math.floor(100 * accepted / anchors)}%`,
+  ]);
+  return rows.length === 0 ? "" : `\n${table([["SPECIFICATION", "REVIEWED", "SHARE"], ...rows])}`;
+}
+
 function statusText(all: Tally): string {
   if (all.anchors === 0) {
     return "No anchors yet. Start a paragraph of a Markdown file with {anchor}`name` to define one.\n";
@@ -42,7 +60,8 @@ function statusText(all: Tally): string {
   ]);
 }
 
-function statusJson({ anchors, orphans }: ValidationsOutcome, all: Tally): string {
+function statusJson(outcome: ValidationsOutcome, all: Tally): string {
+  const { anchors, orphans } = outcome;
   const entry = (evidence: Evidence) => {
     const { file, name, status, explanation } = evidence;
     return { file: file.path, line: placeOf(evidence).line, name, status, explanation };
@@ -62,6 +81,7 @@ function statusJson({ anchors, orphans }: ValidationsOutcome, all: Tally): strin
       tests: anchor.tests.map(entry),
     })),
     orphans,
+    specs: sharesOf(outcome),
   });
 }
 
@@ -69,7 +89,7 @@ export async function status(args: Arguments, io: Io): Promise<number> {
   const outcome = await withProject(io, surveyAnchors);
   const all = tally(outcome);
   if (args.get("format") === "json") io.stdout(statusJson(outcome, all));
-  else io.stdout(statusText(all));
+  else io.stdout(statusText(all) + sharesText(outcome));
   if (outcome.orphans.length > 0) {
     io.stderr(`note: ${counted(outcome.orphans.length, "orphaned record")}; see \`countersign review prune\`\n`);
   }

@@ -132,7 +132,11 @@ function recordRun(args: Arguments, io: Io, { project }: Run): RecordRun | null 
 export function validations(args: Arguments, io: Io): Promise<number> {
   return running(args, io, (run) => {
     const signed = recordRun(args, io, run);
-    return signed ? runLedgerValidations(run, args.operands, signed) : runValidations(run, args.operands);
+    const choice = {
+      named: args.operands,
+      limit: args.has("limit") ? positive(args, "limit", 1, 1_000_000) : Infinity,
+    };
+    return signed ? runLedgerValidations(run, choice, signed) : runValidations(run, choice);
   });
 }
 

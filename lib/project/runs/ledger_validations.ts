@@ -5,18 +5,19 @@ import type { Anchor } from "../../checks/validations/anchor.ts";
 import { takeInventory } from "../../checks/validations/inventory.ts";
 import { briefingOf } from "../../checks/validations/records/briefing.ts";
 import type { Validation } from "../../checks/validations/records/record.ts";
+import type { ReviewedAnchor } from "../../checks/validations/reviews.ts";
 import { NO_REVIEW, reviewOf } from "../../checks/validations/rules/review_rules.ts";
 import { signedValidations } from "../../checks/validations/signed_reviews.ts";
 import { termsOf } from "../../checks/validations/watch/watch.ts";
 import { ask } from "../../reviewer/ask.ts";
-import { eachAtOnce } from "../../runtime/workers.ts";
 import { answeredRule } from "../ledger/rule_entries.ts";
 import { tipFor } from "../ledger/tip.ts";
-import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
+import { type RuleChoice, workThrough } from "./rule_queue.ts";
+import { BLOCKED, PASSED, rehearsed, reviewing, type Run } from "./run.ts";
 import { type RecordRun, signingFor } from "./signing.ts";
 import { checklistIn, endingWith, requireAnchors, validationQuestion } from "./validations.ts";
 
-export async function runLedgerValidations(run: Run, named: readonly string[], options: RecordRun): Promise<number> {
+export async function runLedgerValidations(run: Run, choice: RuleChoice, options: RecordRun): Promise<number> {
   const tip = await tipFor(run.project, options.choice);
   const signing = signingFor(run, tip, options);
   const signed = await signedOnly("validations", tip.governance, tip.side.cache);
@@ -25,7 +26,7 @@ export async function runLedgerValidations(run: Run, named: readonly string[], o
     return PASSED;
   }
   const inventory = await takeInventory(tip.side);
-  requireAnchors(named, [...inventory.anchors.keys()]);
+  requireAnchors(choice.named, [...inventory.anchors.keys()]);
   const recordFor = signedValidations(signed, tip.side, inventory);
   const checklist = await checklistIn(tip.judge);
   const terms = termsOf(tip.judge.config.validations);
@@ -43,19 +44,14 @@ export async function runLedgerValidations(run: Run, named: readonly string[], o
     });
   }
 
-  const statuses: number[] = [];
-  const queue: [Anchor, Validation | null][] = [];
+  const rules: ReviewedAnchor[] = [];
   for (const anchor of inventory.anchors.values()) {
-    if (named.length > 0 && !named.includes(anchor.id)) continue;
     const last = await recordFor(anchor);
-    const { state, output } = last ? await reviewOf(last, anchor, inventory) : NO_REVIEW;
-    if (state === "edits_requested" && output?.requested_edits.length) {
-      run.progress.end(anchor.id, "edits were requested already, and it is not asked again", output.requested_edits);
-      statuses.push(BLOCKED);
-    } else if (state !== "accepted") queue.push([anchor, last]);
+    rules.push({ anchor, review: last ? await reviewOf(last, anchor, inventory) : NO_REVIEW });
   }
-  await eachAtOnce(queue, run.printBrief ? 1 : run.jobs, async ([anchor, last]) => {
-    statuses.push(await review(anchor, last));
+  return workThrough(run, rules, choice, async ({ anchor, review: { state, output } }) => {
+    if (state !== "edits_requested" || !output?.requested_edits.length) return review(anchor, await recordFor(anchor));
+    run.progress.end(anchor.id, "edits were requested already, and it is not asked again", output.requested_edits);
+    return BLOCKED;
   });
-  return worstOf(statuses);
 }

@@ -8,12 +8,12 @@ import { previewReview, recordReview, startReview, undoReview } from "../../chec
 import { configOf } from "../../config/policy.ts";
 import { ask } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { eachAtOnce } from "../../runtime/workers.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { counted } from "../../text/wording.ts";
 import { readText } from "../../tree/tree.ts";
 import { type Base, baseAt, localAppointment } from "./appointment.ts";
-import { BLOCKED, type Ending, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
+import { type RuleChoice, workThrough } from "./rule_queue.ts";
+import { BLOCKED, type Ending, PASSED, rehearsed, reviewing, type Run } from "./run.ts";
 
 export async function checklistIn({ tree, config }: Pick<Base, "tree" | "config">): Promise<Checklist | null> {
   const path = await existingChecklist(tree, config.validations);
@@ -42,13 +42,13 @@ export function endingWith(details: readonly string[]): Ending {
   return { status: BLOCKED, outcome: `${counted(details.length, "edit")} requested`, details };
 }
 
-export async function runValidations(run: Run, named: readonly string[]): Promise<number> {
+export async function runValidations(run: Run, choice: RuleChoice): Promise<number> {
   const { project } = run;
   const config = await configOf(project.onDisk());
   const desk = { workspace: project, config, cache: project.cache };
   const { anchors, isSigned } = await checkValidations(project, { tree: project.onDisk(), config, cache: desk.cache });
   if (isSigned) throw new Refusal("only signed reviews count here; pass --range BASE..TIP, with --key or --entries");
-  requireAnchors(named, anchors.map(({ anchor }) => anchor.id));
+  requireAnchors(choice.named, anchors.map(({ anchor }) => anchor.id));
   const base = await baseAt(project, project.enclosing?.head);
   const appointment = await localAppointment(run, base, project.onDisk());
   const checklist = await checklistIn(base ?? { tree: project.onDisk(), config });
@@ -75,12 +75,5 @@ export async function runValidations(run: Run, named: readonly string[]): Promis
     });
   }
 
-  const queue = anchors.filter(({ anchor, review }) =>
-    review.state !== "accepted" && (named.length === 0 || named.includes(anchor.id))
-  );
-  const statuses: number[] = [];
-  await eachAtOnce(queue, run.printBrief ? 1 : run.jobs, async ({ anchor }) => {
-    statuses.push(await review(anchor.id));
-  });
-  return worstOf(statuses);
+  return workThrough(run, anchors, choice, ({ anchor }) => review(anchor.id));
 }

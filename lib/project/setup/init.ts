@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { existingChecklist } from "../../checks/validations/check.ts";
 import { findGate, gateNamed, withGates } from "../../checks/verdicts/demands.ts";
-import { CONFIG_FILE, DEFAULT_CHECKLIST, type Gate, parseConfig } from "../../config/config.ts";
+import { BASELINE_FILE, CONFIG_FILE, DEFAULT_CHECKLIST, type Gate, parseConfig } from "../../config/config.ts";
 import { configOf, policyText } from "../../config/policy.ts";
 import { hooksDirectory } from "../../git/settings.ts";
 import { writeIfAbsent } from "../../runtime/files.ts";
@@ -11,23 +11,26 @@ import { counted } from "../../text/wording.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import { audit } from "../audit.ts";
+import { writeBaseline } from "../operations/write_baseline.ts";
+import { unreadFormats } from "../other_formats.ts";
 import type { Project } from "../project.ts";
-import { appendSection } from "./config_file.ts";
+import { appendSection, hasSection } from "./config_file.ts";
 import { gatesInHooks, installHooks } from "./hooks.ts";
 import { setUpLedger } from "./ledger.ts";
-import { CHECKLIST, configText, ledgerGatesSection, verdictsSection } from "./templates.ts";
+import { CHECKLIST, configText, formatsSection, ledgerGatesSection, verdictsSection } from "./templates.ts";
 
 async function writeConfig(
   project: Project,
   gates: readonly Gate[],
   offered: readonly Gate[],
   hasLedger: boolean,
+  formats: readonly string[],
 ): Promise<string> {
   const path = pathToWrite(project.root, CONFIG_FILE);
   const section = hasLedger
     ? ledgerGatesSection(gates)
     : verdictsSection(gates, offered, project.repository?.head ?? null);
-  if (writeIfAbsent(path, configText(section, hasLedger))) return `wrote ${CONFIG_FILE}`;
+  if (writeIfAbsent(path, configText(section, hasLedger, formats))) return `wrote ${CONFIG_FILE}`;
   const text = await policyText(project.onDisk(), CONFIG_FILE) ?? "";
   const lacking = gates.filter(({ name }) => !findGate(parseConfig(text).verdicts.gates, name)).map(({ name }) => name);
   if (lacking.length === 0) return `kept ${CONFIG_FILE}`;
@@ -35,9 +38,18 @@ async function writeConfig(
   return `added the gate ${lacking.join(", ")} to the end of ${CONFIG_FILE}`;
 }
 
+async function turnOn(project: Project, formats: readonly string[], found: string): Promise<string> {
+  if ((await configOf(project.onDisk())).validations.formats) return `found ${found}, and set validations.formats`;
+  const line = `\`formats: [${formats.join(", ")}]\` under validations`;
+  if (await hasSection(project, "validations")) return `found ${found}; to check them, add ${line} in ${CONFIG_FILE}`;
+  await appendSection(project, formatsSection(formats), line);
+  return `found ${found}, and added validations.formats to the end of ${CONFIG_FILE}`;
+}
+
 /** What the repository already has, and what to do next about each kind of review. */
 async function survey(project: Project): Promise<string[]> {
   const { checked, findings } = await audit(project, { only: ["validations", "intents"] });
+  const unreviewed = findings.filter(({ code }) => code === "validation_missing").length;
   const errors = findings.filter(({ level }) => level === "error").length;
   return [
     checked.anchors
@@ -46,6 +58,14 @@ async function survey(project: Project): Promise<string[]> {
     checked.intents
       ? `found ${counted(checked.intents, "intent")}`
       : "no plan yet: `countersign intent new ID` starts one",
+    ...unreviewed > 0
+      ? [
+        `${
+          counted(unreviewed, "rule")
+        } never reviewed: \`countersign init --baseline\` accepts that for now, so that only new and edited ones are owed`,
+        "to work through them, set reviewer.agent or reviewer.command, and run `countersign run validations --limit 10`",
+      ]
+      : [],
     errors
       ? `next: \`countersign check\` shows ${
         counted(errors, "error")
@@ -58,6 +78,8 @@ export interface Setup {
   readonly hooks: boolean;
   readonly gates: readonly string[];
   readonly ledger: boolean;
+  /** Whether to accept what the rules lack today. */
+  readonly baseline?: boolean;
   /** Default: the one that origin's URL or the CI files suggest. */
   readonly forge?: string;
 }
@@ -76,7 +98,14 @@ export async function setUp(project: Project, wanted: Setup, say: (line: string)
   const needsGate = wanted.ledger && wanted.gates.length + config.verdicts.gates.length === 0;
   const gates = withGates([], needsGate ? ["standards"] : wanted.gates).map(({ name }) => gateNamed(known, name));
   const offered = known.filter(({ name }) => !findGate([...gates, ...config.verdicts.gates], name));
-  say(await writeConfig(project, gates, offered, wanted.ledger));
+  const unread = config.validations.formats ? null : await unreadFormats(project.onDisk(), config);
+  const formats = unread ? ["anchors", ...unread.names] : [];
+  say(await writeConfig(project, gates, offered, wanted.ledger, formats));
+  if (unread) say(await turnOn(project, formats, unread.words));
+  if (wanted.baseline) {
+    const { setAside } = await writeBaseline(project, { only: ["validations"] });
+    say(`wrote ${BASELINE_FILE}, which accepts ${counted(setAside.baseline, "finding")} for now`);
+  }
 
   const checklist = await existingChecklist(project.onDisk(), config.validations);
   const path = checklist ?? config.validations.checklist ?? DEFAULT_CHECKLIST;

@@ -66,17 +66,26 @@ const REVIEWER_EXAMPLE = `# Who \`countersign run\` asks.
 #   agent: claude # or codex, or gemini; for any other program, \`command: [my-agent, --print]\`
 `;
 
-export const configText = (verdicts: string, hasLedger: boolean): string =>
-  `# Every key is optional; \`countersign schema config\` lists them all.
-version: 1
-
-${verdicts}
-# Rules in Markdown, each reviewed against its code and tests.
+const VALIDATIONS_EXAMPLE = `# Rules in Markdown, each reviewed against its code and tests.
 # validations:
 #   specs: [docs/spec] # default: md/design if it exists, else all Markdown
 #   exclude: [vendor]
 #   checklist: ${DEFAULT_CHECKLIST}
+`;
 
+export const formatsSection = (formats: readonly string[]): string =>
+  `# Rules in Markdown, each reviewed against its code and tests.
+validations:
+  formats: [${formats.join(", ")}]
+  # exclude: [vendor]
+`;
+
+export const configText = (verdicts: string, hasLedger: boolean, formats: readonly string[]): string =>
+  `# Every key is optional; \`countersign schema config\` lists them all.
+version: 1
+
+${verdicts}
+${formats.length > 0 ? formatsSection(formats) : VALIDATIONS_EXAMPLE}
 # Plans, with their gaps and critiques.
 # intents:
 #   dir: ${DEFAULT_PLAN_DIR}

@@ -31,7 +31,7 @@ export const java: Language = {
     preamble: ["import_declaration", "package_declaration"],
   },
   tests: {
-    test: /@[\w.]{0,80}(?:Test|Property|Nested|Theory)|\bvoid\s+test|\bclass\s+\w{0,80}Test/,
+    test: /@[\w.]{0,80}(?:Test|Property|Nested|Theory)|\bvoid\s+test|\bclass\s+\w{0,80}(?:Test|IT\b)/,
     skipped: /@(?:[\w.]{1,80}\.)?(?:Disabled|Ignore|Enabled(?:If|On|For|In))|\benabled\s*=\s*false/,
   },
   namePart: (node) => node.type === "generic_type" ? node.namedChild(0) : undefined,

@@ -18,7 +18,9 @@ function conditionalImports(tree: Syntax, source: Source): { name: string; state
       continue;
     }
     eachNode(statement, (node) => {
-      const imports = naming?.statements.includes(node.type) ? naming.imports(code.slice(node.from, node.to)) : [];
+      const imports = naming?.statements.includes(node.type) && !isInDefinition(node)
+        ? naming.imports(code.slice(node.from, node.to))
+        : [];
       for (const { name } of imports.filter(({ kind }) => kind === "named")) found.push({ name, statement });
     });
   }

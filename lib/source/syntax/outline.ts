@@ -5,7 +5,7 @@ import { clipped } from "../../text/wording.ts";
 import { isAnchorId, notAnId } from "../anchor_id.ts";
 import type { Language } from "../language.ts";
 import { INNER_DOC, PREAMBLE_TEXT } from "../languages/common.ts";
-import { bareMark, type Marker, markersIn, wholeLines } from "../markers.ts";
+import { bareMark, type Marker, markersIn, type Notation, wholeLines } from "../markers.ts";
 import type { Definition, Extent, Flaw, Mark, Outline } from "../outline.ts";
 import { commentStart, plainOutline } from "../plain_outline.ts";
 import { definitionsOf } from "./definitions.ts";
@@ -39,6 +39,7 @@ function blanked(text: string, comments: readonly Extent[]): string {
 /** The items a marker stands on or in, innermost first; none when that is the whole file, or unclear. */
 function itemsUnder({ comment }: Marker, source: Source): Item[] {
   const { code, text } = source;
+  if (comment.from === comment.to) return itemsAt(comment.from, source);
   const isDocstring = /["'rRuU]/.test(code.charAt(comment.from)) && comment.from < comment.to;
   if (isDocstring) return itemsAt(comment.from, source).slice(1);
   const line = wholeLines(code, { from: comment.from, to: comment.from + 1 }).from;
@@ -162,15 +163,20 @@ export function readingOf(root: Node, text: string, language: Language): Reading
   };
 }
 
-export async function syntaxOutline(text: string, language: Language): Promise<Outline> {
+export async function syntaxOutline(
+  text: string,
+  language: Language,
+  notations: readonly Notation[] = [],
+): Promise<Outline> {
   const outline = await withTree(language.grammar, language.parsable?.(text) ?? text, (root): Outline => {
     const reading = readingOf(root, text, language);
     const { comments, source, named } = reading;
-    const docstrings = (language.docstrings?.(root) ?? []).filter((node) => /\{(?:anchor|test)\}`/.test(node.text));
+    const docstrings = (language.docstrings?.(root) ?? [])
+      .filter((node) => notations.length > 0 || /\{(?:anchor|test)\}`/.test(node.text));
     const prose = [...comments, ...docstrings.map(({ startIndex, endIndex }) => ({ from: startIndex, to: endIndex }))];
-    const { markers, flaws } = markersIn(text, prose.sort((a, b) => a.from - b.from));
+    const { markers, mentions, flaws } = markersIn(text, prose.sort((a, b) => a.from - b.from), notations);
     const marks = [...markers, ...attributeMarkers(source, flaws)].map((marker) => markOf(marker, reading));
-    return { marks: marks.sort((a, b) => a.offset - b.offset), definitions: named, flaws };
+    return { marks: marks.sort((a, b) => a.offset - b.offset), definitions: named, mentions, flaws };
   });
-  return outline ?? plainOutline(text);
+  return outline ?? plainOutline(text, notations);
 }

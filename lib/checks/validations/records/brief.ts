@@ -27,7 +27,7 @@ export const PROMPT = [
 const NAMING =
   "Your answer may also list further code in `sites`, further tests in `tests`, and anything else to capture in `reads`: each with its `file`, and its `symbol` (a test's is its name) unless you mean the whole file.";
 const FINDING =
-  "This rule needs no markers. Search the repository for the code that implements it and the tests that hold it, and name them in `sites` and `tests`. It is accepted only with at least one of each. Where there is none, name none, and request it as an edit.";
+  "Markers need not show all the evidence for this rule. Search the repository for the code that implements it and the tests that hold it, and name them in `sites` and `tests`. It is accepted only with at least one of each. Where there is none, name none, and request it as an edit.";
 
 /** Of reached code. What is past this is only listed. */
 const MOST_REACHED = 60_000;
@@ -115,7 +115,7 @@ export function validationBrief(briefing: Briefing, attempt: string | null, chec
       ? []
       : [`To capture more, run: countersign review read ${id} PATH [--lines A:B | --symbol NAME] --attempt ${attempt}`],
     NAMING,
-    ...anchor.needsMarkers ? [] : [FINDING],
+    ...anchor.mustMark.length === 2 ? [] : [FINDING],
     ...checklist ? [checklistBlock(checklist)] : [],
     ...briefing.instructions.map((text) => `## Further instructions\n\n${text.trimEnd()}`),
     MATERIAL_NOTICE,

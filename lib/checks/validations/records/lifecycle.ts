@@ -4,7 +4,7 @@
 import type { Config } from "../../../config/config.ts";
 import { storeBlobs } from "../../../git/blobs.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
-import { isAnchorId, notAnId } from "../../../source/anchor_id.ts";
+import { isRuleId, notAnId } from "../../../source/anchor_id.ts";
 import { prettyJson } from "../../../text/json.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import { listed } from "../../../text/wording.ts";
@@ -48,7 +48,6 @@ async function lookUp(
   desk: Desk,
   id: string,
 ): Promise<{ anchor: Anchor; inventory: Inventory }> {
-  if (!isAnchorId(id)) throw new Refusal(notAnId(id));
   const inventory = await inventoryAt(desk);
   const anchor = inventory.anchors.get(id);
   const flaw = markerFindings(inventory).find(({ code, subject }) =>
@@ -57,6 +56,7 @@ async function lookUp(
   );
   if (flaw) throw new Refusal(`${flaw.file}:${flaw.line}: ${flaw.message}; mend that first`);
   if (anchor) return { anchor, inventory };
+  if (!isRuleId(id)) throw new Refusal(notAnId(id));
   throw new Refusal(
     `no anchor is called ${id}${
       didYouMean(id, inventory.anchors.keys()) || "; `countersign review status` lists them"

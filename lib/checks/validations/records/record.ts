@@ -10,6 +10,7 @@ import { parseShape } from "../../../text/shape.ts";
 import { clipped } from "../../../text/wording.ts";
 import { isMap } from "../../../text/yaml.ts";
 import type { Tree, Unreadable } from "../../../tree/tree.ts";
+import { recordFolder } from "./folder.ts";
 import type { Answer, Input, Output, Summary } from "./formats.ts";
 import { SAGE_VERSIONS, type SageInput, sageInputSchema, sageSummarySchema } from "./sage.ts";
 import { type QuotingInput, quotingInputSchema } from "./version_1.ts";
@@ -138,7 +139,7 @@ export function parseValidation(
     : shaped(sageSummarySchema, summaryJson);
   if ("fault" in summary) return invalid("summary.json", summary);
   const { anchor: named, started_at_unix_seconds: startedAt, recorded_at_unix_seconds: recordedAt } = summary.value;
-  if (named !== anchor) {
+  if (named !== anchor && recordFolder(named) !== anchor) {
     return invalid("summary.json", { fault: `its anchor is '${clipped(named)}', not the directory's name` });
   }
 
@@ -148,7 +149,7 @@ export function parseValidation(
   if (!("format" in summary.value)) {
     const input = shaped(sageInputSchema, parseBytes(inputBytes));
     if ("fault" in input) return invalid("input.json", input);
-    const fault = inputFault(input.value, anchor, false);
+    const fault = inputFault(input.value, named, false);
     return fault ? invalid("input.json", { fault }) : { ...common, origin: "sage", input: input.value };
   }
 
@@ -167,7 +168,7 @@ export function parseValidation(
   if (!("fragments" in input.value)) {
     return { ...common, origin: "countersign", input: input.value, summary: summary.value };
   }
-  const fault = inputFault(input.value, anchor, true);
+  const fault = inputFault(input.value, named, true);
   return fault
     ? invalid("input.json", { fault })
     : { ...common, origin: "quoting", input: input.value, summary: summary.value };

@@ -4,10 +4,12 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { exists, remove, withLock, writeAtomically } from "../../../runtime/files.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
+import { isAnchorId } from "../../../source/anchor_id.ts";
 import { sha256 } from "../../../text/digest.ts";
 import { pathToWrite } from "../../../tree/path_to_write.ts";
 import { workTree } from "../../../tree/work_tree.ts";
 import type { Workspace } from "../../../tree/workspace.ts";
+import { recordFolder } from "./folder.ts";
 import { RECORD_FILES } from "./formats.ts";
 import { type Broken, readValidation, type Validation } from "./record.ts";
 
@@ -34,7 +36,7 @@ function stateDirectory({ root, enclosing, repository }: Workspace): string {
   return enclosing?.privatePath(name) ?? join(cache, "countersign", name);
 }
 
-/** Runs `work` while no other process can write this anchor's record. `id` must be a valid anchor id. */
+/** Runs `work` while no other process can write this anchor's record. */
 export function withRecord<T>(
   workspace: Workspace,
   dir: string,
@@ -42,7 +44,9 @@ export function withRecord<T>(
   work: (store: RecordStore) => Promise<T>,
 ): Promise<T> {
   const state = stateDirectory(workspace);
-  const directory = `${dir}/${id}`;
+  // A record that lies under its very id stays there.
+  const folder = isAnchorId(id) && exists(join(workspace.root, dir, id)) ? id : recordFolder(id);
+  const directory = `${dir}/${folder}`;
   const pathOf = (name: string): string => {
     const path = pathToWrite(workspace.root, `${directory}/${name}`);
     if (!exists(dirname(path)) || Deno.lstatSync(dirname(path)).isDirectory) return path;
@@ -57,7 +61,7 @@ export function withRecord<T>(
   };
   const store: RecordStore = {
     read: () => readValidation(workspace.onDisk(), directory, id),
-    readKept: () => readValidation(workTree(state, false), `previous/${id}`, id),
+    readKept: () => readValidation(workTree(state, false), `previous/${folder}`, id),
     async bytes() {
       const files = await Promise.all(
         RECORD_FILES.map(async (name) => [name, await workspace.onDisk().read(`${directory}/${name}`)] as const),
@@ -66,12 +70,12 @@ export function withRecord<T>(
     },
     write: (name, text) => writeAtomically(pathOf(name), text),
     remove: (name) => remove(pathOf(name)),
-    keep: (bytes) => put((name) => join(state, "previous", id, name), bytes),
+    keep: (bytes) => put((name) => join(state, "previous", folder, name), bytes),
     restore(bytes) {
       put(pathOf, bytes);
       const path = dirname(pathOf("summary.json"));
       if (exists(path) && [...Deno.readDirSync(path)].length === 0) remove(path);
     },
   };
-  return withLock(join(state, "locks", id.toLowerCase()), () => work(store));
+  return withLock(join(state, "locks", recordFolder(id).toLowerCase()), () => work(store));
 }

@@ -1,8 +1,9 @@
 // Gives a rule another id, and keeps its review.
 
 import { Buffer } from "node:buffer";
+import { LIMITS } from "../../../runtime/limits.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
-import { isAnchorId, notAnId } from "../../../source/anchor_id.ts";
+import { isAnchorId, isRuleId, notAnId } from "../../../source/anchor_id.ts";
 import { prettyJson } from "../../../text/json.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import { pathToWrite } from "../../../tree/path_to_write.ts";
@@ -59,7 +60,9 @@ function filesAs(record: Exclude<Validation, { origin: "sage" }>, old: string, i
 
 /** Where the specification still has the old id, its markers are changed too. Returns the files that were edited. */
 export async function renameAnchor(desk: Desk, old: string, id: string): Promise<string[]> {
-  for (const written of [old, id]) if (!isAnchorId(written)) throw new Refusal(notAnId(written));
+  for (const written of [old, id]) {
+    if (!isRuleId(written) && written.length <= LIMITS.anchorLength) throw new Refusal(notAnId(written));
+  }
   if (old.toLowerCase() === id.toLowerCase()) {
     throw new Refusal("ids that differ only in case share a folder on some systems; rename by way of a third id");
   }
@@ -69,6 +72,7 @@ export async function renameAnchor(desk: Desk, old: string, id: string): Promise
   if (!anchor && !inventory.anchors.has(id)) {
     throw new Refusal(`no anchor is called ${old} or ${id}${didYouMean(id, inventory.anchors.keys())}`);
   }
+  if (anchor && !isAnchorId(id)) throw new Refusal(notAnId(id));
   const edits = anchor ? await editsFor(anchor, id, inventory) : new Map<string, Uint8Array>();
   const { workspace, config: { validations: { dir } } } = desk;
   // Locks are taken in one order, so that two renamings cannot wait for each other.

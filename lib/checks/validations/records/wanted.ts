@@ -4,7 +4,7 @@ import { isFiltered } from "../../../git/settings.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import type { Comparison } from "../../../source/structure.ts";
 import { isTestCode } from "../../../source/test_paths.ts";
-import { isProse } from "../../../specs/formats.ts";
+import { isProse } from "../../../specs/prose.ts";
 import { insidePath, isUnder } from "../../../text/paths.ts";
 import type { Anchor } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";

@@ -2,7 +2,7 @@
 
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
-import { isProse } from "../../../specs/formats.ts";
+import { isProse } from "../../../specs/prose.ts";
 import { extensionOf, nameOf } from "../../../text/paths.ts";
 import type { UnreadableFile, UnreadDocument } from "../scan.ts";
 

@@ -4,7 +4,7 @@ import { type Finding, findingOf, type Particulars } from "../../../findings/fin
 import { relatedAt } from "../../../findings/related.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { isAnchorId, notAnId } from "../../../source/anchor_id.ts";
-import { isProse } from "../../../specs/formats.ts";
+import { isProse } from "../../../specs/prose.ts";
 import { type Suggest, suggester } from "../../../text/nearest.ts";
 import { clipped } from "../../../text/wording.ts";
 import { type Anchor, anchorTarget, placeOf } from "../anchor.ts";
@@ -34,6 +34,12 @@ export const MARKER_RULES = rulesOf("validations", {
     what: "A marker or reference names no anchor.",
     why: "The code or text it marks is tied to no rule.",
     mend: "correct the id; `countersign review status` lists the anchors",
+  },
+  anchor_outdated: {
+    level: "error",
+    what: "A marker or reference names another version of its rule than the specification has.",
+    why: "The code or text was written against other wording.",
+    mend: "check it against the rule as it is now, and then write that version",
   },
   anchor_unimplemented: {
     level: "error",
@@ -80,8 +86,15 @@ function misfitFinding(misfit: Misfit, { anchors }: Inventory, suggest: Suggest)
     case "no_claim":
       return report("anchor_malformed", `${id} has no claim`, { help: "state the rule after the marker" });
     case "unknown":
-      if (!isAnchorId(id)) return report("anchor_malformed", notAnId(id));
+      if (misfit.isOurs && !isAnchorId(id) && ![...anchors.values()].some(({ format }) => format)) {
+        return report("anchor_malformed", notAnId(id));
+      }
       return report("anchor_unknown", `no anchor is called ${id}${suggest(id, anchors)}`);
+    case "outdated": {
+      const { version, anchor } = misfit;
+      const sentence = `this names version ${version} of ${id}, which is at version ${anchor.pointer?.version}`;
+      return report("anchor_outdated", sentence, { related: relatedAt("the rule", placeOf(anchor)) });
+    }
     case "duplicate": {
       const { earlier } = misfit;
       const first = placeOf(earlier);
@@ -98,17 +111,28 @@ export function markerFindings(inventory: Inventory): Finding[] {
   return inventory.misfits.map((misfit) => misfitFinding(misfit, inventory, suggest));
 }
 
+function markerFor({ id, pointer }: Anchor, role: "site" | "test"): string {
+  const { notation, version = 1, id: written = id } = pointer ?? {};
+  if (notation === undefined) return `{${role === "site" ? "anchor" : "test"}}\`${id}\``;
+  const prefix = notation.split(" ")[1];
+  if (prefix === undefined) return `[${role === "site" ? "impl" : "utest"}->${written}~${version}]`;
+  return `${prefix}[${role === "site" ? "impl" : "verify"} ${written}${version > 1 ? `+${version}` : ""}]`;
+}
+
 function* lacksOf(anchor: Anchor): Generator<Finding> {
   const { id, sites, tests, idle: [idle] } = anchor;
   const target = anchorTarget(id);
-  if (sites.length === 0) {
-    const help = `put a comment {anchor}\`${id}\` above the code, or leave a placeholder: {anchor}\`${id}\` todo: why`;
+  if (sites.length === 0 && anchor.mustMark.includes("site")) {
+    const help = `put a comment ${
+      markerFor(anchor, "site")
+    } above the code, or leave a placeholder: {anchor}\`${id}\` todo: why`;
     const sentence = `no code is marked as implementing ${id}`;
     yield finding("anchor_unimplemented", id, sentence, placeOf(anchor), { help, target });
   }
-  if (tests.length === 0) {
-    const help =
-      `put a comment {test}\`${id}\` above a test that runs, or leave a placeholder: {test}\`${id}\` n/a: why`;
+  if (tests.length === 0 && anchor.mustMark.includes("test")) {
+    const help = `put a comment ${
+      markerFor(anchor, "test")
+    } above a test that runs, or leave a placeholder: {test}\`${id}\` n/a: why`;
     const reason = idle
       ? `: the marker at ${idle.file.path}:${placeOf(idle).line} does not count, since ${idle.idle}`
       : "";
@@ -121,5 +145,5 @@ function* lacksOf(anchor: Anchor): Generator<Finding> {
 /** Nothing while a source file cannot be read, since the evidence may be in it. */
 export function coverageFindings({ anchors, unreadable }: Inventory): Finding[] {
   if (unreadable.some(({ path }) => !isProse(path))) return [];
-  return [...anchors.values()].flatMap((anchor) => anchor.needsMarkers ? [...lacksOf(anchor)] : []);
+  return [...anchors.values()].flatMap((anchor) => [...lacksOf(anchor)]);
 }

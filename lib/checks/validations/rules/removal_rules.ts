@@ -8,6 +8,7 @@ import { singleSpaced } from "../../../text/spacing.ts";
 import { clipped } from "../../../text/wording.ts";
 import { type Anchor, anchorTarget, type Evidence, placeOf } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
+import { recordFolder } from "../records/folder.ts";
 import { successorsOf } from "../succession.ts";
 
 export const ANCHOR_REMOVAL_RULES = rulesOf("validations", {
@@ -16,6 +17,12 @@ export const ANCHOR_REMOVAL_RULES = rulesOf("validations", {
     what: "The base of the range has an anchor that the tip lacks.",
     why: "Deleting a rule with its record leaves nothing else to fail.",
     mend: "restore the anchor, or have the change's reviewer confirm that the rule is dropped",
+  },
+  validation_removed: {
+    level: "warning",
+    what: "A rule in another tool's format had a record at the base of the range, and has none at the tip.",
+    why: "The baseline that accepted it as unreviewed would accept it again, whatever its review found.",
+    mend: "restore the record, and have the rule reviewed again if it is stale",
   },
   site_removed: {
     level: "warning",
@@ -88,4 +95,20 @@ export function removalFindings(before: Inventory, after: Inventory): Finding[] 
     if (!anchor) return unreadable.has(old.file.path) ? [] : [anchorFinding(old)];
     return [...lostEvidence("site", old, anchor, unreadable), ...lostEvidence("test", old, anchor, unreadable)];
   });
+}
+
+/** `before` and `after` are the folders of records. */
+export function lostRecordFindings(
+  { anchors }: Inventory,
+  before: ReadonlySet<string>,
+  after: ReadonlySet<string>,
+): Finding[] {
+  return [...anchors.values()].filter(({ id, format }) =>
+    format && before.has(recordFolder(id)) && !after.has(recordFolder(id))
+  )
+    .map((anchor) =>
+      finding("validation_removed", anchor.id, `the record of ${anchor.id} is gone`, placeOf(anchor), {
+        target: anchorTarget(anchor.id),
+      })
+    );
 }

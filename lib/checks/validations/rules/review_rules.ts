@@ -12,6 +12,7 @@ import { freshnessOf } from "../freshness/freshness.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Output } from "../records/formats.ts";
 import type { Broken, Validation } from "../records/record.ts";
+import { claimDigest } from "../watch/claim.ts";
 import type { Subject } from "../watch/subjects.ts";
 import { withNamed } from "../watch/watch.ts";
 
@@ -82,10 +83,12 @@ export interface AnchorReview {
 
 export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, drifts: [], named: [] };
 
-/** What a rule that needs no markers has neither marked nor named. For any other rule, that is a finding of its own. */
-export function lackingIn({ needsMarkers, sites, tests }: Anchor): ("code" | "test")[] {
-  if (needsMarkers) return [];
-  return [...sites.length === 0 ? ["code" as const] : [], ...tests.length === 0 ? ["test" as const] : []];
+/** What is neither marked nor named, of the evidence that need not be marked. A missing marker is a finding of its own. */
+export function lackingIn({ mustMark, sites, tests }: Anchor): ("code" | "test")[] {
+  return [
+    ...sites.length === 0 && !mustMark.includes("site") ? ["code" as const] : [],
+    ...tests.length === 0 && !mustMark.includes("test") ? ["test" as const] : [],
+  ];
 }
 
 export async function reviewOf(
@@ -143,6 +146,14 @@ async function staleFinding(
   );
 }
 
+/** For a rule in another tool's format the wording is in the fingerprint, so a baseline accepts it only until it is edited. */
+export function missingFinding(anchor: Anchor, particulars: Particulars = {}, isSigned = false): Finding {
+  const { id, format } = anchor;
+  const sentence = isSigned ? `${id} has no signed review in the ledger` : `${id} has never been reviewed`;
+  const detail = format ? claimDigest(anchor, "syntax") : undefined;
+  return finding("validation_missing", id, sentence, placeOf(anchor), { ...particulars, detail });
+}
+
 /** The finding for a review that is not accepted, unless its record is broken. A signed one has no `directory`. */
 export function reviewFinding(
   anchor: Anchor,
@@ -157,13 +168,7 @@ export function reviewFinding(
     : `run \`countersign run validations ${id}\`, or \`countersign review start ${id}\``;
   switch (review.state) {
     case "missing":
-      return finding(
-        "validation_missing",
-        id,
-        directory === null ? `${id} has no signed review in the ledger` : `${id} has never been reviewed`,
-        placeOf(anchor),
-        about(id, checklist, again),
-      );
+      return missingFinding(anchor, about(id, checklist, again), directory === null);
     case "unfinished": {
       const help = about(id, checklist, `finish it with \`countersign review record ${id} FILE\``);
       return finding("validation_unfinished", id, `the review of ${id} was started and never recorded`, {

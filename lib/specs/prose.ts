@@ -1,4 +1,4 @@
-// The formats that a specification may be written in. Each has a reader of its own in this folder.
+// The kinds of file that anchors may be written in. Each has a reader of its own in this folder.
 
 import { extensionOf } from "../text/paths.ts";
 

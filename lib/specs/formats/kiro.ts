@@ -1,0 +1,65 @@
+// Kiro: each numbered criterion under `### Requirement 1`.
+
+import type { Chapter, WrittenRule } from "../chapter.ts";
+import { endOfRule, endsItem, isHeading, type ProseLine, proseLines } from "../prose_lines.ts";
+import { fixedLayout, type RuleFormat, slugOf, unparsed } from "../rule_format.ts";
+
+const PLACE = /(?<=^|\/)\.kiro\/specs\/(?!\.|_?archived?\/|templates?\/)(.+)\/requirements\.md$/;
+/** Kiro writes the word in the user's language. */
+const REQUIREMENT =
+  /^(#{2,4})\s*\**(?:Requirement|Requisito|Requerimiento|Exigence|Anforderung|Требование|要件|要求|需求|요구\s?사항)\s*(\d+(?:\.\d+)*[a-z]?)\b/i;
+const CRITERION = /^( {0,3})(?:\d+\.(?=\d))*(\d+)(?:[.)]|(?<=\.\d+))\s+/;
+
+function criteriaIn(lines: readonly ProseLine[], text: string, requirement: string): WrittenRule[] {
+  const found = lines.flatMap((line, index) => {
+    const [lead, indent = "", number = ""] = CRITERION.exec(line.text) ?? [];
+    return lead === undefined ? [] : [{ index, from: line.from, lead, indent: indent.length, number }];
+  });
+  const items = found.filter(({ indent }) => indent <= (found[0]?.indent ?? 0) + 1);
+  // Markdown counts for an author who numbers every item 1.
+  const isCounted = items.every(({ number }) => number === "1");
+  return items.map(({ index, from, lead, indent, number }, position) => ({
+    name: `${requirement}.${isCounted ? position + 1 : number}`,
+    claim: text.slice(from + lead.length, endOfRule(lines, index, endsItem(lines, indent))).trim(),
+    offset: from + indent,
+  }));
+}
+
+function read(text: string, path: string): Chapter {
+  const chapter: Chapter = { anchors: [], references: [], flaws: [] };
+  const feature = (PLACE.exec(path)?.[1] ?? "").split("/").map(slugOf).join(".");
+  const lines = proseLines(text);
+  const headings = lines.flatMap((line, index) => isHeading(line) ? [{ ...line, index }] : []);
+  for (const [position, { text: heading, from, index }] of headings.entries()) {
+    const [, level = "", number] = REQUIREMENT.exec(heading) ?? [];
+    if (number === undefined) {
+      const isNearMiss = /^#+\s*Requirement\b(?!s)\s*(?::|\S*\d|$)/i.test(heading);
+      if (isNearMiss) {
+        chapter.flaws.push(unparsed(null, "this requirement has no number; write `### Requirement 1`", from));
+      }
+      continue;
+    }
+    const next = headings.slice(position + 1, position + 200).find((other) =>
+      other.text.search(/[^#]/) <= level.length || REQUIREMENT.test(other.text)
+    );
+    const criteria = criteriaIn(lines.slice(index + 1, next?.index), text, `${feature}.${number}`);
+    for (const criterion of criteria) chapter.anchors.push(criterion);
+    const isParent = next !== undefined && next.text.search(/[^#]/) > level.length;
+    if (criteria.length === 0 && !isParent) {
+      chapter.flaws.push(unparsed(`${feature}.${number}`, `requirement ${number} has no numbered criterion`, from));
+    }
+  }
+  if (chapter.anchors.length + chapter.flaws.length === 0 && /^\s*\d+\.\s.*\bSHALL\b/m.test(text)) {
+    chapter.flaws.push(unparsed(null, "no criterion here stands under a heading such as `### Requirement 1`", 0));
+  }
+  return chapter;
+}
+
+export const kiro: RuleFormat = {
+  name: "kiro",
+  title: "Kiro",
+  home: ".kiro/specs/FEATURE/requirements.md",
+  hint: /#/,
+  layout: (_tree, roots) => fixedLayout(PLACE, roots),
+  read,
+};
