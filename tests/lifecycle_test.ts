@@ -185,7 +185,7 @@ Deno.test("status counts by dotted name, and prune deletes only orphaned records
   assert.equal(anchors[1].tests[0].explanation, "later");
   assert.match(project.ok("review", "status"), /^ {2}q\.b +implemented +TODO +stale$/m);
 
-  project.write({ "b.js": null, "validations/mine/code.py": "pass\n" }).edit("spec.md", "q.b", "q-b");
+  project.write({ "b.js": null, "validations/mine/code.py": "pass\n" }).edit("spec.md", "q.b", "q+b");
   project.refuses(/mend that before/, "review", "prune", "--yes");
   assert.match(project.edit("spec.md", "{anchor}`q+b`", "").ok("review", "prune"), /orphaned validations\/q\.b/);
   assert.ok(project.has("validations/q.b"));
