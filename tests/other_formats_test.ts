@@ -20,7 +20,7 @@ const SPECS = {
     path: "doc/design.md",
     text: `### Most\n\`dsn~most~2\`\n\nAt most 100.\n\nNeeds: impl\n\n### Old\n\`dsn~old~1\`\nStatus: rejected\n\n` +
       `## More\n\n${FENCE}\ndsn~example~1\n${FENCE}\n\n\`dsn~typo\`\n`,
-    rules: { "dsn~most": "At most 100.\n\nNeeds: impl" },
+    rules: { "dsn~most": "Most\n\nAt most 100.\n\nNeeds: impl" },
   },
   openspec: {
     path: "openspec/specs/job-queue/spec.md",
@@ -30,17 +30,17 @@ const SPECS = {
   },
   speckit: {
     path: "specs/001-jobs/spec.md",
-    text: `- **FR-001**: At most 100,\n  - even now.\n- **FR-002a:** Oldest first.\n- **SC-001**: Fast.\n\n` +
-      `<!--\n- **FR-009**: Example.\n-->\n\n| FR-001 | tested |\n\n- FR-003 Lost.\n`,
-    rules: { "001-jobs.FR-001": "At most 100,\n  - even now.", "001-jobs.FR-002a": "Oldest first." },
+    text: `- **FR-001**: At most 100,\n  - even now.\n- **FR-002a:** Oldest first.\n\n| a |\n- **SC-001**: Fast.\n\n` +
+      `<!--\n- **FR-009**: Example.\n-->\n\n| FR-001 | tested |\n- **FR-001** is tested.\n\n- FR-003 Lost.\n`,
+    rules: { "001-jobs.FR-001": "At most 100,\n  - even now.", "001-jobs.FR-002a": "Oldest first.\n\n| a |" },
   },
   kiro: {
     path: ".kiro/specs/jobs/requirements.md",
-    text: `### Requirement 1: Bounds\n#### Acceptance Criteria\n1. At most\n   100.\n2. Never less than 0.\n\n` +
-      `### 要件2\n1. Oldest first.\n${FENCE}\n2. Example.\n${FENCE}\n### Requirement 3\nNo criterion.\n`,
+    text: `### Requirement 1: Bounds\n#### Acceptance Criteria\n1. At most\n   100.\n2. Never less than:\n- 0\n\n` +
+      `### 2. Order\n#### Acceptance Criteria\n1. Oldest first.\n${FENCE}\n2. Example.\n${FENCE}\n### 要件3\nNo criterion.\n`,
     rules: {
       "jobs.1.1": "At most\n   100.",
-      "jobs.1.2": "Never less than 0.",
+      "jobs.1.2": "Never less than:\n- 0",
       "jobs.2.1": `Oldest first.\n${FENCE}\n2. Example.\n${FENCE}`,
     },
   },

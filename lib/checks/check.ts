@@ -69,6 +69,10 @@ export interface Scope {
   readonly basePolicy: Policy | null;
   /** The base has no config, so `policy` is the tip's. It may add findings, and excuse only what the base had. */
   readonly isFirstConfig: boolean;
+  /** The commits that a plan answers for, where `within` is not asked for. */
+  commits?(): Promise<RangeScope | null>;
+  /** The spans that the ledger covers, each with its last commit first, and the issues that its entries name. */
+  reviewedSpans?(): Promise<readonly { readonly commits: readonly string[]; readonly issues: readonly string[] }[]>;
   /** The gates of `--gate`. */
   readonly gates: readonly string[];
   readonly notes: readonly string[];

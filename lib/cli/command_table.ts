@@ -145,9 +145,9 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "run intents",
-    summary: "Have the reviewer write each missing gap and critique",
+    summary: "Have the reviewer write each gap and critique that is missing or stale",
     operands: "[ID...]",
-    options: REVIEWER,
+    options: { ...REVIEWER, ...SIGNED_RECORDS },
     examples: ["run intents", "run intents offline-search"],
     load: async () => (await import("./commands/run.ts")).intents,
   },

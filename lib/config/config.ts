@@ -97,7 +97,7 @@ const sections = {
     markers: optionalChoice(["required", "optional"]),
     languages: optional(z.record(pathspec, nonblank())),
   }),
-  intents: z.strictObject({ dir: optional(path) }),
+  intents: z.strictObject({ dir: optional(path), paths: optional(listOf(pathspec)) }),
   ledger: z.strictObject({
     signers: tidied((value) => value ?? DEFAULT_SIGNERS, path),
     owners: listOf(nonblank()),
@@ -108,7 +108,7 @@ const sections = {
     ),
     required: tidied(
       (value) => value ?? ["verdicts"],
-      listOf(tidied(lowered, z.enum(["verdicts", "validations"]))),
+      listOf(tidied(lowered, z.enum(["verdicts", "validations", "intents"]))),
     ),
   }),
   reviewer: z.strictObject({

@@ -1,4 +1,5 @@
-import { fieldsOf, tryGit } from "./run.ts";
+import { Repository } from "./repository.ts";
+import { fieldsOf, git, tryGit } from "./run.ts";
 
 /**
  * The tracked files that match, by `git grep`, which reads on every core. `where` is nothing for the work tree,
@@ -13,4 +14,21 @@ export async function grep(root: string, pattern: RegExp, skipped: string, where
   if (code > 1 || stderr !== "") return null;
   const prefix = where && where !== "--cached" ? where.length + 1 : 0;
   return fieldsOf(stdout).map((name) => name.slice(prefix));
+}
+
+/** The commits of some revisions whose message holds a text, in any letter case. Newest first. */
+export async function messagesWith(repository: Repository, text: string, revisions: readonly string[]) {
+  const args = [
+    "rev-list",
+    "--no-commit-header",
+    "--format=%H%n%B%x00",
+    "--fixed-strings",
+    "--regexp-ignore-case",
+    `--grep=${text}`,
+  ];
+  const entries = fieldsOf(await git(repository.top, [...args, ...revisions, "--"])).map((entry) => entry.trimStart());
+  return entries.filter((entry) => entry !== "").map((entry) => {
+    const end = entry.indexOf("\n");
+    return { id: entry.slice(0, end), text: entry.slice(end + 1) };
+  });
 }

@@ -2,6 +2,7 @@
 
 import type { Check, Outcome, Scope } from "../checks/check.ts";
 import type { IntentsOutcome } from "../checks/intents/check.ts";
+import type { IntentStatus } from "../checks/intents/status.ts";
 import type { ValidationsOutcome } from "../checks/validations/check.ts";
 import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import { CONFIG_FILE } from "../config/config.ts";
@@ -12,11 +13,12 @@ import { uncommittedPaths } from "../git/listings.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { listed } from "../text/wording.ts";
 import { requireRepository } from "../tree/workspace.ts";
+import { namesPlannedWork, provenBy, withReviewedSpans } from "./joins.ts";
 import { unreadFormats } from "./other_formats.ts";
 import type { PolicyChange } from "./policy/changes.ts";
 import { judgePolicy } from "./policy/judge.ts";
 import { Project, withProject } from "./project.ts";
-import { CHECK_LOADERS, runCheck } from "./run_check.ts";
+import { CHECK_LOADERS, type CheckRun, runCheck } from "./run_check.ts";
 import { type CheckOptions, chosenChecks } from "./scope/options.ts";
 import { resolveScope } from "./scope/scope.ts";
 import { tuned } from "./tuning.ts";
@@ -42,7 +44,11 @@ export interface Audit extends CheckResult {
   readonly verdicts: VerdictsOutcome | null;
   readonly validations: ValidationsOutcome | null;
   readonly intents: IntentsOutcome | null;
+  /** By the findings as they are reported. */
+  planStatuses(): IntentStatus[];
 }
+
+type Running<Result> = Promise<CheckRun<Result> | null>;
 
 function nothingToCheck({ workspace, within }: Scope, chosen: readonly CheckName[]): Refusal {
   const isLevel = within?.range.text === "@{upstream}..HEAD";
@@ -62,22 +68,24 @@ async function uncommittedNote({ source, within }: Scope): Promise<string[]> {
 }
 
 export async function audit(project: Project, options: CheckOptions): Promise<Audit> {
-  const chosen = chosenChecks(options);
+  const asked = chosenChecks(options);
   await project.catchUp();
-  const scope = await resolveScope(project, options, chosen);
+  const scope = withReviewedSpans(await resolveScope(project, options, asked), async () => (await running[0])?.outcome);
+  const chosen = !options.only && namesPlannedWork(scope) ? [...asked, "intents" as const] : asked;
   async function run<Model, Result extends Outcome>(name: CheckName, load: () => Promise<Check<Model, Result>>) {
     return chosen.includes(name) ? await runCheck(await load(), scope) : null;
   }
   // The checks overlap their waits for git. Each runs to its end, so that the refusal reported is always the same one.
-  const running = [
+  const running: readonly [Running<VerdictsOutcome>, Running<ValidationsOutcome>, Running<IntentsOutcome>] = [
     run("verdicts", CHECK_LOADERS.verdicts),
     run("validations", CHECK_LOADERS.validations),
     run("intents", CHECK_LOADERS.intents),
-  ] as const;
+  ];
   await Promise.allSettled(running);
   options.signal?.throwIfAborted();
   const runs = { verdicts: await running[0], validations: await running[1], intents: await running[2] };
   const policy = await judgePolicy(scope);
+  const proof = runs.intents && await provenBy(scope, runs.intents.outcome, runs.validations?.outcome);
 
   const active = CHECKS.filter((name) => runs[name]?.outcome.active);
   const gatesUnread = chosen.includes("verdicts") && !scope.message && !project.repository &&
@@ -96,7 +104,13 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
   }
 
   const findingsOf = (name: CheckName): readonly Finding[] => runs[name]?.outcome.findings ?? [];
-  const found = [...findingsOf("verdicts"), ...policy.findings, ...findingsOf("validations"), ...findingsOf("intents")];
+  const found = [
+    ...findingsOf("verdicts"),
+    ...policy.findings,
+    ...findingsOf("validations"),
+    ...findingsOf("intents"),
+    ...proof?.findings ?? [],
+  ];
   const unexcused = new Set([...policy.findings, ...CHECKS.flatMap((name) => runs[name]?.unexcused ?? [])]);
   const { findings: kept, setAside } = await tuned(
     found,
@@ -133,6 +147,7 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
     verdicts: runs.verdicts?.outcome ?? null,
     validations: runs.validations?.outcome ?? null,
     intents: runs.intents?.outcome ?? null,
+    planStatuses: () => proof?.statuses(findings) ?? [],
   };
 }
 

@@ -7,8 +7,14 @@ import { EXECUTION_RULES } from "../checks/intents/rules/execution_rules.ts";
 import { GAP_RULES } from "../checks/intents/rules/gap_rules.ts";
 import { GRAPH_RULES } from "../checks/intents/rules/graph_rules.ts";
 import { HISTORY_RULES } from "../checks/intents/rules/history_rules.ts";
+import { HOUSE_RULES } from "../checks/intents/rules/house_rules.ts";
+import { INTENT_RULES } from "../checks/intents/rules/intent_rules.ts";
+import { ISSUE_RULES } from "../checks/intents/rules/issue_rules.ts";
+import { MILESTONE_RULES } from "../checks/intents/rules/milestone_rules.ts";
 import { PLAN_REMOVAL_RULES } from "../checks/intents/rules/removal_rules.ts";
 import { SERVES_RULES } from "../checks/intents/rules/serves_rules.ts";
+import { WORK_RULES } from "../checks/intents/rules/work_rules.ts";
+import { SIGNED_RULES } from "../checks/intents/signed_critiques.ts";
 import { FILE_RULES } from "../checks/validations/rules/file_rules.ts";
 import { MARKER_RULES } from "../checks/validations/rules/marker_rules.ts";
 import { ANCHOR_REMOVAL_RULES } from "../checks/validations/rules/removal_rules.ts";
@@ -44,5 +50,11 @@ export const CODES: Readonly<Record<Code, Rule>> = {
   ...SERVES_RULES,
   ...GRAPH_RULES,
   ...HISTORY_RULES,
+  ...INTENT_RULES,
+  ...MILESTONE_RULES,
+  ...ISSUE_RULES,
+  ...HOUSE_RULES,
+  ...WORK_RULES,
+  ...SIGNED_RULES,
   ...PLAN_REMOVAL_RULES,
 };

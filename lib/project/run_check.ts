@@ -12,6 +12,8 @@ export const CHECK_LOADERS = {
   intents: async () => (await import("../checks/intents/check.ts")).intentsCheck,
 };
 
+export const loadProof = () => import("./proof.ts");
+
 /** What a check finds with no config at all in a commit's trailers. */
 const FOUND_UNASKED: readonly Code[] = ["verdict_blocked", "verdict_malformed", "verdict_misplaced", "verdict_stale"];
 

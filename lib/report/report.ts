@@ -1,7 +1,7 @@
 // An audit as the data of a report.
 
 import type { IntentsOutcome } from "../checks/intents/check.ts";
-import { intentStatuses, isOpenBlocker } from "../checks/intents/status.ts";
+import { type IntentStatus, isOpenBlocker } from "../checks/intents/status.ts";
 import type { JudgedCommit } from "../checks/verdicts/outcome.ts";
 import { CHECKS } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
@@ -12,8 +12,8 @@ import { clipped } from "../text/wording.ts";
 import type { CommitRow, FindingRow, Heading, PlanRow, Report } from "./model.ts";
 import { specRows } from "./spec_rows.ts";
 
-function planRows({ plan, findings }: IntentsOutcome): PlanRow[] {
-  return intentStatuses(plan, findings).map((status) => ({
+function planRows({ plan }: IntentsOutcome, statuses: readonly IntentStatus[]): PlanRow[] {
+  return statuses.map((status) => ({
     ...status,
     statement: plan.intents.get(status.id)?.statement ?? "",
     observedAt: plan.gaps.get(status.id)?.observed_at ?? null,
@@ -54,7 +54,7 @@ export function reportOf(audit: Audit, subject: Heading): Report {
     included: CHECKS.filter((name) => audit[name] !== null),
     findings: audit.findings.map(findingRow),
     ...specRows(validations?.anchors ?? []),
-    plans: intents ? planRows(intents) : [],
+    plans: intents ? planRows(intents, audit.planStatuses()) : [],
     commits: audit.ran.includes("verdicts") ? verdicts?.commits.map(commitRow) ?? [] : [],
   };
 }

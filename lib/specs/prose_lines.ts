@@ -42,12 +42,13 @@ export function endOfRule(
 
 export const isHeading = ({ text }: ProseLine): boolean => /^ {0,3}#{1,6}(?:\s|$)/.test(text);
 
-/** Ends a list item: a heading, an item that is no deeper, or text at the margin after a blank line. */
-export function endsItem(lines: readonly ProseLine[], indent: number) {
+/** Ends a list item: a heading, its next `sibling`, or a new paragraph at the margin. A list or table there is its own. */
+export function endsItem(lines: readonly ProseLine[], indent: number, sibling: RegExp) {
   return (line: ProseLine, index: number): boolean => {
     const depth = line.text.search(/\S/);
     if (depth < 0 || depth > indent + 1) return false;
-    return isHeading(line) || /^\s*(?:[-*+] |\d[\d.]*[.)]? |-{3,}$)/.test(line.text) ||
-      (lines[index - 1]?.isBlank ?? true);
+    if (isHeading(line) || sibling.test(line.text) || /^\s*-{3,}$/.test(line.text)) return true;
+    const isAnnounced = lines[index - 2]?.text.endsWith(":") ?? false;
+    return (lines[index - 1]?.isBlank ?? true) && !isAnnounced && !/^\s*(?:[-*+] |\d+[.)] |\|)/.test(line.text);
   };
 }

@@ -56,3 +56,9 @@ export const unparsed = (subject: string | null, message: string, offset: number
 /** A folder's or a heading's words as part of an id. */
 export const slugOf = (words: string): string =>
   words.normalize("NFC").replace(/[^\p{L}\p{M}\p{N}_]+/gu, "-").replace(/^-|-$/g, "");
+
+/** Where the specifications of examples are not read, neither are their markers. */
+export const isLiveCode = (roots: readonly string[], path: string): boolean =>
+  roots.length > 0 ||
+  !/(?:^|\/)(?:testdata|fixtures[^/]*|templates?|archived?|examples?|node_modules|vendor)\//i.test(path) ||
+  /\/(?:com|org|net)\/example\//.test(path);

@@ -1,13 +1,14 @@
 // What the rules ask of git. However many records there are, the answers take three git processes.
 
-import { lastWritten } from "../../git/last_written.ts";
 import type { Repository } from "../../git/repository.ts";
+import { writersOf } from "../../git/writers.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
 import { byteString, decodeText } from "../../text/encoding.ts";
 import { insidePath } from "../../text/paths.ts";
-import type { Tree } from "../../tree/tree.ts";
-import { parseRecord } from "./records/parse.ts";
-import type { Critique, Intent } from "./records/records.ts";
+import type { Side } from "../check.ts";
+import { pastPlans } from "./past_plans.ts";
+import { isNamed } from "./plan.ts";
+import type { Critique } from "./records/records.ts";
 
 export interface History {
   readonly repository: Repository;
@@ -28,14 +29,15 @@ function pathsOf(source: string): string[] {
     .flatMap((path) => path === "" ? [] : insidePath(path) ?? []);
 }
 
-export function questions({ repository, commit: now }: History, tree: Tree, dir: string) {
+export function questions({ repository, commit: now }: History, { tree, cache }: Side, dir: string) {
   const differs = async (name: string, path: string): Promise<boolean> => {
     const [then, current] = await Promise.all([repository.read(name), tree.read(path)]);
     if (then?.type === "tree") return then.id !== (await repository.identify(`${now}:${path}`))?.id;
     if ("fault" in current) return current.cause === "absent" || current.cause === "directory";
     return !then?.bytes || comparable(then.bytes) !== comparable(current);
   };
-  const written = once(() => lastWritten(repository, now, `${dir}/critiques`));
+  const writers = once(() => writersOf(repository, now, `${dir}/critiques`));
+  const past = pastPlans(repository, dir, cache);
   return {
     /** Only an id names the same commit tomorrow, and in another clone. */
     commitOf: memoized((id: string) => repository.commitWithId(id)),
@@ -44,16 +46,16 @@ export function questions({ repository, commit: now }: History, tree: Tree, dir:
       return null;
     },
     changedSince: (commit: string, path: string) => differs(`${commit}:${path}`, path),
-    /** The intent as it was when its critique was last written; null when it is the same now, or unknown. */
-    async critiqued(intent: Intent, critique: Critique) {
-      if (await differs(`${now}:${critique.file}`, critique.file)) return null;
-      const commit = (await written()).get(critique.file);
-      if (commit === undefined || !await differs(`${commit}:${intent.file}`, intent.file)) return null;
-      const names = [intent.file, intent.file.replace(/\.yaml$|\.yml$/, (end) => end === ".yml" ? ".yaml" : ".yml")];
-      const bytes = (await Promise.all(names.map((name) => repository.read(`${commit}:${name}`)))).find(Boolean)?.bytes;
-      if (!bytes) return { commit, satisfaction: [] };
-      const { record } = parseRecord("intent", intent.file, comparable(bytes));
-      return record && { commit, satisfaction: record.satisfaction };
+    judgedAt: past.judgedAt,
+    /** The commit that first had this critique, whatever was resolved in it later; null if none has. */
+    async firstWith({ file, intent, reviewed_at, reviewed_revision }: Critique): Promise<string | null> {
+      let first = null;
+      for (const commit of (await writers()).get(file) ?? []) {
+        const then = await past.recordAt(commit, "critique", intent);
+        if (!then || !isNamed(then.reviewed_by)) continue;
+        if (then.reviewed_at === reviewed_at && then.reviewed_revision === reviewed_revision) first = commit;
+      }
+      return first;
     },
   };
 }

@@ -22,26 +22,86 @@ export const isRetired = (intent: Intent): boolean => intent.cancelled || intent
 
 export const liveIntents = (plan: Plan): Intent[] => readable(plan.intents).filter((intent) => !isRetired(intent));
 
+const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b/i;
+
+/** A day of the calendar, year first or with its month's name. A time may follow. */
+export function isDate(text: string): boolean {
+  const [, year, month, day] = /^(\d{4})[-/.]?(\d\d?)[-/.]?(\d\d?)(?:$|[Tt ]\d)/.exec(text)?.map(Number) ?? [];
+  if (year === undefined || month === undefined) {
+    return MONTH.test(text) && /\d{4}/.test(text) && !isNaN(Date.parse(text));
+  }
+  return new Date(Date.UTC(year, month - 1, day)).getUTCMonth() === month - 1;
+}
+
 export function isDone(issue: Issue): boolean {
-  if (issue.cancelled || issue.completed_at === "") return false;
+  if (issue.cancelled || !isDate(issue.completed_at)) return false;
   const covered = new Set(issue.evidence.flatMap(({ covers }) => covers));
   return issue.evidence_required.every((required) => covered.has(required));
 }
 
+export const STAMPS = ["started_at", "verified_at", "completed_at"] as const;
+
 /** Any stamp counts: ignoring one would let started work pass as not started. */
 export const stampOf = (issue: Issue): "started_at" | "verified_at" | "completed_at" | undefined =>
-  issue.cancelled
-    ? undefined
-    : (["started_at", "verified_at", "completed_at"] as const).find((key) => issue[key] !== "");
+  issue.cancelled ? undefined : STAMPS.find((key) => issue[key] !== "");
+
+export const hasStarted = (issue: Issue): boolean =>
+  stampOf(issue) !== undefined || (!issue.cancelled && issue.named === true);
 
 export function statusOf(issue: Issue, plan: Plan): IssueStatus {
   if (issue.cancelled) return "CANCELLED";
   if (isDone(issue)) return "DONE";
   if (issue.completed_at || issue.verified_at) return "VERIFY";
-  if (issue.started_at) return "ACTIVE";
+  if (hasStarted(issue)) return "ACTIVE";
+  if (milestonesOf(plan).get(issue.milestone)?.waitsOn.length) return "BLOCKED";
   return issue.depends_on.map((id) => plan.issues.get(id)).every((other) => other && isDone(other))
     ? "READY"
     : "BLOCKED";
+}
+
+export interface MilestoneState {
+  readonly issues: readonly Issue[];
+  /** By its own issues and evidence. */
+  readonly status: "RETIRED" | "DONE" | "VERIFY" | "ACTIVE" | "PLANNED";
+  /** The milestones that it depends on, and that are not done or wait themselves. */
+  readonly waitsOn: string[];
+}
+
+export function lackingEvidence({ evidence_required: required = [], evidence = [] }: Issue | Milestone): string[] {
+  return required.filter((needed) => !evidence.some(({ covers }) => covers?.includes(needed)));
+}
+
+function ownStatus(milestone: Milestone, issues: readonly Issue[]): MilestoneState["status"] {
+  if (milestone.cancelled || /^(?!(?:none|false|no)$)./i.test(milestone.superseded_by ?? "")) return "RETIRED";
+  const live = issues.filter(({ cancelled }) => !cancelled);
+  const isShown = lackingEvidence(milestone).length === 0;
+  if (issues.length === 0) return isShown && milestone.evidence_required?.length ? "DONE" : "PLANNED";
+  if (live.length > 0 && live.every(isDone)) return isShown ? "DONE" : "VERIFY";
+  return live.some(hasStarted) ? "ACTIVE" : "PLANNED";
+}
+
+const MILESTONES = new WeakMap<Plan, Map<string, MilestoneState>>();
+
+export function milestonesOf(plan: Plan): ReadonlyMap<string, MilestoneState> {
+  const known = MILESTONES.get(plan);
+  if (known) return known;
+  const under = grouped(readable(plan.issues), ({ milestone }) => [milestone]);
+  const states = new Map<string, MilestoneState>();
+  for (const milestone of readable(plan.milestones)) {
+    const issues = under.get(milestone.id) ?? [];
+    states.set(milestone.id, { issues, status: ownStatus(milestone, issues), waitsOn: [] });
+  }
+  const dependents = grouped(readable(plan.milestones), ({ depends_on = [] }) => depends_on);
+  const unfinished = new Set([...states].filter(([, { status }]) => status !== "DONE").map(([id]) => id));
+  for (const id of unfinished) {
+    for (const dependent of dependents.get(id)?.filter((other) => other.id !== id) ?? []) {
+      const state = states.get(dependent.id);
+      if (state?.status !== "RETIRED") state?.waitsOn.push(id);
+      unfinished.add(dependent.id);
+    }
+  }
+  MILESTONES.set(plan, states);
+  return states;
 }
 
 /** The intents an issue names, however badly: a typo after the `#` must not hide that work on one has started. */

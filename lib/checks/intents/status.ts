@@ -26,7 +26,16 @@ export interface IntentStatus {
     /** What the gap says; null without a condition. */
     readonly state: string | null;
     readonly observed_satisfied: boolean;
-    readonly issues: readonly { readonly id: string; readonly title: string; readonly status: IssueStatus }[];
+    readonly issues: readonly {
+      readonly id: string;
+      readonly title: string;
+      readonly status: IssueStatus;
+      readonly commits: readonly string[];
+    }[];
+    readonly optional: boolean;
+    readonly rules: readonly RuleProof[];
+    /** Its issues are done, or it was observed satisfied, and its rules are accepted. */
+    readonly proven: boolean;
   }[];
   readonly reviewed_by: string | null;
   readonly open_blockers: readonly {
@@ -37,6 +46,37 @@ export interface IntentStatus {
   }[];
   readonly may_start: boolean;
   readonly reason: string;
+  readonly finished: boolean;
+  /** Once every issue is done: what is left to prove. */
+  readonly unproven: readonly string[];
+}
+
+export interface RuleProof {
+  readonly id: string;
+  /** That of its review; `unknown` where there is no such rule, and `failing` if its tests were seen not to pass. */
+  readonly state: string;
+  readonly tests: readonly string[];
+}
+
+export interface Proof {
+  readonly commits: ReadonlyMap<string, readonly string[]>;
+  ruleOf(id: string): RuleProof;
+}
+
+function lackOf(
+  { id, issues, rules, observed_satisfied }: Omit<IntentStatus["criteria"][number], "proven">,
+): string | null {
+  const live = issues.filter(({ status }) => status !== "CANCELLED");
+  const open = live.filter(({ status }) => status !== "DONE").map((issue) => `${issue.id} is ${issue.status}`);
+  const unserved = live.length === 0 && !observed_satisfied ? ["no issue serves it"] : [];
+  const lacks = [
+    ...unserved,
+    ...open,
+    ...rules.filter(({ state }) => state !== "accepted").map((rule) =>
+      `the rule ${rule.id} is ${rule.state.replace("_", " ")}`
+    ),
+  ];
+  return lacks.length === 0 ? null : `${id}: ${listed(lacks)}`;
 }
 
 /** A finding whose resolution is unknown is not resolved. */
@@ -73,8 +113,8 @@ function couldConcernAnyIntent({ code, file }: Finding): boolean {
   return record === null || record.kind === "issue";
 }
 
-/** In order of id. `findings` are those of the whole plan. */
-export function intentStatuses(plan: Plan, findings: readonly Finding[]): IntentStatus[] {
+/** In order of id. `findings` are those of the whole plan, after levels and the baseline. */
+export function intentStatuses(plan: Plan, findings: readonly Finding[], proof: Proof): IntentStatus[] {
   const issues = readable(plan.issues).sort((a, b) => byText(a.id, b.id));
   const byIntent = grouped(issues, intentsServed);
   const byCriterion = grouped(issues, ({ serves }) => serves);
@@ -95,21 +135,31 @@ export function intentStatuses(plan: Plan, findings: readonly Finding[]): Intent
     const reason = obstacle(intent, critique, serving, own);
     const satisfied = new Set(gap ? observedSatisfied(gap) : []);
     const states = new Map(gap?.conditions.map(({ criterion, state }) => [criterion, state]));
+    const criteria = intent?.satisfaction.map(({ id: name, criterion, optional = false, anchors = [] }) => {
+      const issues = (byCriterion.get(`${id}#${name}`) ?? []).map((issue) => (
+        { id: issue.id, title: issue.title, status: statusOf(issue, plan), commits: proof.commits.get(issue.id) ?? [] }
+      ));
+      const observed = { state: states.get(name) ?? null, observed_satisfied: satisfied.has(name) };
+      const row = { id: name, criterion, ...observed, issues, optional, rules: anchors.map(proof.ruleOf) };
+      return { ...row, proven: lackOf(row) === null };
+    }) ?? [];
+    const required = criteria.filter(({ optional }) => !optional);
+    const hasWork = required.some(({ issues }) => issues.some(({ status }) => status === "DONE"));
+    const isWorkedOff = (hasWork || required.every(({ proven }) => proven)) && required.length > 0 && intent !== null &&
+      !isRetired(intent) &&
+      required.every(({ issues }) => issues.every(({ status }) => status === "DONE" || status === "CANCELLED"));
+    const errorCodes = [...new Set(own.map(({ code }) => code))].filter((code) => code !== "criterion_unproven");
+    const unproven = isWorkedOff
+      ? [
+        ...required.flatMap((row) => lackOf(row) ?? []),
+        ...errorCodes.length > 0 ? [`its plan has errors: ${listed(errorCodes)}`] : [],
+      ]
+      : [];
     return {
       id,
       title: intent?.title ?? "",
       retired: intent !== null && isRetired(intent),
-      criteria: intent?.satisfaction.map(({ id: name, criterion }) => ({
-        id: name,
-        criterion,
-        state: states.get(name) ?? null,
-        observed_satisfied: satisfied.has(name),
-        issues: (byCriterion.get(`${id}#${name}`) ?? []).map((issue) => ({
-          id: issue.id,
-          title: issue.title,
-          status: statusOf(issue, plan),
-        })),
-      })) ?? [],
+      criteria,
       reviewed_by: critique && isNamed(critique.reviewed_by) ? critique.reviewed_by : null,
       open_blockers: critique?.findings.filter(isOpenBlocker).map(({ id, class: kind, subject, finding }) => ({
         id,
@@ -119,6 +169,8 @@ export function intentStatuses(plan: Plan, findings: readonly Finding[]): Intent
       })) ?? [],
       may_start: reason === null,
       reason: reason ?? "its plan is critiqued and holds together, and no blocking finding is open",
+      finished: isWorkedOff && unproven.length === 0,
+      unproven,
     };
   });
 }

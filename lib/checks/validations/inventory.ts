@@ -30,7 +30,7 @@ export type Misfit =
     | { readonly kind: "bad_name" | "bad_prefix" | "no_claim" }
     | { readonly kind: "unknown"; readonly isOurs: boolean }
     | { readonly kind: "outdated"; readonly version: number; readonly anchor: Anchor }
-    | { readonly kind: "flaw"; readonly flaw: Flaw }
+    | { readonly kind: "flaw"; readonly flaw: Flaw; readonly format?: RuleFormat }
     | { readonly kind: "duplicate"; readonly earlier: Anchor }
   );
 
@@ -51,8 +51,8 @@ export interface Inventory {
   readonly complete: boolean;
 }
 
-const flawed = (file: SourceFile, flaw: Flaw): Misfit => (
-  { kind: "flaw", id: flaw.subject ?? "", file, offset: flaw.offset, flaw }
+const flawed = (file: SourceFile, flaw: Flaw, format?: RuleFormat): Misfit => (
+  { kind: "flaw", id: flaw.subject ?? "", file, offset: flaw.offset, flaw, format }
 );
 
 const isIgnored = (misfit: Misfit): boolean => misfit.kind === "flaw" && misfit.flaw.code === "marker_ignored";
@@ -89,7 +89,7 @@ function anchorsOf(readings: readonly Reading[], view: View) {
   const byFoldedId = new Map<string, Anchor>();
   for (const { file, chapter, format, prefix } of readings) {
     if (prefix === null) continue;
-    for (const flaw of chapter.flaws) misfits.push(flawed(file, flaw));
+    for (const flaw of chapter.flaws) misfits.push(flawed(file, flaw, format ?? undefined));
     for (const rule of chapter.anchors) {
       const { name, claim, offset, notation, version } = rule;
       // Two of tracey's specifications may share an id, under different prefixes.

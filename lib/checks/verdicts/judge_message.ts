@@ -4,6 +4,7 @@ import { keepsVerdictsInLedger } from "../../config/config.ts";
 import { touches, within } from "../../git/change.ts";
 import { committingIn } from "../../git/committing.ts";
 import type { Repository } from "../../git/repository.ts";
+import { type Upcoming, upcomingCommit } from "../../git/upcoming.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { MessageFile, Scope } from "../check.ts";
@@ -15,7 +16,6 @@ import { pendingGates } from "./pending_gates.ts";
 import { diaryDifferences } from "./records/diary.ts";
 import { type Candidate, coauthorFindings, judge } from "./rules/trailer_rules.ts";
 import { blobsOf, fitOf } from "./token/fit.ts";
-import { type Upcoming, upcomingCommit } from "./upcoming.ts";
 
 type Questions = Pick<Candidate, "owes" | "fit" | "differences" | "amends">;
 

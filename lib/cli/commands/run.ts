@@ -7,6 +7,7 @@ import { inert } from "../../output/inert.ts";
 import { owedFor } from "../../project/ledger/owed.ts";
 import { withProject } from "../../project/project.ts";
 import { runIntents } from "../../project/runs/intents.ts";
+import { runLedgerIntents } from "../../project/runs/ledger_intents.ts";
 import { runLedgerValidations } from "../../project/runs/ledger_validations.ts";
 import { runLedgerVerdicts } from "../../project/runs/ledger_verdicts.ts";
 import type { Run } from "../../project/runs/run.ts";
@@ -140,5 +141,9 @@ export function validations(args: Arguments, io: Io): Promise<number> {
   });
 }
 
-export const intents = (args: Arguments, io: Io): Promise<number> =>
-  running(args, io, (run) => runIntents(run, args.operands));
+export function intents(args: Arguments, io: Io): Promise<number> {
+  return running(args, io, (run) => {
+    const signed = recordRun(args, io, run);
+    return signed ? runLedgerIntents(run, args.operands, signed) : runIntents(run, args.operands);
+  });
+}

@@ -1,6 +1,10 @@
 // Entries on their way from the job that has the reviewer to the job that has the key.
 
 import * as z from "zod/mini";
+import { planDirOf } from "../../checks/intents/check.ts";
+import { loadPlan } from "../../checks/intents/records/load.ts";
+import { judgedPlans } from "../../checks/intents/revision.ts";
+import { signedCritiqueSchema } from "../../checks/intents/signed_critiques.ts";
 import { takeInventory } from "../../checks/validations/inventory.ts";
 import { cutTo, exactOf } from "../../checks/verdicts/ledger/cover.ts";
 import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
@@ -96,10 +100,20 @@ async function checked(range: LedgerRange, ledger: Ledger, given: Entry) {
 function recordChecker(tip: Tip): (given: RecordEntry) => Promise<RecordEntry | null> {
   const inventory = once(() => takeInventory(tip.side));
   const known = memoized((kind: RecordEntry["kind"]) => signedRecords(tip.subject.repository, kind, tip.side.cache));
+  const plan = once(async () => (await loadPlan(tip.side.tree, planDirOf(tip.side.config), tip.side.cache)).plan);
+
+  async function recordIn(given: RecordEntry): Promise<{ record: unknown } | Fault> {
+    if (given.head !== tip.subject.span.head) return { fault: "is not about the tip of the range" };
+    if (given.kind === "validation") return ruleRecordIn(given, tip, await inventory());
+    const parsed = parseShape(signedCritiqueSchema, given.record);
+    if ("fault" in parsed) return { fault: `is not well formed: ${parsed.fault}` };
+    const intent = (await plan()).intents.get(given.subject);
+    const isOfTip = intent && JSON.stringify(judgedPlans(await plan())(intent)) === JSON.stringify(parsed.value.plan);
+    return isOfTip ? { record: parsed.value } : { fault: "is not a critique of that plan as the tip has it" };
+  }
+
   return async (given) => {
-    const found = given.head === tip.subject.span.head && given.kind === "validation"
-      ? await ruleRecordIn(given, tip, await inventory())
-      : { fault: "is not about the tip of the range" };
+    const found = await recordIn(given);
     if ("fault" in found) {
       throw new Refusal(`the entry for ${clipped(given.subject)} ${found.fault}; nothing was added`);
     }

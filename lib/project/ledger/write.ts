@@ -1,5 +1,6 @@
 // Makes entries, signs them, and adds them to the ledger.
 
+import { issuesNamedIn } from "../../checks/intents/work.ts";
 import { cutTo, exactOf, patchOf } from "../../checks/verdicts/ledger/cover.ts";
 import type { Gate } from "../../config/config.ts";
 import { addToLedger } from "../../git/ledger_branch.ts";
@@ -35,7 +36,7 @@ export async function entryAbout(ledger: Ledger, subject: Subject, gate: Gate, s
     );
   }
   const messages = (await commitsOfSpan(repository, span)).map(({ text }) => text).join("\n");
-  const issues = Array.from(messages.matchAll(/^[\s*]*Plan-Issue:[ \t]*(\S+)/gim), ([, id = ""]) => id);
+  const issues = issuesNamedIn(messages);
   const { kind, reviewer, major, moderate, minor } = saying;
   return {
     kind,

@@ -5,7 +5,9 @@ import type { Plan } from "../../checks/intents/plan.ts";
 import { fileOf, loadPlan } from "../../checks/intents/records/load.ts";
 import type { Kind } from "../../checks/intents/records/records.ts";
 import { critiqueScaffold, gapScaffold, planScaffolds, requireIntent } from "../../checks/intents/records/scaffolds.ts";
-import { type IntentStatus, intentStatuses } from "../../checks/intents/status.ts";
+import { judgedPlans, revisionOf } from "../../checks/intents/revision.ts";
+import type { IntentStatus } from "../../checks/intents/status.ts";
+import { keepsVerdictsInLedger } from "../../config/config.ts";
 import { configOf } from "../../config/policy.ts";
 import { writeIfAbsent } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -25,8 +27,13 @@ export async function planStatus(project: Project, id?: string): Promise<IntentS
   const { plan } = await planOf(project);
   if (id !== undefined && !plan.intents.has(id)) requireIntent(plan, id);
   if (plan.intents.size === 0) return [];
-  const { findings } = await audit(project, { only: ["intents"] });
-  return intentStatuses(plan, findings).filter((intent) => id === undefined || intent.id === id);
+  // A squash may leave an issue's name in the ledger alone.
+  const { repository } = project;
+  const readsLedger = repository?.head && !repository.shallow &&
+    keepsVerdictsInLedger(await configOf(project.asEdited()));
+  return (await audit(project, { only: ["intents"], range: readsLedger ? "HEAD" : undefined })).planStatuses().filter((
+    intent,
+  ) => id === undefined || intent.id === id);
 }
 
 function scaffoldsOf(
@@ -38,7 +45,13 @@ function scaffoldsOf(
   if (kind === "intent") return planScaffolds(id);
   const intent = requireIntent(plan, id);
   const commit = requireHead(project, `a ${kind}`);
-  return [[kind, id, kind === "gap" ? gapScaffold(intent, commit) : critiqueScaffold(intent, commit)]];
+  return [[
+    kind,
+    id,
+    kind === "gap"
+      ? gapScaffold(intent, commit)
+      : critiqueScaffold(intent, commit, revisionOf(judgedPlans(plan)(intent))),
+  ]];
 }
 
 /** Writes all of the files or, if any of the records exists under either extension, none. Returns their paths. */

@@ -8,7 +8,7 @@ import { fingerprinted } from "../../findings/fingerprint.ts";
 import { eachAtOnce } from "../../runtime/workers.ts";
 import { counted } from "../../text/wording.ts";
 import { fingerprintsIn } from "../baseline.ts";
-import { type Run, worstOf } from "./run.ts";
+import { FAILED, type Run, worstOf } from "./run.ts";
 
 export interface RuleChoice {
   /** Empty for all. */
@@ -54,7 +54,9 @@ export async function workThrough(
     if (!showsProgress || run.signal.aborted) return;
     run.progress.note(`${statuses.length} of ${queue.length} done${left > 0 ? `; ${timeFor(left)} to go` : ""}`);
   });
-  const waiting = owed.length - queue.length;
+  const failed = statuses.filter((status) => status === FAILED).length;
+  if (failed > 0 && showsProgress) run.progress.note(`${counted(failed, "review")} failed`);
+  const waiting = owed.length - queue.length + failed;
   if (waiting > 0 && showsProgress && !run.signal.aborted) {
     run.progress.note(`${counted(waiting, "rule")} left to review: ${timeFor(waiting)} at this pace`);
   }

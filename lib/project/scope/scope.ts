@@ -7,6 +7,7 @@ import { type Policy, policyOf } from "../../config/policy.ts";
 import type { CheckName } from "../../findings/codes.ts";
 import { defaultRange } from "../../git/range.ts";
 import { requireCommit } from "../../git/refs.ts";
+import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { NO_CACHE } from "../../tree/cache.ts";
 import { cancellableTree } from "../../tree/layered_tree.ts";
@@ -94,6 +95,12 @@ export async function resolveScope(
     message,
     testResults: options.testResults ?? [],
     within,
+    commits: once(async () => {
+      if (within || !repository || (options.staged && !message)) return within;
+      return rangeScope(repository, {
+        range: await defaultRange(repository, options.rev === undefined ? null : tip.commit),
+      }, signal);
+    }),
     befores,
     policy: first ?? basePolicy ?? own,
     basePolicy,

@@ -66,6 +66,7 @@ ${FETCH}
           # Status 1 is a block, which the next job signs and reports.
           countersign run verdicts --range auto --entries "$RUNNER_TEMP/entries" || [ $? -eq 1 ]
           countersign run validations --range auto --entries "$RUNNER_TEMP/entries" --append || [ $? -eq 1 ]
+          countersign run intents --range auto --entries "$RUNNER_TEMP/entries" --append || [ $? -eq 1 ]
       - if: always()
         uses: actions/upload-artifact@v4
         with:

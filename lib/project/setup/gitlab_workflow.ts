@@ -70,6 +70,7 @@ countersign-review:
     # Status 1 is a block, which the next job signs and reports.
     - countersign run verdicts "$@" --entries countersign-entries || [ $? -eq 1 ]
     - countersign run validations "$@" --entries countersign-entries --append || [ $? -eq 1 ]
+    - countersign run intents "$@" --entries countersign-entries --append || [ $? -eq 1 ]
   artifacts:
     when: always
     paths: [countersign-entries]

@@ -8,8 +8,16 @@ import { findingsAbout } from "./findings.ts";
 import { listing, pagedTable } from "./listing.ts";
 import { emptyView, type View } from "./view.ts";
 
-export const planStatus = ({ retired, may_start, open_blockers }: PlanRow): string =>
-  retired ? "retired" : may_start ? "may start" : open_blockers.length ? "blocked" : "may not start";
+export const planStatus = ({ retired, finished, may_start, open_blockers }: PlanRow): string =>
+  retired
+    ? "retired"
+    : finished
+    ? "finished"
+    : may_start
+    ? "may start"
+    : open_blockers.length
+    ? "blocked"
+    : "may not start";
 
 export const planText = ({ id, title, criteria, findings }: PlanRow): string =>
   [

@@ -8,6 +8,7 @@ const PLACE = /(?<=^|\/)\.kiro\/specs\/(?!\.|_?archived?\/|templates?\/)(.+)\/re
 /** Kiro writes the word in the user's language. */
 const REQUIREMENT =
   /^(#{2,4})\s*\**(?:Requirement|Requisito|Requerimiento|Exigence|Anforderung|Требование|要件|要求|需求|요구\s?사항)\s*(\d+(?:\.\d+)*[a-z]?)\b/i;
+const NUMBERED = /^(#{2,4})\s*(?:R|REQ-?)?(\d+(?:\.\d+)*)\b/;
 const CRITERION = /^( {0,3})(?:\d+\.(?=\d))*(\d+)(?:[.)]|(?<=\.\d+))\s+/;
 
 function criteriaIn(lines: readonly ProseLine[], text: string, requirement: string): WrittenRule[] {
@@ -20,7 +21,7 @@ function criteriaIn(lines: readonly ProseLine[], text: string, requirement: stri
   const isCounted = items.every(({ number }) => number === "1");
   return items.map(({ index, from, lead, indent, number }, position) => ({
     name: `${requirement}.${isCounted ? position + 1 : number}`,
-    claim: text.slice(from + lead.length, endOfRule(lines, index, endsItem(lines, indent))).trim(),
+    claim: text.slice(from + lead.length, endOfRule(lines, index, endsItem(lines, indent, CRITERION))).trim(),
     offset: from + indent,
   }));
 }
@@ -30,10 +31,12 @@ function read(text: string, path: string): Chapter {
   const feature = (PLACE.exec(path)?.[1] ?? "").split("/").map(slugOf).join(".");
   const lines = proseLines(text);
   const headings = lines.flatMap((line, index) => isHeading(line) ? [{ ...line, index }] : []);
+  let readTo = 0;
   for (const [position, { text: heading, from, index }] of headings.entries()) {
-    const [, level = "", number] = REQUIREMENT.exec(heading) ?? [];
+    const hasCriteria = /^#+\s*Acceptance Criteria/i.test(headings[position + 1]?.text ?? "");
+    const [, level = "", number] = REQUIREMENT.exec(heading) ?? (hasCriteria ? NUMBERED.exec(heading) : null) ?? [];
     if (number === undefined) {
-      const isNearMiss = /^#+\s*Requirement\b(?!s)\s*(?::|\S*\d|$)/i.test(heading);
+      const isNearMiss = (hasCriteria && from >= readTo) || /^#+\s*Requirement\b(?!s)\s*(?::|\S*\d|$)/i.test(heading);
       if (isNearMiss) {
         chapter.flaws.push(unparsed(null, "this requirement has no number; write `### Requirement 1`", from));
       }
@@ -43,6 +46,7 @@ function read(text: string, path: string): Chapter {
       other.text.search(/[^#]/) <= level.length || REQUIREMENT.test(other.text)
     );
     const criteria = criteriaIn(lines.slice(index + 1, next?.index), text, `${feature}.${number}`);
+    readTo = next?.from ?? text.length;
     for (const criterion of criteria) chapter.anchors.push(criterion);
     const isParent = next !== undefined && next.text.search(/[^#]/) > level.length;
     if (criteria.length === 0 && !isParent) {

@@ -4,7 +4,7 @@ import type { CommentLine } from "../../source/markers.ts";
 import type { Mark } from "../../source/outline.ts";
 import type { Chapter } from "../chapter.ts";
 import { endOfRule, isHeading, type ProseLine, proseLines } from "../prose_lines.ts";
-import { anyMarkdown, type RuleFormat, unparsed } from "../rule_format.ts";
+import { anyMarkdown, isLiveCode, type RuleFormat, unparsed } from "../rule_format.ts";
 
 const NOTATION = "openfasttrace";
 const ID = String.raw`([a-zA-Z]+~\p{L}[\p{L}\p{N}_-]*(?:\.[\p{L}\p{N}_-]+)*)~(\d{1,9})`;
@@ -16,10 +16,10 @@ const TAG = /\[\s*([a-zA-Z]+)(?:~[^\s~\]]{0,200}~\d+)?\s*->([^\]>]{1,2000})(?:>>
 const roleOf = (type: string): Mark["role"] | null =>
   type === "impl" ? "site" : /^[a-z]?test$/.test(type) ? "test" : null;
 
-/** Undefined where the item does not say. One that needs only other items has no markers of its own. */
-function needsOf(body: string): Mark["role"][] | undefined {
+/** One that needs only other items, or nothing, has no markers of its own. */
+function needsOf(body: string): Mark["role"][] {
   const list = /^Needs:[ \t]*(.*(?:\n+[ ]{0,3}[*+-].*)*)/m.exec(body)?.[1];
-  return list === undefined ? undefined : [...new Set(list.match(/\w+/g)?.flatMap((type) => roleOf(type) ?? []))];
+  return [...new Set(list?.match(/\w+/g)?.flatMap((type) => roleOf(type) ?? []))];
 }
 
 /** Lines between `oft:off` and `oft:on` are not read. */
@@ -48,7 +48,7 @@ function read(text: string): Chapter {
       if (/^Status:\s*rejected/m.test(claim)) continue;
       const title = lines.slice(Math.max(0, index - 2), index).find(isHeading)?.text.replace(/^[#\s]+/, "") ?? "";
       const rule = { name, notation: NOTATION, version: Number(version), offset: line.from };
-      chapter.anchors.push({ ...rule, claim: claim || title, needs: needsOf(claim) });
+      chapter.anchors.push({ ...rule, claim: `${title}\n\n${claim}`.trim(), needs: needsOf(claim) });
     } else if (isBullet && listsOthers) {
       const found = [...line.text.matchAll(ANY_ID)].at(-1);
       if (found) {
@@ -91,6 +91,6 @@ export const openFastTrace: RuleFormat = {
   home: "Markdown files outside folders of tests and examples",
   hint: /^ *`?[a-zA-Z]+~/m,
   notation: { name: NOTATION, hint: /->\s*[a-zA-Z]+~/, pointersIn },
-  layout: (_tree, roots) => ({ isSpec: anyMarkdown(roots), isCode: () => true }),
+  layout: (_tree, roots) => ({ isSpec: anyMarkdown(roots), isCode: (path) => isLiveCode(roots, path) }),
   read,
 };

@@ -1,7 +1,7 @@
 // Spec Kit: `- **FR-001**: …`.
 
 import type { Chapter } from "../chapter.ts";
-import { endOfRule, endsItem, proseLines } from "../prose_lines.ts";
+import { endOfRule, endsItem, isHeading, type ProseLine, proseLines } from "../prose_lines.ts";
 import { fixedLayout, type RuleFormat, slugOf, unparsed } from "../rule_format.ts";
 
 const PLACE = /(?<=^|\/)specs\/(?!archived?\/|templates?\/)([^/]+)\/spec\.md$/;
@@ -10,19 +10,30 @@ const REQUIREMENT = new RegExp(String.raw`^(\s*)(?:[-*+]\s+(?:\[[ xX]\]\s+)?|\d+
 /** Any line that opens with an id. */
 const OPENING = new RegExp(String.raw`^[\s#|*+_\x60>-]*(${ID}|FR-[\w-]+(?=\*\*))`);
 
+const SIBLING = /^\s*(?:[-*+]\s+(?:\[[ xX]\]\s+)?|\d+\.\s+)?\**[A-Z]{1,5}-[A-Z]*\d/;
+
+/** Null for a line that is neither a table's row nor a heading. */
+function claimOfRowOrHeading(lines: readonly ProseLine[], index: number, text: string): string | null {
+  const line = lines[index];
+  if (line && isHeading(line)) return text.slice(line.from, endOfRule(lines, index, isHeading)).trim();
+  return line?.text.trimStart().startsWith("|") ? line.text.trim() : null;
+}
+
 function read(text: string, path: string): Chapter {
   const chapter: Chapter = { anchors: [], references: [], flaws: [] };
   const feature = slugOf(PLACE.exec(path)?.[1] ?? "");
   const lines = proseLines(text);
+  const defined = new Set<string>();
   const others = new Map<string, number>();
   for (const [index, { text: line, from }] of lines.entries()) {
     const [lead, indent = "", id] = REQUIREMENT.exec(line) ?? [];
     // A wrapped line may start with a reference in bold.
     const opensBlock = /^\s*(?:[-*+]|\d+\.)\s/.test(line) || (lines[index - 1]?.isBlank ?? true) ||
       /^\*\*[^*]+(?::\*\*|\*\*:)/.test(line);
-    if (lead !== undefined && opensBlock) {
-      const endsHere = endsItem(lines, indent.length);
-      const end = endOfRule(lines, index, (next, at) => endsHere(next, at) || /^\*\*FR-/.test(next.text));
+    const isReference = defined.has(`${feature}.${id}`) && /^\S*\*\* [a-z]/.test(line.slice(line.indexOf("**") + 2));
+    if (lead !== undefined && opensBlock && !isReference) {
+      defined.add(`${feature}.${id}`);
+      const end = endOfRule(lines, index, endsItem(lines, indent.length, SIBLING));
       chapter.anchors.push({
         name: `${feature}.${id}`,
         claim: text.slice(from + lead.length, end).trim(),
@@ -31,14 +42,16 @@ function read(text: string, path: string): Chapter {
       continue;
     }
     const opening = OPENING.exec(line)?.[1];
-    if (opening !== undefined && !others.has(opening)) others.set(opening, from);
+    if (opening !== undefined && !others.has(opening)) others.set(opening, index);
   }
-  const defined = new Set(chapter.anchors.map(({ name }) => name));
-  for (const [id, offset] of others) {
+  for (const [id, index] of others) {
     if (defined.has(`${feature}.${id}`)) continue;
-    chapter.flaws.push(
-      unparsed(`${feature}.${id}`, `${id} is not written as a requirement; write \`- **FR-001**: …\``, offset),
-    );
+    const offset = lines[index]?.from ?? 0;
+    const claim = claimOfRowOrHeading(lines, index, text);
+    if (claim !== null) chapter.anchors.push({ name: `${feature}.${id}`, claim, offset });
+    else {chapter.flaws.push(
+        unparsed(`${feature}.${id}`, `${id} is not written as a requirement; write \`- **FR-001**: …\``, offset),
+      );}
   }
   return chapter;
 }

@@ -8,7 +8,7 @@ import { readText, type Tree } from "../../tree/tree.ts";
 import type { Chapter } from "../chapter.ts";
 import { isProse } from "../prose.ts";
 import { endOfRule, isHeading, type ProseLine, proseLines } from "../prose_lines.ts";
-import { anyMarkdown, type RuleFormat, unparsed, type Whereabouts } from "../rule_format.ts";
+import { anyMarkdown, isLiveCode, type RuleFormat, unparsed, type Whereabouts } from "../rule_format.ts";
 
 const CONFIGS = ["styx", "yaml", "kdl"].map((ending) => `.config/tracey/config.${ending}`);
 const ID = /^([\w-]+(?:\.[\w-]+)*)(?:\+([1-9]\d{0,8}))?$/;
@@ -25,7 +25,7 @@ function read(text: string): Chapter {
     // Text such as `a[i] is…` may open a paragraph too.
     if (
       lead === undefined ||
-      (prefix !== "r" && !(written.includes(".") || (lead === line.text && /\w-\w/.test(written))))
+      (prefix !== "r" && !(written.includes(".") || lead === line.text))
     ) continue;
     const opensBlock = !above || above.text.replace(">", "").trim() === "" || isHeading(above) ||
       (quote !== "" && !above.text.startsWith(">"));
@@ -125,7 +125,9 @@ async function layout(tree: Tree, roots: readonly string[]): Promise<Whereabouts
   return {
     isSpec: specs.length > 0 ? (path) => isProse(path) && isListed(path) : anyMarkdown(roots),
     isCode: (path) =>
-      code.length === 0 || implementations.some(([includes, excludes]) => includes(path) && !excludes(path)),
+      code.length === 0
+        ? isLiveCode(roots, path)
+        : implementations.some(([includes, excludes]) => includes(path) && !excludes(path)),
   };
 }
 

@@ -6,6 +6,7 @@ import { isMap, yamlDocument } from "../../../text/yaml.ts";
 import { readText, type Tree } from "../../../tree/tree.ts";
 import { intentsServed, isNamed, type Plan, readable } from "../plan.ts";
 import { type Critique, type Gap, type Intent, SCHEMAS } from "./records.ts";
+import type { Objection } from "./rounds.ts";
 
 export type ReviewKind = "gap" | "critique";
 
@@ -31,7 +32,9 @@ const answer = <T extends z.core.$ZodLooseShape>(shape: T) =>
   z.pipe(
     z.transform((value) =>
       isMap(value)
-        ? Object.fromEntries(Object.entries(value).filter(([key]) => !/^(?:intent|schema|\w+_(?:at|by))$/.test(key)))
+        ? Object.fromEntries(
+          Object.entries(value).filter(([key]) => !/^(?:intent|schema|reviewed_revision|\w+_(?:at|by))$/.test(key)),
+        )
         : value
     ),
     z.strictObject(shape),
@@ -46,7 +49,13 @@ export const ANSWERS = {
   critique: { key: "findings", schema: answer({ findings: present(SCHEMAS.critique.shape.findings) }) },
 };
 
-export async function planBrief(kind: ReviewKind, intent: Intent, plan: Plan, tree: Tree): Promise<string> {
+export async function planBrief(
+  kind: ReviewKind,
+  intent: Intent,
+  plan: Plan,
+  tree: Tree,
+  earlier: readonly Objection[] = [],
+): Promise<string> {
   const issues = readable(plan.issues).filter((issue) =>
     intent.milestones.includes(issue.milestone) || intentsServed(issue).includes(intent.id)
   );
@@ -62,7 +71,11 @@ export async function planBrief(kind: ReviewKind, intent: Intent, plan: Plan, tr
       return material(file, typeof text === "string" ? text : text.fault, "yaml");
     }),
   );
-  return [`# The ${kind} of the intent ${intent.id}`, TASKS[kind], MATERIAL_NOTICE, ...blocks].join("\n\n");
+  const before = earlier.length === 0 ? [] : [
+    "The plan has changed since its last critique. Repeat each of these findings that still holds word for word, so that its resolution is kept.",
+    material("The earlier findings", yamlDocument(withoutEmptyTexts({ findings: earlier })), "yaml"),
+  ];
+  return [`# The ${kind} of the intent ${intent.id}`, TASKS[kind], MATERIAL_NOTICE, ...blocks, ...before].join("\n\n");
 }
 
 /** Whether a record is still only a scaffold, so that replacing it loses nothing. */
@@ -75,13 +88,20 @@ export function isBlank(record: Gap | Critique): boolean {
 function withoutEmptyTexts(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutEmptyTexts);
   if (!isMap(value)) return value;
-  const fields = Object.entries(value).filter(([, field]) => field !== "");
+  const fields = Object.entries(value).filter(([, field]) => field !== "" && field !== undefined);
   return Object.fromEntries(fields.map(([key, field]) => [key, withoutEmptyTexts(field)]));
 }
 
-export function recordText(kind: ReviewKind, intent: string, commit: string, reviewer: string, answer: object): string {
+export function recordText(
+  kind: ReviewKind,
+  intent: string,
+  commit: string,
+  reviewer: string,
+  answer: object,
+  revision = "",
+): string {
   const stamp = kind === "gap"
     ? { observed_at: commit, recorded_by: reviewer }
-    : { reviewed_at: commit, reviewed_by: reviewer };
+    : { reviewed_at: commit, reviewed_revision: revision, reviewed_by: reviewer };
   return yamlDocument(withoutEmptyTexts({ intent, ...stamp, ...answer }));
 }

@@ -2,7 +2,7 @@
 // in an unquoted sentence, quotes inside quotes, a leading backtick. Where such a line's meaning is plain, it is
 // quoted here and read as its author meant. Lines keep their numbers.
 
-import { parseYaml, type YamlFault, type YamlValue } from "../../../text/yaml.ts";
+import { isMap, parseYaml, type YamlFault, type YamlValue } from "../../../text/yaml.ts";
 
 const LEAD = /^ *(?:- +)?(?:[A-Za-z_][\w-]*: +)?/;
 
@@ -49,8 +49,44 @@ function withProseQuoted(text: string): string {
   }).join("\n");
 }
 
+/** Stands for the `#` of `issue #12` while YAML, which would take it for a comment, reads the text. */
+const NUMBER_SIGN = "\ue023";
+const PROSE_KEY =
+  /^(?:title|statement|criterion|finding|because|invariants|non_goals|risks|acceptance_criteria|source|subject)$/;
+
+function withNumbersKept(text: string): string {
+  let isProse = false;
+  let depth = -1;
+  return text.split("\n").map((line) => {
+    const lead = LEAD.exec(line)?.[0] ?? "";
+    const value = line.slice(lead.length);
+    const key = /([\w-]+): *$/.exec(lead)?.[1] ?? /^([\w-]+):$/.exec(value.trimEnd())?.[1];
+    if (key !== undefined && !(isProse && indentOf(line) > depth)) {
+      [isProse, depth] = [PROSE_KEY.test(key), line.search(/\w/)];
+    }
+    if (!isProse || /^[#"'[{|>]/.test(value)) return line;
+    const comment = value.search(/ #(?!\d)/);
+    const [prose, rest] = comment < 0 ? [value, ""] : [value.slice(0, comment), value.slice(comment)];
+    return lead + prose.replaceAll(" #", ` ${NUMBER_SIGN}`) + rest;
+  }).join("\n");
+}
+
+function restored(value: YamlValue): YamlValue {
+  if (typeof value === "string") return value.replaceAll(NUMBER_SIGN, "#");
+  if (Array.isArray(value)) return value.map(restored);
+  return isMap(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, restored(item)])) : value;
+}
+
+type Parsed = { readonly text: string } & ({ readonly value: YamlValue } | YamlFault);
+
 /** The document, and the text that its offsets, or those of its fault, refer to. */
-export function parsePlanYaml(text: string): { readonly text: string } & ({ readonly value: YamlValue } | YamlFault) {
+export function parsePlanYaml(written: string): Parsed {
+  const text = / #\d/.test(written) ? withNumbersKept(written) : written;
+  const parsed = parseLeniently(text);
+  return "value" in parsed && text !== written ? { ...parsed, value: restored(parsed.value) } : parsed;
+}
+
+function parseLeniently(text: string): Parsed {
   const strict = parseYaml(text);
   if ("value" in strict ? !LOSES_TEXT.test(text) : strict.offset === undefined) return { ...strict, text };
   const quoted = withProseQuoted(text);

@@ -3,12 +3,12 @@
 import type { Finding } from "../../../findings/finding.ts";
 import { relatedAt } from "../../../findings/related.ts";
 import { inBatches } from "../../../runtime/batches.ts";
-import { nameOf, parentOf } from "../../../text/paths.ts";
+import { parentOf } from "../../../text/paths.ts";
 import { byText } from "../../../text/wording.ts";
 import { type Cache, NO_CACHE } from "../../../tree/cache.ts";
 import { readText, type Tree } from "../../../tree/tree.ts";
 import type { Plan, Records } from "../plan.ts";
-import { idOfFile, located, malformed, parseFields } from "./parse.ts";
+import { idOfFile, located, malformed, parseFields, unread } from "./parse.ts";
 import type { Fields, Kind, Located } from "./records.ts";
 
 export interface LoadedPlan {
@@ -28,12 +28,13 @@ const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
 
 /** The record that a path of the plan is the file of; null for a directory. */
 export function recordAt(path: string): { readonly kind: Kind; readonly id: string } | null {
-  const kind = KINDS.find((kind) => nameOf(parentOf(path)) === `${kind}s`);
+  const [kind] = parentOf(path).split("/").reverse().flatMap((folder) => KINDS.filter((kind) => folder === `${kind}s`));
   return kind && isYaml(path) ? { kind, id: idOfFile(path) } : null;
 }
 
 /** Editors and macOS leave files such as `._I1.yaml` and `.#I1.yaml` beside the real ones. */
-const isRecordFile = (name: string): boolean => isYaml(name) && !/^\.[_#]/.test(name);
+const isLitter = (name: string): boolean =>
+  /^(?:\.[_#]|\.(?:git\w+|DS_Store|.*\.sw.|countersign-.*\.tmp)$|README\b(?!\.ya?ml))/i.test(name);
 
 async function readRecord<K extends Kind>(tree: Tree, cache: Cache, kind: K, file: string) {
   const text = await readText(tree, file);
@@ -47,7 +48,7 @@ async function readRecord<K extends Kind>(tree: Tree, cache: Cache, kind: K, fil
 }
 
 function secondFile(file: string, text: string, first: string): Finding {
-  const help = "keep one of the .yaml and .yml files";
+  const help = parentOf(file) === parentOf(first) ? "keep one of the .yaml and .yml files" : "keep one of them";
   const found = malformed(file, `a second file for '${idOfFile(file)}'`, {}, text, help);
   return { ...found, related: relatedAt("the first file", { file: first }) };
 }
@@ -64,11 +65,17 @@ export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promi
     for (const word of text?.match(/[\w.-]+/g) ?? []) doubted.add(word);
   }
 
-  async function filesOf(kind: Kind): Promise<string[]> {
-    const directory = `${dir}/${kind}s`;
+  async function filesOf(directory: string): Promise<string[]> {
     const entries = await tree.list(directory);
     if (!("fault" in entries)) {
-      return entries.filter(({ name }) => isRecordFile(name)).map(({ name }) => `${directory}/${name}`).sort(byText);
+      const files: string[] = [];
+      for (const { name, kind } of entries.filter(({ name }) => !isLitter(name))) {
+        const path = `${directory}/${name}`;
+        if (isYaml(name)) files.push(path);
+        else if (kind === "directory") { for (const file of await filesOf(path)) files.push(file); }
+        else findings.push(unread(path));
+      }
+      return files.sort(byText);
     }
     if (entries.cause !== "absent") {
       findings.push(malformed(directory, entries.fault, {}, "", "make it a readable directory"));
@@ -80,7 +87,7 @@ export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promi
   async function load<K extends Kind>(kind: K): Promise<Records<Fields<K> & Located>> {
     const records = new Map<string, Fields<K> & Located | null>();
     const firstFiles = new Map<string, string>();
-    const read = await inBatches(await filesOf(kind), (file) => readRecord(tree, cache, kind, file), 256);
+    const read = await inBatches(await filesOf(`${dir}/${kind}s`), (file) => readRecord(tree, cache, kind, file), 256);
     for (const { file, text, fields, findings: own } of read) {
       const id = idOfFile(file);
       const first = firstFiles.get(id);

@@ -21,6 +21,12 @@ export const RECORD_RULES = rulesOf("intents", {
     why: "It may hide started work or an open blocker.",
     mend: "mend the file; `countersign schema` prints each record's shape",
   },
+  record_unread: {
+    level: "warning",
+    what: "A file among the plan's records is not YAML by its name, and is not read.",
+    why: "It may be a record that was saved under a wrong ending.",
+    mend: "rename it to end in .yaml, or move it out",
+  },
   record_unknown_key: {
     level: "warning",
     what: "A key looks like a typo of one that is absent.",
@@ -38,6 +44,13 @@ export const malformed = (file: string, reason: string, place: Place = {}, text 
   finding("record_malformed", file, `malformed record: ${reason}`, { file, line: 1, column: 1, ...place }, {
     detail: sha256(text),
     help,
+  });
+
+export const unread = (file: string): Finding =>
+  finding("record_unread", file, `${file} lies among the plan's records, and is not read`, {
+    file,
+    line: 1,
+    column: 1,
   });
 
 const TYPED: { readonly [K in Kind]: z.ZodMiniType<Fields<K>> } = SCHEMAS;
@@ -73,6 +86,14 @@ export function parseFields<K extends Kind>(kind: K, file: string, text: string)
     findings: [malformed(file, reason, place, text, help)],
   });
 
+  const conflict = text.search(/^(?:<{7}|>{7})(?: |$)/m);
+  if (conflict >= 0) {
+    return refused(
+      "it holds a merge conflict marker",
+      { file, ...linesOf(text).placeAt(conflict) },
+      "resolve the conflict",
+    );
+  }
   if ("fault" in yaml) {
     const help = yaml.unexplained
       ? "line each key up with its siblings, and put prose in double quotes on one line, or below `>-`"

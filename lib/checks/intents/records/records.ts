@@ -44,12 +44,29 @@ const optionalName = tidied(
   z.string(),
 );
 
-const criterion = z.object({ id, criterion: prose });
+/** For fields that the first release did not read: absent stays absent, and no shape is refused. */
+const extra = <T extends z.ZodMiniType>(tidy: (value: unknown) => unknown, schema: T) =>
+  z.optional(tidied((value) => value === undefined ? undefined : tidy(value), z.optional(schema)));
+const extraText = extra(flattened, z.string());
+const extraTexts = extra(
+  (value) => [value ?? []].flat().map(flattened).filter((text) => text !== ""),
+  z.array(z.string()),
+);
+const maps = (value: unknown): unknown => [value ?? []].flat().filter(isMap);
+
+const pointing = { evidence: extraText, ref: extraText };
+const criterion = z.object({
+  id,
+  criterion: prose,
+  ...pointing,
+  optional: extra((value) => booleanOf(value) === true, z.boolean()),
+  anchors: extraTexts,
+});
 const evidence = z.object({ covers: names });
 const observation = z.object({ id, statement: prose, source: prose });
 const condition = z.object({ criterion: id, state: choice(STATES), because: prose, observations: names });
 const work = z.object({ id, title: prose, serves: names, issue: optionalName });
-const resolution = z.object({ state: choice(RESOLUTIONS), issue: name, because: prose });
+const resolution = z.object({ state: choice(RESOLUTIONS), issue: name, because: prose, resolved_by: extraText });
 const finding = z.object({
   id,
   class: choice(CLASSES),
@@ -70,8 +87,20 @@ export const SCHEMAS = {
     milestones: names,
     cancelled: flag,
     superseded_by: optionalName,
+    invariants: extraTexts,
+    non_goals: extraTexts,
+    governance: extraTexts,
+    guards: extra(maps, z.array(z.object({ id: prose, ...pointing }))),
   }),
-  milestone: z.object({ id, title: prose, cancelled: flag }),
+  milestone: z.object({
+    id,
+    title: prose,
+    cancelled: flag,
+    depends_on: extraTexts,
+    superseded_by: extraText,
+    evidence_required: extraTexts,
+    evidence: extra(maps, z.array(z.object({ covers: extraTexts }))),
+  }),
   issue: z.object({
     id,
     title: prose,
@@ -85,6 +114,12 @@ export const SCHEMAS = {
     started_at: name,
     verified_at: name,
     completed_at: name,
+    acceptance_criteria: extraTexts,
+    validation: extraTexts,
+    started_event: extraText,
+    verified_event: extraText,
+    completed_event: extraText,
+    unsealed_stamps: extraTexts,
   }),
   gap: z.object({
     intent: id,
@@ -95,8 +130,18 @@ export const SCHEMAS = {
     risks: listOf(prose),
     work: listOf(work),
   }),
-  critique: z.object({ intent: id, reviewed_at: name, reviewed_by: prose, findings: listOf(finding) }),
+  critique: z.object({
+    intent: id,
+    reviewed_at: name,
+    reviewed_revision: extraText,
+    reviewed_by: prose,
+    findings: listOf(finding),
+  }),
 };
+
+/** Majordomus's own fields. It has so many more that a near miss of one says nothing. */
+export const NO_TYPOS =
+  /^(?:ref|optional|invariants|non_goals|governance|guards|acceptance_criteria|validation|unsealed_stamps|resolved_by|\w+_event)$/;
 
 /** The keys of the mappings inside records, by the key they stand under. */
 export const NESTED_KEYS: ReadonlyMap<string, readonly string[]> = new Map(
@@ -123,6 +168,7 @@ export interface Located {
 export type Fields<K extends Kind> = z.output<typeof SCHEMAS[K]>;
 export type Intent = Fields<"intent"> & Located;
 export type Milestone = Fields<"milestone"> & Located;
-export type Issue = Fields<"issue"> & Located;
+/** `named` is set when a commit names it, which starts it. */
+export type Issue = Fields<"issue"> & Located & { readonly named?: boolean };
 export type Gap = Fields<"gap"> & Located;
 export type Critique = Fields<"critique"> & Located;

@@ -52,7 +52,8 @@ scope: []
 # It is done once it has completed_at, and an entry under \`evidence\` covers each of these.
 evidence_required:
   - tests-pass
-# Add started_at when work begins. That needs a critique with no open blocker.
+# Work begins with a commit that has the line \`Plan-Issue: ${issue}\`, or with started_at.
+# That needs a critique with no open blocker.
 `,
     ],
   ];
@@ -78,9 +79,10 @@ work: []
 `;
 }
 
-export function critiqueScaffold({ id, satisfaction }: Intent, commit: string): string {
+export function critiqueScaffold({ id, satisfaction }: Intent, commit: string, revision: string): string {
   return `intent: ${yamlText(id)}
 reviewed_at: "${commit}"
+reviewed_revision: "${revision}"
 # This is not a review until the reviewer is named here.
 reviewed_by: ""
 # A class is one of:

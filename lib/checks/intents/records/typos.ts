@@ -3,7 +3,7 @@
 import { memoized } from "../../../runtime/memoized.ts";
 import { distance, folded } from "../../../text/nearest.ts";
 import { isMap, type KeyPath, type YamlValue } from "../../../text/yaml.ts";
-import { NESTED_KEYS } from "./records.ts";
+import { NESTED_KEYS, NO_TYPOS } from "./records.ts";
 
 function isNearMiss(key: string, known: string): boolean {
   const written = folded(key);
@@ -16,7 +16,9 @@ function isNearMiss(key: string, known: string): boolean {
 
 /** Records repeat their keys, so each is compared with a list of known ones once. */
 const nearMisses = memoized((known: readonly string[]) =>
-  memoized((key: string) => known.includes(key) ? [] : known.filter((name) => isNearMiss(key, name)))
+  memoized((key: string) =>
+    known.includes(key) ? [] : known.filter((name) => !NO_TYPOS.test(name) && isNearMiss(key, name))
+  )
 );
 
 export interface Typo {

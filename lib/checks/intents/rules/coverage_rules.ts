@@ -3,11 +3,11 @@
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { relatedAt } from "../../../findings/related.ts";
 import { rulesOf } from "../../../findings/rule.ts";
-import { insidePath, parentOf } from "../../../text/paths.ts";
 import { listed } from "../../../text/wording.ts";
 import { liveIntents, observedSatisfied, readable } from "../plan.ts";
 import type { LoadedPlan } from "../records/load.ts";
 import type { Issue } from "../records/records.ts";
+import { overlapsIn } from "../scopes.ts";
 import type { Service } from "./serves_rules.ts";
 
 export const COVERAGE_RULES = rulesOf("intents", {
@@ -16,6 +16,12 @@ export const COVERAGE_RULES = rulesOf("intents", {
     what: "No live issue serves a criterion, and it was not observed satisfied.",
     why: "Nothing in the plan will make it true.",
     mend: "add it to an issue's `serves`, or record in the gap that it is satisfied",
+  },
+  optional_criterion_uncovered: {
+    level: "warning",
+    what: "The same of an optional criterion.",
+    why: "Nothing in the plan will make it true.",
+    mend: "add it to an issue's `serves`, or leave it",
   },
   intent_not_planned: {
     level: "warning",
@@ -45,23 +51,8 @@ export const COVERAGE_RULES = rulesOf("intents", {
 
 const finding = findingOf(COVERAGE_RULES);
 
-/** The issues whose scope equals or lies inside another's, or holds another's. Each path is climbed once. */
-function overlapping(issues: readonly Issue[]): string[] {
-  if (issues.length < 2) return [];
-  const scopes = issues.flatMap(({ id, scope }) =>
-    scope.filter(Boolean).map((path) => ({ id, path: insidePath(path.replace(/\/\*\*?$/, "")) ?? path }))
-  );
-  const owners = new Map<string, string>();
-  for (const { id, path } of scopes) if (!owners.has(path)) owners.set(path, id);
-  const found = new Set<string>();
-  for (const { id, path } of scopes) {
-    for (let above: string | null = path; above !== null; above = above === "" ? null : parentOf(above)) {
-      const owner = owners.get(above) ?? id;
-      if (owner !== id) found.add(owner).add(id);
-    }
-  }
-  return [...found].sort();
-}
+const overlapping = (issues: readonly Issue[]): string[] =>
+  [...new Set(overlapsIn(issues).flatMap(({ first, second }) => [first.id, second.id]))].sort();
 
 export function* coverageFindings({ plan, inDoubt }: LoadedPlan, { covering }: Service): Generator<Finding> {
   const staffed = new Set(readable(plan.issues).filter((issue) => !issue.cancelled).map(({ milestone }) => milestone));
@@ -77,13 +68,18 @@ export function* coverageFindings({ plan, inDoubt }: LoadedPlan, { covering }: S
       continue;
     }
     const contributing = new Set<string>();
-    for (const [index, { id }] of intent.satisfaction.entries()) {
+    for (const [index, { id, optional }] of intent.satisfaction.entries()) {
       const subject = `${intent.id}#${id}`;
       const issues = covering.get(subject) ?? [];
       const at = () => intent.at("satisfaction", index);
       for (const { milestone } of issues) contributing.add(milestone);
       if (certain && issues.length === 0 && gap !== null && !satisfied.has(id)) {
-        yield finding("criterion_uncovered", subject, `no live issue serves ${subject}`, at());
+        yield finding(
+          optional ? "optional_criterion_uncovered" : "criterion_uncovered",
+          subject,
+          `no live issue serves ${subject}`,
+          at(),
+        );
       }
       if (certain && issues.length > 0 && issues.every((issue) => issue.evidence_required.length === 0)) {
         const message = `none of the issues that serve ${subject} (${
@@ -101,11 +97,8 @@ export function* coverageFindings({ plan, inDoubt }: LoadedPlan, { covering }: S
       }
     }
     for (const [index, id] of intent.milestones.entries()) {
-      if (!certain || contributing.has(id)) continue;
-      const reason = plan.milestones.has(id)
-        ? "no live issue under it serves"
-        : "it does not exist, and so serves nothing of";
-      const message = `${intent.id} names the milestone ${id}, but ${reason} that intent`;
+      if (!certain || contributing.has(id) || !plan.milestones.has(id)) continue;
+      const message = `${intent.id} names the milestone ${id}, but no live issue under it serves that intent`;
       yield finding("milestone_contributes_nothing", id, message, intent.at("milestones", index));
     }
   }

@@ -52,7 +52,7 @@ export const CRITIQUE_RULES = rulesOf("intents", {
   },
   planned_into_cancelled_issue: {
     level: "warning",
-    what: "A finding is planned into a cancelled issue.",
+    what: "A finding is planned into a cancelled issue. It is an error if the finding blocks.",
     why: "Nothing will address it after all.",
     mend: "plan it into a live issue, or reopen it",
   },
@@ -68,7 +68,7 @@ export function* critiqueFindings(critique: Critique, plan: Plan, suggest: Sugge
   }
   if (!intent || isRetired(intent)) return;
   const firstIndexes = new Map<string, number>();
-  for (const [index, { id, class: kind, resolution }] of critique.findings.entries()) {
+  for (const [index, { id, class: kind, resolution, blocking }] of critique.findings.entries()) {
     const subject = `${intent.id}:${id}`;
     const at = (...path: PropertyKey[]) => critique.at("findings", index, ...path);
     const first = firstIndexes.get(id);
@@ -112,12 +112,13 @@ export function* critiqueFindings(critique: Critique, plan: Plan, suggest: Sugge
         at("resolution", "issue"),
       );
     } else if (issue?.cancelled) {
-      yield finding(
+      const found = finding(
         "planned_into_cancelled_issue",
         subject,
         `${planned}, which is cancelled`,
         at("resolution", "issue"),
       );
+      yield blocking ? { ...found, level: "error" } : found;
     }
   }
 }

@@ -3,7 +3,7 @@
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { byText, listed } from "../../../text/wording.ts";
-import { isNamed, liveIntents, type Plan, servingIssues, stampOf } from "../plan.ts";
+import { hasStarted, isNamed, liveIntents, type Plan, servingIssues, stampOf } from "../plan.ts";
 import { intentTarget } from "../targets.ts";
 
 export const EXECUTION_RULES = rulesOf("intents", {
@@ -27,20 +27,25 @@ export const EXECUTION_RULES = rulesOf("intents", {
   },
 });
 
+export const SIGN_IT =
+  "push, for the reviewer in CI; or run `countersign run intents --range BASE..TIP --reviewer NAME --key KEY`";
+
 const finding = findingOf(EXECUTION_RULES);
 
-export function* executionFindings(plan: Plan): Generator<Finding> {
+export function* executionFindings(plan: Plan, isSigned = false): Generator<Finding> {
   const serving = servingIssues(plan);
   for (const intent of liveIntents(plan)) {
     const issues = serving.get(intent.id) ?? [];
-    const started = issues.filter(stampOf).sort((a, b) => byText(a.id, b.id));
+    const started = issues.filter(hasStarted).sort((a, b) => byText(a.id, b.id));
     const [first] = started;
     const work = `work on ${intent.id} has started (${listed(started.map(({ id }) => id))})`;
     const critique = plan.critiques.get(intent.id);
     if (critique === null) continue;
     if (!critique || !isNamed(critique.reviewed_by)) {
-      const lack = critique ? "its critique names no reviewer" : "its plan has no critique";
-      const help = critique
+      const lack = critique ? "its critique names no reviewer" : `its plan has no ${isSigned ? "signed " : ""}critique`;
+      const help = isSigned
+        ? SIGN_IT
+        : critique
         ? `have the plan reviewed, and name the reviewer under reviewed_by in ${critique.file}`
         : `run \`countersign run intents ${intent.id}\`, or fill in the scaffold from \`countersign intent critique ${intent.id}\``;
       if (first) {

@@ -4,11 +4,11 @@ import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { inBatches } from "../../../runtime/batches.ts";
 import { singleSpaced } from "../../../text/spacing.ts";
-import { listed, shortId } from "../../../text/wording.ts";
-import type { Tree } from "../../../tree/tree.ts";
-import { type History, type Questions, questions } from "../history.ts";
+import { clipped, listed, shortId } from "../../../text/wording.ts";
+import type { Questions } from "../history.ts";
 import { isNamed, liveIntents, observedSatisfied, type Plan } from "../plan.ts";
 import type { Critique, Gap, Intent } from "../records/records.ts";
+import { changesBetween, type JudgedPlan, judgedPlans, revisionOf } from "../revision.ts";
 
 export const HISTORY_RULES = rulesOf("intents", {
   record_unknown_commit: {
@@ -25,15 +25,16 @@ export const HISTORY_RULES = rulesOf("intents", {
   },
   gap_stale: {
     level: "warning",
-    what: "A criterion was observed satisfied, and a file it cites has changed since.",
+    what: "A criterion was observed satisfied, and it, or a file it cites, has changed since.",
     why: "No work is planned for it, and it may no longer hold.",
-    mend: "look again, then update the condition and `observed_at`",
+    mend: "run `countersign run intents`, or look again and update the condition and `observed_at`",
   },
   critique_stale: {
     level: "warning",
-    what: "Criteria were added or reworded after the critique was last written.",
-    why: "The reviewer never saw them.",
-    mend: "have the plan critiqued again, and update the critique",
+    what:
+      "The plan is not the one that was critiqued. An error where its critique must be signed and work has started.",
+    why: "The reviewer never saw what changed.",
+    mend: "run `countersign run intents`, which keeps the resolutions that still apply",
   },
 });
 
@@ -47,7 +48,7 @@ const unknownCommit = (record: Gap | Critique, key: string, id: string): Finding
     record.at(key),
   );
 
-async function gapFindings(gap: Gap, ask: Questions): Promise<Finding[]> {
+async function gapFindings(gap: Gap, intent: Intent, ask: Questions): Promise<Finding[]> {
   if (gap.observed_at === "") return [];
   const commit = await ask.commitOf(gap.observed_at);
   if (commit === null) return [unknownCommit(gap, "observed_at", gap.observed_at)];
@@ -69,6 +70,10 @@ async function gapFindings(gap: Gap, ask: Questions): Promise<Finding[]> {
     for (const path of new Set(observations.flatMap((id) => paths.get(id) ?? []))) {
       if (await ask.changedSince(commit, path)) changed.push(path || ".");
     }
+    const wording = (criteria: readonly { id: string; criterion: string }[] = []) =>
+      criteria.filter(({ id }) => id === criterion).map((one) => singleSpaced(one.criterion))[0];
+    const then = wording((await ask.judgedAt(commit, intent.id))?.criteria);
+    if (then !== undefined && then !== wording(intent.satisfaction)) changed.push("its wording");
     if (changed.length === 0) continue;
     const subject = `${gap.intent}#${criterion}`;
     const message = `${subject} was observed satisfied at ${gap.observed_at}; changed since: ${listed(changed)}`;
@@ -77,37 +82,64 @@ async function gapFindings(gap: Gap, ask: Questions): Promise<Finding[]> {
   return findings;
 }
 
-async function critiqueFindings(intent: Intent, critique: Critique, ask: Questions): Promise<Finding[]> {
-  const { reviewed_at } = critique;
-  const findings = reviewed_at && !await ask.commitOf(reviewed_at)
-    ? [unknownCommit(critique, "reviewed_at", reviewed_at)]
-    : [];
-  const then = isNamed(critique.reviewed_by) ? await ask.critiqued(intent, critique) : null;
-  if (!then) return findings;
-  const seen = new Map(then.satisfaction.map(({ id, criterion }) => [id, singleSpaced(criterion)]));
-  const unseen = intent.satisfaction.filter(({ id, criterion }) => seen.get(id) !== singleSpaced(criterion));
-  if (!unseen[0]) return findings;
-  const message = `added or reworded since the critique was written in ${shortId(then.commit)}: ${
-    listed(unseen.map(({ id }) => id))
-  }`;
-  const place = intent.at("satisfaction", intent.satisfaction.indexOf(unseen[0]));
-  return [...findings, finding("critique_stale", intent.id, message, place)];
+const MOST_CHANGES = 20;
+
+export function staleCritique(intent: Intent, changes: readonly string[], since: string, help?: string): Finding {
+  const criterion = intent.satisfaction.findIndex(({ id }) =>
+    changes.some((line) => line.includes(`criterion ${id}:`))
+  );
+  const place = criterion < 0 ? intent.at("id") : intent.at("satisfaction", criterion);
+  const more = changes.length > MOST_CHANGES ? [`(${changes.length - MOST_CHANGES} more)`] : [];
+  const diff = [...changes.slice(0, MOST_CHANGES).map((line) => clipped(line, 300)), ...more];
+  return finding("critique_stale", intent.id, `the plan of ${intent.id} has changed since ${since}`, place, {
+    diff,
+    help,
+  });
 }
 
-export async function historyFindings(
-  plan: Plan,
-  dir: string,
-  tree: Tree,
-  history: History,
+/** A plan may be critiqued before it is committed, and a squash may drop the commit: then it came with its critique. */
+async function* critiquedPlans(critique: Critique, ask: Questions): AsyncGenerator<[string, JudgedPlan]> {
+  for (const find of [() => ask.commitOf(critique.reviewed_at), () => ask.firstWith(critique)]) {
+    const commit = await find();
+    const plan = commit === null ? null : await ask.judgedAt(commit, critique.intent);
+    if (commit !== null && plan) yield [commit, plan];
+  }
+}
+
+async function staleness(
+  intent: Intent,
+  now: JudgedPlan,
+  critique: Critique,
+  ask: Questions | null,
 ): Promise<Finding[]> {
-  const ask = questions(history, tree, dir);
+  const stamp = critique.reviewed_revision?.toLowerCase();
+  if (!isNamed(critique.reviewed_by) || stamp === revisionOf(now)) return [];
+  for await (const [commit, then] of ask ? critiquedPlans(critique, ask) : []) {
+    if (stamp && stamp !== revisionOf(then)) continue;
+    // A gap is often committed together with the critique that read it.
+    const changes = changesBetween(stamp || then.gap.length > 0 ? then : { ...then, gap: now.gap }, now);
+    if (!stamp && changes.length === 0) return [];
+    return [staleCritique(intent, changes, `it was critiqued, as of ${shortId(commit)}`)];
+  }
+  if (stamp) return [staleCritique(intent, [], `it was critiqued as revision ${clipped(stamp, 12)}`)];
+  const first = await ask?.firstWith(critique);
+  return first
+    ? [staleCritique(intent, [], `its critique was written in ${shortId(first)}, where it did not exist`)]
+    : [];
+}
+
+/** Without `ask` there is no history, and only a critique's stamp to go by. */
+export async function historyFindings(plan: Plan, ask: Questions | null, holdsCritiques: boolean): Promise<Finding[]> {
+  const judged = judgedPlans(plan);
   const results = await inBatches(liveIntents(plan), async (intent) => {
     const gap = plan.gaps.get(intent.id);
-    const critique = plan.critiques.get(intent.id);
-    return (await Promise.all([
-      gap ? gapFindings(gap, ask) : [],
-      critique ? critiqueFindings(intent, critique, ask) : [],
-    ])).flat();
+    const critique = holdsCritiques ? plan.critiques.get(intent.id) : null;
+    const findings = gap && ask ? await gapFindings(gap, intent, ask) : [];
+    if (!critique) return findings;
+    if (ask && critique.reviewed_at && !critique.reviewed_revision && !await ask.commitOf(critique.reviewed_at)) {
+      findings.push(unknownCommit(critique, "reviewed_at", critique.reviewed_at));
+    }
+    return [...findings, ...await staleness(intent, judged(intent), critique, ask)];
   }, 128);
   return results.flat();
 }

@@ -6,7 +6,7 @@ import { rulesOf } from "../../../findings/rule.ts";
 import { grouped } from "../../../runtime/grouped.ts";
 import type { Place } from "../../../text/place.ts";
 import { singleSpaced } from "../../../text/spacing.ts";
-import { clipped } from "../../../text/wording.ts";
+import { clipped, listed } from "../../../text/wording.ts";
 import {
   intentsServed,
   isNamed,
@@ -32,7 +32,7 @@ export const PLAN_REMOVAL_RULES = rulesOf("intents", {
   },
   criterion_removed: {
     level: "warning",
-    what: "An intent lost a criterion.",
+    what: "An intent lost a criterion, or the criterion became optional or lost a rule.",
     why: "The intent can now be finished without it.",
     mend: "restore the criterion, or have the change's reviewer confirm that it is given up",
   },
@@ -83,12 +83,32 @@ function intentFinding(old: Intent, now: Intent | undefined): Finding {
   return report(`is now superseded by ${now.superseded_by}`, now.at("superseded_by"));
 }
 
+function weakening(old: Intent["satisfaction"][number] | undefined, now: typeof old): string | null {
+  if (!old || !now) return null;
+  if (now.optional && !old.optional) return "is now optional";
+  const dropped = old.anchors?.filter((id) => !now.anchors?.includes(id)) ?? [];
+  return (now.anchors?.length ?? 0) < (old.anchors?.length ?? 0) ? `no longer needs ${listed(dropped)}` : null;
+}
+
 function* lostCriteria(old: Intent, now: Intent): Generator<Finding> {
   const oldIds = new Set(old.satisfaction.map(({ id }) => id));
   const ids = new Set(now.satisfaction.map(({ id }) => id));
+  const positions = new Map(now.satisfaction.map(({ id }, index) => [id, index]));
   const added = now.satisfaction.filter(({ id }) => !oldIds.has(id));
   const addedByText = grouped(added, ({ criterion }) => [singleSpaced(criterion)]);
   for (const [index, { id, criterion }] of old.satisfaction.entries()) {
+    const kept = positions.get(id) ?? -1;
+    const loss = weakening(old.satisfaction[index], now.satisfaction[kept]);
+    if (loss !== null) {
+      const place = now.at("satisfaction", kept);
+      yield finding(
+        "criterion_removed",
+        `${old.id}#${id}`,
+        `the criterion ${old.id}#${id} ${loss}`,
+        place,
+        was(now.id, old.at("satisfaction", index)),
+      );
+    }
     if (ids.has(id)) continue;
     const renamed = addedByText.get(singleSpaced(criterion))?.shift();
     if (renamed) continue;

@@ -15,11 +15,11 @@ import { gapFindings } from "./gap_rules.ts";
  * assert.deepEqual(review({ intents: none, milestones: none, issues: none, gaps: none, critiques: none }), []);
  * ```
  */
-export function review(plan: Plan): Finding[] {
+export function review(plan: Plan, isSigned = false): Finding[] {
   const suggest = suggester();
   return withTargets(plan, [
     ...readable(plan.gaps).flatMap((gap) => [...gapFindings(gap, plan, suggest)]),
     ...readable(plan.critiques).flatMap((critique) => [...critiqueFindings(critique, plan, suggest)]),
-    ...executionFindings(plan),
+    ...executionFindings(plan, isSigned),
   ]).sort(byPlace);
 }

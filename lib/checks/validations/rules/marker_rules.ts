@@ -5,7 +5,9 @@ import { relatedAt } from "../../../findings/related.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import { isAnchorId, notAnId } from "../../../source/anchor_id.ts";
 import { isProse } from "../../../specs/prose.ts";
+import { sha256 } from "../../../text/digest.ts";
 import { type Suggest, suggester } from "../../../text/nearest.ts";
+import { singleSpaced } from "../../../text/spacing.ts";
 import { clipped } from "../../../text/wording.ts";
 import { type Anchor, anchorTarget, placeOf } from "../anchor.ts";
 import type { Inventory, Misfit } from "../inventory.ts";
@@ -77,8 +79,13 @@ function misfitFinding(misfit: Misfit, { anchors }: Inventory, suggest: Suggest)
     return finding(code, name || file.path, sentence, file.placeAt(offset), { ...more, target });
   };
   switch (misfit.kind) {
-    case "flaw":
-      return report(misfit.flaw.code, misfit.flaw.message);
+    case "flaw": {
+      const { flaw: { code, message }, format } = misfit;
+      if (!format) return report(code, message);
+      // A baseline accepts it only until the text of its section changes.
+      const section = file.text.slice(offset, offset + 4000).split(/\n#{1,3} |\n- \*\*/)[0] ?? "";
+      return report(code, message, { help: `write it as ${format.title} does`, detail: sha256(singleSpaced(section)) });
+    }
     case "bad_name":
       return report("anchor_malformed", notAnId(id));
     case "bad_prefix":

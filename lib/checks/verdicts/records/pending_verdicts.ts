@@ -4,6 +4,7 @@ import type { Config } from "../../../config/config.ts";
 import { isGateName } from "../../../config/gate_name.ts";
 import { touches, within } from "../../../git/change.ts";
 import type { Repository } from "../../../git/repository.ts";
+import { upcomingCommit } from "../../../git/upcoming.ts";
 import { withGates } from "../demands.ts";
 import type { Edit } from "../message/edit_message.ts";
 import type { Message } from "../message/message.ts";
@@ -11,7 +12,6 @@ import { readGates } from "../message/readings.ts";
 import { pendingGates } from "../pending_gates.ts";
 import { blobsOf, fitOf } from "../token/fit.ts";
 import { isOurs } from "../token/token.ts";
-import { upcomingCommit } from "../upcoming.ts";
 import { latestFitting } from "./attest.ts";
 import { type DiaryEntry, readDiary } from "./diary.ts";
 
