@@ -161,9 +161,9 @@ Deno.test("in a field that holds prose, what YAML takes for a collection is pros
   assert.deepEqual([titleOf("[WIP, soon]"), titleOf("{ Note: x }")], ["WIP, soon", "Note: x"]);
 });
 
-Deno.test("deleting a cited file stales a gap, and writing a critique again mends it before it is committed", () => {
+Deno.test("deleting a cited file stales a gap, and an edit to a stale critique does not mend it", () => {
   const held = openFixture("intents/clean--held-against-git").project;
   assert.deepEqual(held.write({ "notes.txt": null }).codes(), ["gap_stale"]);
   const stale = openFixture("intents/critique_stale--criterion-added").project;
-  assert.deepEqual(stale.edit("plan/critiques/search.yaml", /$/, "# Read again.\n").codes(), []);
+  assert.deepEqual(stale.edit("plan/critiques/search.yaml", /$/, "# Read again.\n").codes(), ["critique_stale"]);
 });

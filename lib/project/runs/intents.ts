@@ -59,7 +59,7 @@ async function judgedNow({ project }: Run): Promise<IntentsOutcome> {
 }
 
 /** Where only signed critiques count, nobody is asked: their findings are written out, to be resolved. */
-async function writeSigned(run: Run, dir: string, own: Plan, signed: Plan, id: string): Promise<number> {
+function writeSigned(run: Run, dir: string, own: Plan, signed: Plan, id: string): number {
   const [label, critique] = [`critique ${id}`, signed.critiques.get(id)];
   if (!critique) {
     run.progress.end(
