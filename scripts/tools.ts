@@ -15,6 +15,7 @@ const DEBIAN = {
   fish: "fish",
   shellcheck: "shellcheck",
   chromium: "chromium",
+  nvim: "neovim",
 };
 const CONDA = { actionlint: "1.7.12", "pre-commit": "4.7.0" };
 const NPM = { lefthook: "2.3.3", husky: "9.1.7" };

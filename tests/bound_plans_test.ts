@@ -150,3 +150,68 @@ Deno.test("prose keeps a number sign, and a comment stays one", () => {
   const { statement, invariants, milestones } = parseRecord("intent", "s.yaml", text).record;
   assert.deepEqual([statement, invariants, milestones], ["The crash of issue #12 is gone", ["As in (PR #3)"], ["m"]]);
 });
+
+const BLOCKED = JSON.stringify({ intent: "s", reviewed_by: "scripted", findings: [blocker("a", "No")] });
+
+function onTopic(files) {
+  const project = Project.repo({ ...files, "countersign.yaml": PATHS });
+  project.git("switch", "-qc", "topic");
+  return project;
+}
+
+const work = (project, files = {}, id = "S1") =>
+  project.commit(`Index\n\nPlan-Issue: ${id}`, { "src/index/a.txt": "a\n", ...files });
+
+Deno.test("work cannot leave a blocker behind by leaving its intent, or by lagging main", () => {
+  const left = onTopic({ ...PLAN, [CRITIQUE]: BLOCKED });
+  work(left, { [ISSUE]: "id: S1\nmilestone: upkeep\n", [`${DIR}/milestones/upkeep.yaml`]: "id: upkeep\n" });
+  assert.ok(left.codes(...RANGE).includes("executing_with_open_blocker"));
+
+  const lagging = onTopic(CRITIQUED);
+  work(lagging);
+  lagging.git("switch", "-q", "main");
+  assert.deepEqual(lagging.codes(...RANGE), []);
+  lagging.commit("Object", { [CRITIQUE]: BLOCKED });
+  assert.deepEqual(lagging.codes(...RANGE), ["executing_with_open_blocker"]);
+});
+
+Deno.test("an issue of what was given up is not live", () => {
+  for (const file of [INTENT, `${DIR}/milestones/m.yaml`]) {
+    const project = onTopic({ ...CRITIQUED, [file]: `${PLAN[file]}cancelled: true\n` });
+    work(project);
+    assert.ok(project.codes(...RANGE).includes("work_unknown_issue"), file);
+  }
+});
+
+Deno.test("new work under an issue that is done is shown", () => {
+  const project = onTopic({
+    ...CRITIQUED,
+    [ISSUE]: `${PLAN[ISSUE]}completed_at: 2026-03-02\nevidence: [{ covers: test }]\n`,
+  });
+  work(project);
+  assert.deepEqual(project.codes(...RANGE), ["work_loosely_planned"]);
+});
+
+Deno.test("a merge goes by what its commits name, and the status tells of a stale critique", () => {
+  const project = onTopic(CRITIQUED);
+  work(project);
+  project.git("switch", "-q", "main");
+  project.git("merge", "-q", "--no-ff", "topic", "-m", "Merge");
+  assert.deepEqual(project.codes(), []);
+  assert.match(project.edit(INTENT, "never", "always").ok("intent", "status"), /critique is of an earlier plan/);
+});
+
+Deno.test("a signed blocker follows its intent to a new id", () => {
+  const project = withLedger(ledgerConfig("", "required: [intents]"), CRITIQUED);
+  project.commit("Index\n\nPlan-Issue: S1", { "a.txt": "a\n" });
+  script(project, { "critique.s": { findings: [blocker("a", "It leaks")] }, "critique.t": { findings: [] } });
+  project.run("run", "intents", ...RANGE, ...as("ci"));
+  project.commit("Rename", {
+    [INTENT]: null,
+    [CRITIQUE]: null,
+    [`${DIR}/intents/t.yaml`]: PLAN[INTENT].replace("id: s", "id: t"),
+    [ISSUE]: PLAN[ISSUE].replace("s#", "t#"),
+  });
+  project.run("run", "intents", ...RANGE, ...as("ci"));
+  assert.ok(project.codes(...RANGE).includes("executing_with_open_blocker"));
+});

@@ -104,6 +104,12 @@ export const COMMANDS: readonly Command[] = [
     options: {
       ledger: { help: "keep signed reviews in a ledger, with the workflow that makes them" },
       forge: { value: "FORGE", choices: ["github", "gitlab"], help: "for --ledger; default: by origin's URL" },
+      agent: {
+        value: "AGENT",
+        repeats: true,
+        choices: ["claude", "codex", "gemini", "cursor"],
+        help: "give that coding agent our hooks, MCP server and skill",
+      },
       baseline: { help: "accept the rules that are unreviewed today; new and edited ones are owed" },
       hooks: { help: "install the pre-commit and commit-msg hooks" },
       gate: { value: "NAME", repeats: true, help: "declare a gate, from HEAD on; may be repeated" },
@@ -308,6 +314,26 @@ export const COMMANDS: readonly Command[] = [
     operands: "ID",
     examples: ["intent critique offline-search"],
     load: async () => (await import("./commands/intent.ts")).critique,
+  },
+  {
+    name: "hook",
+    summary: "Answer a coding agent's hook, on stdin and stdout",
+    operands: "AGENT",
+    examples: ["hook claude"],
+    load: async () => (await import("./commands/hook.ts")).hook,
+  },
+  {
+    name: "mcp",
+    summary: "Serve a coding agent over the Model Context Protocol, on stdio",
+    examples: ["mcp"],
+    load: async () => (await import("./commands/mcp.ts")).mcp,
+  },
+  {
+    name: "lsp",
+    summary: "Serve an editor over the Language Server Protocol, on stdio",
+    options: { stdio: { help: "accepted, since some editors pass it" } },
+    examples: ["lsp"],
+    load: async () => (await import("./commands/lsp.ts")).lsp,
   },
   {
     name: "explain",

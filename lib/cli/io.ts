@@ -14,6 +14,8 @@ export interface Io {
   env(name: string): string | undefined;
   /** Whether stderr is a terminal. */
   readonly terminal: boolean;
+  /** Interrupts a run, as a signal to the process does. */
+  readonly signal?: AbortSignal;
 }
 
 export const hasColour = (io: Io): boolean => io.terminal && !io.env("NO_COLOR") && io.env("TERM") !== "dumb";

@@ -45,6 +45,7 @@ export async function main(args: readonly string[], io: Io): Promise<number> {
     if (!known && io.env("COUNTERSIGN_DEBUG")) throw error;
     const bug = `internal error: ${causeOf(error)}; please report it (COUNTERSIGN_DEBUG=1 shows where)`;
     io.stderr(`countersign: ${oneLine(known ? error.message : bug)}\n`);
-    return 2;
+    // An agent takes 2 from its hook as an order to go on.
+    return args[0] === "hook" ? 1 : 2;
   }
 }

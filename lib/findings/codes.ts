@@ -128,6 +128,7 @@ export const CODE_GROUPS = {
     "work_unknown_issue",
     "work_unplanned",
     "work_outside_scope",
+    "work_loosely_planned",
     "criterion_unproven",
     "critique_altered",
     "intent_removed",

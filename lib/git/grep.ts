@@ -32,3 +32,11 @@ export async function messagesWith(repository: Repository, text: string, revisio
     return { id: entry.slice(0, end), text: entry.slice(end + 1) };
   });
 }
+
+/** The files under a directory, tracked or not, that hold any of these texts. It needs no repository. */
+export async function filesHolding(root: string, directory: string, texts: readonly string[]): Promise<string[]> {
+  const options = ["--no-index", "-l", "-z", "-a", "-F", "--no-color", ...texts.flatMap((text) => ["-e", text])];
+  return fieldsOf(
+    (await tryGit(root, ["-c", "grep.fullName=false", "grep", ...options, "--", `:(literal)${directory}`])).stdout,
+  );
+}

@@ -10,7 +10,7 @@ import { type CheckName, CHECKS } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
 import { isInHook } from "../git/committing.ts";
 import { uncommittedPaths } from "../git/listings.ts";
-import { Refusal } from "../runtime/refusal.ts";
+import { NothingToCheck, Refusal } from "../runtime/refusal.ts";
 import { listed } from "../text/wording.ts";
 import { requireRepository } from "../tree/workspace.ts";
 import { namesPlannedWork, provenBy, withReviewedSpans } from "./joins.ts";
@@ -52,7 +52,7 @@ type Running<Result> = Promise<CheckRun<Result> | null>;
 
 function nothingToCheck({ workspace, within }: Scope, chosen: readonly CheckName[]): Refusal {
   const isLevel = within?.range.text === "@{upstream}..HEAD";
-  return new Refusal(
+  return new NothingToCheck(
     `nothing to check in ${workspace.root}: found no ${chosen.join(", no ")}, and there is no ${CONFIG_FILE}; ` +
       (isLevel ? "only commits ahead of the upstream were read, and `--range HEAD` reads all history; " : "") +
       "if this is the right directory, run `countersign init`",
@@ -100,7 +100,7 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
   const seen = unread &&
     `found ${unread.words}, which are read only if ${CONFIG_FILE} says so; run \`countersign init\``;
   if (active.length === 0 && hasNoConfig) {
-    throw seen ? new Refusal(`nothing to check yet: ${seen}`) : nothingToCheck(scope, chosen);
+    throw seen ? new NothingToCheck(`nothing to check yet: ${seen}`) : nothingToCheck(scope, chosen);
   }
 
   const findingsOf = (name: CheckName): readonly Finding[] => runs[name]?.outcome.findings ?? [];

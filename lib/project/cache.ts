@@ -12,6 +12,8 @@ import { workTree } from "../tree/work_tree.ts";
 
 export interface StoredCache extends Cache {
   save(): void;
+  /** From now on the last answer for each file is kept as it is, which spares hashing and parsing it again. */
+  stayOpen(): void;
 }
 
 const FILE = "countersign/cache";
@@ -50,6 +52,7 @@ export function openCache(repository: Repository | null): StoredCache {
   const versions = new Map<string, string[]>();
   let size = 0;
   let grown = false;
+  let latest: Map<string, { content: string; value: ReturnType<typeof JSON.parse> }> | undefined;
 
   function drop(key: string): void {
     size -= entries.get(key)?.json.length ?? 0;
@@ -80,13 +83,17 @@ export function openCache(repository: Repository | null): StoredCache {
     async through(kind, path, content, compute) {
       await load();
       const file = JSON.stringify([kind, path]);
+      const last = latest?.get(file);
+      if (last?.content === content) return last.value;
       const key = sha256(`${file}\n${content}`);
       const known = entries.get(key);
       const value = known ? JSON.parse(known.json) : await compute();
       keep(key, { file, json: known?.json ?? JSON.stringify(value), used: true });
+      latest?.set(file, { content, value });
       grown ||= !known;
       return value;
     },
+    stayOpen: () => void (latest ??= new Map()),
     save() {
       if (!repository || !grown) return;
       grown = false;

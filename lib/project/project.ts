@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import { findRepository, Repository } from "../git/repository.ts";
 import { realDirectory } from "../runtime/files.ts";
+import { type HeldTree, heldTree } from "../tree/held_tree.ts";
 import { bufferTree, layeredTree } from "../tree/layered_tree.ts";
 import { treeOutsideCone } from "../tree/stored_tree.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -21,6 +22,7 @@ export class Project implements Workspace {
   readonly cache: StoredCache;
   readonly #buffers = new Map<string, string>();
   #isFresh = true;
+  #held: HeldTree | null = null;
 
   private constructor(readonly root: string, readonly enclosing: Repository | null) {
     this.repository = enclosing?.top === root ? enclosing : null;
@@ -47,12 +49,23 @@ export class Project implements Workspace {
 
   /** The work tree with the unsaved buffers over it. */
   asEdited(): Tree {
-    return this.#buffers.size === 0 ? this.onDisk() : layeredTree(bufferTree(this.#buffers), this.onDisk());
+    const disk = this.#held ?? this.onDisk();
+    return this.#buffers.size === 0 ? disk : layeredTree(bufferTree(this.#buffers), disk);
+  }
+
+  /** From now on `asEdited` takes the disk and git to be as they are now, until this is called again. */
+  async hold(): Promise<HeldTree> {
+    this.#held = null;
+    await this.catchUp();
+    const ofGit = ["HEAD", "index", "logs/HEAD"].flatMap((name) =>
+      this.enclosing ? [`${this.enclosing.gitDir}/${name}`] : []
+    );
+    return this.#held = heldTree(this.onDisk(), this.root, ofGit);
   }
 
   /** Notices what git has done since the last operation. Files and the config are read afresh by each one. */
   async catchUp(): Promise<void> {
-    if (!this.#isFresh) await this.enclosing?.refresh();
+    if (!this.#isFresh && !this.#held) await this.enclosing?.refresh();
     this.#isFresh = false;
   }
 

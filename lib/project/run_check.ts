@@ -12,6 +12,11 @@ export const CHECK_LOADERS = {
   intents: async () => (await import("../checks/intents/check.ts")).intentsCheck,
 };
 
+export const loadRuleReviews = async () => ({
+  ...await import("../checks/validations/touched.ts"),
+  ...await import("../checks/validations/check.ts"),
+});
+export const loadEndOfTurn = () => import("./agents/end_of_turn.ts");
 export const loadProof = () => import("./proof.ts");
 
 /** What a check finds with no config at all in a commit's trailers. */

@@ -1,6 +1,6 @@
 // A reviewer's process, started so that it can be ended with everything it started.
 
-import "./global_buffer.ts";
+import "../runtime/node_globals.ts";
 import { delimiter, dirname, resolve } from "node:path";
 import { pidtree } from "pidtree";
 import { IS_BINARY } from "../runtime/embedded.ts";

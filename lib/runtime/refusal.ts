@@ -10,3 +10,6 @@ export function causeOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
   return message.split(" (os error")[0] ?? message;
 }
+
+/** The refusal of a repository that does not use this program. */
+export class NothingToCheck extends Refusal {}

@@ -19,6 +19,7 @@ import { historyFindings } from "./rules/history_rules.ts";
 import { houseFindings } from "./rules/house_rules.ts";
 import { intentFindings } from "./rules/intent_rules.ts";
 import { issueFindings } from "./rules/issue_rules.ts";
+import { landingFindings } from "./rules/landing_rules.ts";
 import { milestoneFindings } from "./rules/milestone_rules.ts";
 import { removalFindings } from "./rules/removal_rules.ts";
 import { review } from "./rules/review.ts";
@@ -161,8 +162,9 @@ async function judge(model: IntentsModel, scope: Scope): Promise<IntentsOutcome>
     ? await startedByMessage(model, ofRecords.findings, withStarted(loaded.plan, new Set(commits.keys())), scope)
     : ofRecords.findings;
   const { repository } = scope.workspace;
+  const past = repository && pastPlans(repository, dir, side.cache);
   const ofWork = loaded.complete
-    ? await workFindings(work, started, repository && pastPlans(repository, dir, side.cache))
+    ? [...await workFindings(work, started, past), ...past ? await landingFindings(work, started, past) : []]
     : [];
   const findings = [...own, ...withTargets(started, ofWork)].sort(byPlace);
   return { ...ofRecords, commits, findings, active: true, judged };

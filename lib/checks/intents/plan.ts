@@ -1,7 +1,7 @@
 // All the records of a plan, and what is derived from them.
 
 import { grouped } from "../../runtime/grouped.ts";
-import type { Critique, Gap, Intent, Issue, Milestone } from "./records/records.ts";
+import type { Critique, Fields, Gap, Intent, Issue, Milestone } from "./records/records.ts";
 
 /** Records by id. Null stands for a file that exists and cannot be read: it is reported once, and never as unknown. */
 export type Records<T> = ReadonlyMap<string, T | null>;
@@ -18,7 +18,7 @@ export type IssueStatus = "CANCELLED" | "DONE" | "VERIFY" | "ACTIVE" | "BLOCKED"
 
 export const readable = <T>(records: Records<T>): T[] => [...records.values()].filter((record) => record !== null);
 
-export const isRetired = (intent: Intent): boolean => intent.cancelled || intent.superseded_by !== "";
+export const isRetired = (intent: Fields<"intent">): boolean => intent.cancelled || intent.superseded_by !== "";
 
 export const liveIntents = (plan: Plan): Intent[] => readable(plan.intents).filter((intent) => !isRetired(intent));
 
@@ -33,7 +33,7 @@ export function isDate(text: string): boolean {
   return new Date(Date.UTC(year, month - 1, day)).getUTCMonth() === month - 1;
 }
 
-export function isDone(issue: Issue): boolean {
+export function isDone(issue: Fields<"issue">): boolean {
   if (issue.cancelled || !isDate(issue.completed_at)) return false;
   const covered = new Set(issue.evidence.flatMap(({ covers }) => covers));
   return issue.evidence_required.every((required) => covered.has(required));
@@ -105,7 +105,7 @@ export function milestonesOf(plan: Plan): ReadonlyMap<string, MilestoneState> {
 }
 
 /** The intents an issue names, however badly: a typo after the `#` must not hide that work on one has started. */
-export const intentsServed = (issue: Issue): string[] =>
+export const intentsServed = (issue: Fields<"issue">): string[] =>
   issue.serves.map((entry) => (entry.split("#")[0] ?? "").trim());
 
 /** The live issues that serve each intent. */

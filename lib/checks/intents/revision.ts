@@ -80,6 +80,10 @@ export function judgedPlans(plan: Plan): (intent: Intent) => JudgedPlan {
   return memoized((intent: Intent) => judgedPlan(intent, serving().get(intent.id) ?? [], plan.gaps.get(intent.id)));
 }
 
+/** An intent under a new id is known by its criteria. Empty if it has none. */
+export const wordingOf = (criteria: readonly { criterion: string }[]): string[] =>
+  criteria.length === 0 ? [] : [criteria.map(({ criterion }) => singleSpaced(criterion)).sort().join("\n")];
+
 /** Written by hand, since an object would put the keys that are numbers first. */
 function keyed<T extends { id: string }>(items: readonly T[], valueOf: (item: T) => unknown): string {
   return `{${items.map((item) => `${JSON.stringify(item.id)}:${JSON.stringify(valueOf(item))}`).join(",")}}`;

@@ -14,7 +14,7 @@ import { hasStarted, liveIntents, type Plan, servingIssues } from "./plan.ts";
 import { fileOf } from "./records/load.ts";
 import { type Critique, SCHEMAS } from "./records/records.ts";
 import { type Objection, saySame, withUnrepeated } from "./records/rounds.ts";
-import { changesBetween, type JudgedPlan, judgedPlans, judgedPlanSchema, revisionOf } from "./revision.ts";
+import { changesBetween, type JudgedPlan, judgedPlans, judgedPlanSchema, revisionOf, wordingOf } from "./revision.ts";
 import { SIGN_IT } from "./rules/execution_rules.ts";
 import { staleCritique } from "./rules/history_rules.ts";
 import { isOpenBlocker } from "./status.ts";
@@ -43,7 +43,12 @@ export interface Issued {
 
 /** Gives every fresh critique of a plan as one, or else the latest. Null for none. */
 export function issuedCritiques(signed: SignedOnly, past: PastPlans): (now: JudgedPlan) => Promise<Issued | null> {
-  const byIntent = grouped(signed.records, ({ entry }) => [entry.subject]);
+  const critiques = signed.records.flatMap((record) => {
+    const parsed = parseShape(signedCritiqueSchema, record.entry.record);
+    return "fault" in parsed ? [] : [{ record, ...parsed.value }];
+  });
+  const byIntent = grouped(critiques, ({ record }) => [record.entry.subject]);
+  const byWording = grouped(critiques, ({ plan }) => wordingOf(plan.criteria));
 
   async function counts(record: SignedRecord, plan: JudgedPlan): Promise<boolean> {
     if (distrustOfRecord(signed.trust, record) === null) return true;
@@ -54,10 +59,9 @@ export function issuedCritiques(signed: SignedOnly, past: PastPlans): (now: Judg
 
   return async (now) => {
     const issued: Issued[] = [];
-    for (const record of byIntent.get(now.id) ?? []) {
-      const parsed = parseShape(signedCritiqueSchema, record.entry.record);
-      if ("fault" in parsed || (record.removed && !parsed.value.findings.some(isOpenBlocker))) continue;
-      const { plan, findings } = parsed.value;
+    const underOldIds = wordingOf(now.criteria).flatMap((wording) => byWording.get(wording) ?? []);
+    for (const { record, plan, findings } of byIntent.get(now.id) ?? underOldIds) {
+      if (record.removed && !findings.some(isOpenBlocker)) continue;
       const { reviewer, head } = record.entry;
       if (await counts(record, plan)) {
         issued.push({ plan, findings, reviewer, head, changes: changesBetween(plan, now) });

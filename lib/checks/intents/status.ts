@@ -63,6 +63,8 @@ export interface Proof {
   ruleOf(id: string): RuleProof;
 }
 
+const STALE = "its critique is of an earlier plan";
+
 function lackOf(
   { id, issues, rules, observed_satisfied }: Omit<IntentStatus["criteria"][number], "proven">,
 ): string | null {
@@ -122,6 +124,7 @@ export function intentStatuses(plan: Plan, findings: readonly Finding[], proof: 
   const errors = findings.filter(({ level }) => level === "error");
   const errorsIn = grouped(errors, ({ file }) => [file ?? ""]);
   const ofIntent = grouped(errors, ({ target }) => target ? [target.id] : []);
+  const stale = new Set(findings.filter(({ code }) => code === "critique_stale").map(({ subject }) => subject));
   const everywhere = errors.filter(couldConcernAnyIntent);
 
   return [...plan.intents].sort(([a], [b]) => byText(a, b)).map(([id, intent]) => {
@@ -152,6 +155,7 @@ export function intentStatuses(plan: Plan, findings: readonly Finding[], proof: 
     const unproven = isWorkedOff
       ? [
         ...required.flatMap((row) => lackOf(row) ?? []),
+        ...stale.has(id) && errorCodes.length === 0 ? [STALE] : [],
         ...errorCodes.length > 0 ? [`its plan has errors: ${listed(errorCodes)}`] : [],
       ]
       : [];
@@ -168,7 +172,10 @@ export function intentStatuses(plan: Plan, findings: readonly Finding[], proof: 
         finding,
       })) ?? [],
       may_start: reason === null,
-      reason: reason ?? "its plan is critiqued and holds together, and no blocking finding is open",
+      reason: reason ??
+        (stale.has(id)
+          ? `no blocking finding is open, but ${STALE}`
+          : "its plan is critiqued and holds together, and no blocking finding is open"),
       finished: isWorkedOff && unproven.length === 0,
       unproven,
     };

@@ -31,6 +31,8 @@ export interface Work {
   readonly files: readonly GitPath[];
   /** The commit that it landed by, whose plan it may be held to. Null if it has not landed. */
   readonly landing: string | null;
+  /** The tip of the branch that it is to land on, where it is part of a request. */
+  readonly onto: string | null;
 }
 
 /** For each issue, the commits up to the tip that name it, newest first. */
@@ -85,6 +87,7 @@ async function ofMessage(
     inherited,
     files: waits ? [] : files,
     landing: null,
+    onto: null,
   }];
 }
 
@@ -93,6 +96,7 @@ interface Group {
   readonly commits: readonly Commit[];
   readonly configs: readonly Config[];
   readonly landing: string | null;
+  readonly onto: string | null;
   /** Its net change. */
   files(): Promise<readonly FileChange[]>;
 }
@@ -105,6 +109,7 @@ async function groupsOf(scope: Scope, within: RangeScope): Promise<Group[]> {
       commits: await within.log.read(),
       configs: [scope.policy.config, scope.tip.config],
       landing: null,
+      onto: base,
       files,
     }];
   }
@@ -112,8 +117,17 @@ async function groupsOf(scope: Scope, within: RangeScope): Promise<Group[]> {
     commits: [commit, ...brought],
     configs: [before.config],
     landing: commit.id,
+    onto: null,
     files: async () => (await landedSpans(repository, [commit]))[0]?.files ?? [],
   }));
+}
+
+/** What the commits name that a merge brings in, where the range holds the merge alone. */
+async function namedBehind([merge, ...brought]: readonly Commit[], { repository }: RangeScope): Promise<string[]> {
+  const [first, ...others] = merge?.parents ?? [];
+  if (brought.length > 0 || others.length === 0) return [];
+  const commits = await messagesWith(repository, "Plan-Issue:", [...others, `^${first}`]);
+  return commits.flatMap(({ text }) => issuesNamedIn(text));
 }
 
 export async function workOf(scope: Scope): Promise<Work[]> {
@@ -123,11 +137,11 @@ export async function workOf(scope: Scope): Promise<Work[]> {
   const ofLedger = grouped(await scope.reviewedSpans?.() ?? [], ({ commits }) => commits);
   const ofBranch = within.range.explicit ? [] : await namedOnBranch(within, within.range.tips[0] ?? null);
   const work: Work[] = [];
-  for (const { commits, configs, landing, files } of await groupsOf(scope, within)) {
+  for (const { commits, configs, landing, onto, files } of await groupsOf(scope, within)) {
     const planned = plannedFiles(configs);
     const recorded = commits.flatMap(({ id }) => ofLedger.get(id) ?? []).flatMap(({ issues }) => issues);
     const written = commits.flatMap(({ text }) => issuesNamedIn(text));
-    const inherited = [...new Set([...written, ...recorded, ...ofBranch])];
+    const inherited = [...new Set([...written, ...recorded, ...ofBranch, ...await namedBehind(commits, within)])];
     const own = new Set(commits.flatMap((commit) => commit.files.map(({ path }) => path)));
     const hasMerge = commits.some(({ parents }) => parents.length > 1) &&
       configs.some(({ intents }) => intents.paths?.length);
@@ -142,6 +156,7 @@ export async function workOf(scope: Scope): Promise<Work[]> {
         inherited,
         files: [...planned(files), ...index === 0 ? merged : []],
         landing,
+        onto,
       });
     }
   }

@@ -67,7 +67,7 @@ export async function judgeReviews(
 
   const anchors = inOrder.map((anchor) => {
     const review = reviews.get(anchor.id) ?? NO_REVIEW;
-    return { anchor: withNamed(anchor, review.named), review };
+    return { anchor: withNamed(anchor, review.watched), review };
   });
   for (const { anchor, review } of anchors) {
     const found = await reviewFinding(anchor, review, inventory, `${dir}/${folders.get(anchor.id)}`, checklist);

@@ -1,6 +1,7 @@
 // `countersign init`.
 
 import { oneLine } from "../../output/inert.ts";
+import { AUTHORS } from "../../project/agents/protocol.ts";
 import { withProject } from "../../project/project.ts";
 import { setUp } from "../../project/setup/init.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -13,6 +14,7 @@ export async function init(args: Arguments, io: Io): Promise<number> {
     hooks: args.has("hooks"),
     gates: args.all("gate"),
     ledger: args.has("ledger"),
+    agents: AUTHORS.filter((name) => args.all("agent").includes(name)),
     baseline: args.has("baseline"),
     forge: args.get("forge"),
   };

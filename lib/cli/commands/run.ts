@@ -23,7 +23,9 @@ import type { Io } from "../io.ts";
 import { progressOn } from "../progress.ts";
 import { spanChoiceOf } from "../span_choice.ts";
 
-const SIGNALS: readonly Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+export const SIGNALS: readonly Deno.Signal[] = Deno.build.os === "windows"
+  ? ["SIGINT"]
+  : ["SIGINT", "SIGTERM", "SIGHUP"];
 const INTERRUPTED = 130;
 
 function positive(args: Arguments, name: string, fallback: number, most: number): number {
@@ -59,7 +61,9 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
     };
     const interrupt = (): void => interruption.abort();
     const progress = progressOn(io);
-    for (const signal of SIGNALS) Deno.addSignalListener(signal, interrupt);
+    const signals = io.signal ? [] : SIGNALS;
+    io.signal?.addEventListener("abort", interrupt);
+    for (const signal of signals) Deno.addSignalListener(signal, interrupt);
     try {
       const status = await work({
         project,
@@ -74,7 +78,7 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
       if (!progress.reported && !printed) io.stderr("nothing needs a review\n");
       return status;
     } finally {
-      for (const signal of SIGNALS) Deno.removeSignalListener(signal, interrupt);
+      for (const signal of signals) Deno.removeSignalListener(signal, interrupt);
       progress.close();
       scratch.clear();
     }

@@ -2,6 +2,7 @@
 
 import { checkValidations, type ValidationsOutcome } from "../../checks/validations/check.ts";
 import { RECORD_FILES } from "../../checks/validations/records/formats.ts";
+import type { ReviewedAnchor } from "../../checks/validations/reviews.ts";
 import { configOf } from "../../config/policy.ts";
 import { exists, remove } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -46,4 +47,10 @@ export async function pruneOrphans(project: Project, deletes: boolean): Promise<
     found.push({ directory, fate: !isRecord ? "foreign" : deletes ? "deleted" : "listed" });
   }
   return found;
+}
+
+/** For a project that stays open. */
+export async function currentRules(project: Project): Promise<readonly ReviewedAnchor[]> {
+  await project.catchUp();
+  return (await surveyAnchors(project)).anchors;
 }

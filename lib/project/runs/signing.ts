@@ -4,6 +4,7 @@ import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import { reviewerOf } from "../../config/reviewer.ts";
 import type { RecordEntry } from "../../ledger/record_entry.ts";
 import { exists, writeAtomically } from "../../runtime/files.ts";
+import { inTurn } from "../../runtime/in_turn.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { SpanChoice } from "../ledger/subject.ts";
@@ -43,7 +44,7 @@ export function signingFor(run: Run, tip: Tip, { entriesFile, keyOf, appends }: 
     if (entriesFile !== undefined && !run.printBrief) writeAtomically(entriesFile, renderEntries(unsigned));
   };
   const reviewer = (): string => requireReviewerName(nameOf(appointment));
-  let adding = Promise.resolve();
+  const adding = inTurn();
   saveUnsigned();
   return {
     appointment,
@@ -57,8 +58,7 @@ export function signingFor(run: Run, tip: Tip, { entriesFile, keyOf, appends }: 
       const entry = recordEntry(tip, { ...said, reviewer: reviewer() });
       if (keyFile !== undefined) {
         const sealed = await sealedRecord(tip, entry, keyFile);
-        const add = () => addEntries(subject.repository, [sealed], titleOfRecord(entry));
-        await (adding = adding.then(add, add));
+        await adding(() => addEntries(subject.repository, [sealed], titleOfRecord(entry)));
       }
       unsigned.push(entry);
       saveUnsigned();

@@ -10,6 +10,8 @@ import { writeIfAbsent } from "../../runtime/files.ts";
 import { counted } from "../../text/wording.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
 import { requireRepository } from "../../tree/workspace.ts";
+import { plannedInstall } from "../agents/install.ts";
+import type { Author } from "../agents/protocol.ts";
 import { audit } from "../audit.ts";
 import { writeBaseline } from "../operations/write_baseline.ts";
 import { unreadFormats } from "../other_formats.ts";
@@ -78,6 +80,7 @@ export interface Setup {
   readonly hooks: boolean;
   readonly gates: readonly string[];
   readonly ledger: boolean;
+  readonly agents?: readonly Author[];
   /** Whether to accept what the rules lack today. */
   readonly baseline?: boolean;
   /** Default: the one that origin's URL or the CI files suggest. */
@@ -89,6 +92,7 @@ export async function setUp(project: Project, wanted: Setup, say: (line: string)
   const { root, repository } = project;
   if (wanted.hooks) requireRepository(project, "--hooks");
   if (wanted.ledger) requireRepository(project, "--ledger");
+  const installAgents = plannedInstall(root, wanted.agents ?? []);
   const config = await configOf(project.onDisk());
   const known = await gatesInHooks([
     ...repository ? [await hooksDirectory(repository)] : [],
@@ -111,6 +115,7 @@ export async function setUp(project: Project, wanted: Setup, say: (line: string)
   const path = checklist ?? config.validations.checklist ?? DEFAULT_CHECKLIST;
   say(`${!checklist && writeIfAbsent(pathToWrite(root, path), CHECKLIST) ? "wrote" : "kept"} ${path}`);
   if (repository && wanted.hooks) (await installHooks(repository)).forEach(say);
+  installAgents().forEach(say);
   if (offered.length > 0) {
     const how = gates.length + config.verdicts.gates.length > 0
       ? `add them under verdicts.gates in ${CONFIG_FILE}`

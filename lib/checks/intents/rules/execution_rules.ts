@@ -11,7 +11,7 @@ export const EXECUTION_RULES = rulesOf("intents", {
     level: "error",
     what: "Work has started on an intent whose plan has no critique.",
     why: "The critique exists to change the plan before work is spent on it.",
-    mend: "run `countersign run intents`, or fill in the scaffold from `countersign intent critique ID`",
+    mend: "run `countersign run intents`",
   },
   executing_with_open_blocker: {
     level: "error",
@@ -23,7 +23,7 @@ export const EXECUTION_RULES = rulesOf("intents", {
     level: "warning",
     what: "Issues serve an intent that has no critique yet.",
     why: "Starting any of them will be an error.",
-    mend: "run `countersign run intents`, or fill in the scaffold from `countersign intent critique ID`",
+    mend: "run `countersign run intents`",
   },
 });
 
@@ -46,8 +46,8 @@ export function* executionFindings(plan: Plan, isSigned = false): Generator<Find
       const help = isSigned
         ? SIGN_IT
         : critique
-        ? `have the plan reviewed, and name the reviewer under reviewed_by in ${critique.file}`
-        : `run \`countersign run intents ${intent.id}\`, or fill in the scaffold from \`countersign intent critique ${intent.id}\``;
+        ? `have its reviewer complete ${critique.file}, or run \`countersign run intents ${intent.id}\``
+        : `run \`countersign run intents ${intent.id}\``;
       if (first) {
         yield finding(
           "executing_without_critique",

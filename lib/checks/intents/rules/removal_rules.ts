@@ -20,6 +20,7 @@ import {
 import { isBlank } from "../records/brief.ts";
 import type { LoadedPlan } from "../records/load.ts";
 import type { Critique, Intent, Issue } from "../records/records.ts";
+import { wordingOf } from "../revision.ts";
 import { isOpenBlocker, isResolved } from "../status.ts";
 import { intentTarget } from "../targets.ts";
 
@@ -56,7 +57,7 @@ export const PLAN_REMOVAL_RULES = rulesOf("intents", {
   },
   issue_removed: {
     level: "warning",
-    what: "A live issue was deleted, or no longer says that it was started.",
+    what: "A live issue was deleted, left its intent, or no longer says that it was started.",
     why: "Work that has begun would pass as not begun.",
     mend: "restore it; to give an issue up, set `cancelled: true`",
   },
@@ -70,10 +71,6 @@ const was = (intent: string | undefined, place: Place): Particulars => ({
   target: intent ? intentTarget(intent) : undefined,
   related: relatedAt("at the base", place),
 });
-
-/** An intent under a new id is known by its criteria. */
-const wordingOf = ({ satisfaction }: Intent): string[] =>
-  satisfaction.length === 0 ? [] : [satisfaction.map(({ criterion }) => singleSpaced(criterion)).sort().join("\n")];
 
 function intentFinding(old: Intent, now: Intent | undefined): Finding {
   const report = (fate: string, place: Place): Finding =>
@@ -192,6 +189,11 @@ function* lostIssues(before: Plan, after: Plan, removed: ReadonlySet<string>): G
     } else if (now && stamp && !hasStamp(now)) {
       const sentence = `the issue ${old.id} lost its ${stamp}, and now passes as not started`;
       yield finding("issue_removed", old.id, sentence, now.at("id"), was(served[0], old.at(stamp)));
+    } else if (now && !now.cancelled && served.length > 0 && now.serves.length === 0) {
+      const sentence = `the issue ${old.id} no longer serves ${
+        listed([...new Set(served)])
+      }, and waits for no critique`;
+      yield finding("issue_removed", old.id, sentence, now.at("id"), was(served[0], old.at("serves")));
     }
   }
 }
@@ -234,10 +236,12 @@ export function removalFindings(before: Plan, { plan: after, complete }: LoadedP
   const findings: Finding[][] = [];
   const removed = new Set<string>();
   const added = liveIntents(after).filter(({ id }) => !before.intents.has(id));
-  const addedByWording = grouped(added, wordingOf);
+  const addedByWording = grouped(added, ({ satisfaction }) => wordingOf(satisfaction));
   for (const old of liveIntents(before)) {
     const same = after.intents.get(old.id);
-    const renamed = same === undefined ? wordingOf(old).map((key) => addedByWording.get(key)?.shift())[0] : undefined;
+    const renamed = same === undefined
+      ? wordingOf(old.satisfaction).map((key) => addedByWording.get(key)?.shift())[0]
+      : undefined;
     const now = renamed ?? same;
     if (now === undefined || (now !== null && isRetired(now))) {
       removed.add(old.id);

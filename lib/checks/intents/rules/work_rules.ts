@@ -8,7 +8,8 @@ import type { Place } from "../../../text/place.ts";
 import { suggester } from "../../../text/nearest.ts";
 import { byText, clipped, listed } from "../../../text/wording.ts";
 import type { PastPlans } from "../past_plans.ts";
-import type { Plan } from "../plan.ts";
+import { intentsServed, isRetired, type Plan } from "../plan.ts";
+import type { Fields } from "../records/records.ts";
 import { scopeMatcher } from "../scopes.ts";
 import type { Work } from "../work.ts";
 
@@ -31,6 +32,13 @@ export const WORK_RULES = rulesOf("intents", {
     why: "The critique judged other work than was done.",
     mend: "widen the issue's `scope`, or name the issue that these files belong to",
   },
+  work_loosely_planned: {
+    level: "warning",
+    what:
+      "A request changes `intents.paths` under an issue that its base has done or given up, or a new one that serves nothing.",
+    why: "No critique has judged this work.",
+    mend: "plan it in a live issue that serves a criterion, or have the change's reviewer confirm that it is upkeep",
+  },
   criterion_unproven: {
     level: "error",
     what: "Every issue that serves a criterion is done, and a rule in its `anchors` has no fresh, accepted review.",
@@ -44,6 +52,30 @@ const finding = findingOf(WORK_RULES);
 export const unprovenFinding = (subject: string, sentence: string, place: Place, more: Particulars): Finding =>
   finding("criterion_unproven", subject, sentence, place, more);
 
+interface Lookup {
+  milestone(id: string): Promise<Fields<"milestone"> | null | undefined>;
+  intent(id: string): Promise<Fields<"intent"> | null | undefined>;
+}
+
+const recordsOf = (plan: Plan): Lookup => ({
+  milestone: (id) => Promise.resolve(plan.milestones.get(id)),
+  intent: (id) => Promise.resolve(plan.intents.get(id)),
+});
+
+export const recordsAt = (past: PastPlans, commit: string): Lookup => ({
+  milestone: (id) => past.recordAt(commit, "milestone", id),
+  intent: (id) => past.recordAt(commit, "intent", id),
+});
+
+/** Null for an issue that work may be done under. */
+export async function whyDead(issue: Fields<"issue">, lookUp: Lookup): Promise<string | null> {
+  if (issue.cancelled) return "is cancelled";
+  if ((await lookUp.milestone(issue.milestone))?.cancelled) return "is under a cancelled milestone";
+  const served = await Promise.all(intentsServed(issue).map(lookUp.intent));
+  const isGivenUp = served.length > 0 && served.every((intent) => intent && isRetired(intent));
+  return isGivenUp ? "serves only intents that are given up" : null;
+}
+
 /** What has landed may go by the plan as it was then: an issue can be cancelled or narrowed later. */
 export async function workFindings(work: readonly Work[], plan: Plan, past: PastPlans | null): Promise<Finding[]> {
   const findings: Finding[] = [];
@@ -54,8 +86,10 @@ export async function workFindings(work: readonly Work[], plan: Plan, past: Past
     const then = async (id: string) => landing === null ? null : await past?.recordAt(landing, "issue", id);
     for (const id of named) {
       const issue = plan.issues.get(id);
-      if (issue === null || issue?.cancelled === false || (await then(id))?.cancelled === false) continue;
-      const why = issue ? "is cancelled" : `does not exist${suggest(id, plan.issues)}`;
+      const why = issue ? await whyDead(issue, recordsOf(plan)) : `does not exist${suggest(id, plan.issues)}`;
+      if (issue === null || why === null) continue;
+      const earlier = await then(id);
+      if (earlier && landing && past && await whyDead(earlier, recordsAt(past, landing)) === null) continue;
       findings.push(finding("work_unknown_issue", clipped(id), `Plan-Issue names ${clipped(id)}, which ${why}`, place));
     }
     if (files.length === 0) continue;

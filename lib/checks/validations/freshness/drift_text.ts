@@ -20,7 +20,7 @@ export function shortDiff(drifts: readonly Drift[]): string[] {
   const lines = driftDiff(drifts, 2);
   const shown = lines.slice(0, SHORT).map((line) => clipped(line, 160));
   return lines.length > SHORT
-    ? [...shown, `(${lines.length - SHORT} more lines; \`countersign review start\` shows them all)`]
+    ? [...shown, `(${lines.length - SHORT} more lines; \`countersign run validations --dry-run\` shows them all)`]
     : shown;
 }
 

@@ -9,8 +9,7 @@ import type { Input } from "../records/formats.ts";
 import type { Validation } from "../records/record.ts";
 import { sageDrift, type SageSelector, selectSageTest } from "../records/sage.ts";
 import { savedText, type Selector } from "../records/version_1.ts";
-import type { Subject } from "../watch/subjects.ts";
-import { termsOf, type Watch, watchOf } from "../watch/watch.ts";
+import { termsOf, type Watch, type Watched, watchOf } from "../watch/watch.ts";
 import { type Drift, evidenceDrift } from "./evidence_drift.ts";
 import { describeFragment, select } from "./select.ts";
 import { copyDrifts, watchDrifts } from "./watch_drift.ts";
@@ -75,16 +74,16 @@ export async function isFresh(input: Input, anchor: Anchor, inventory: Inventory
 
 export interface Freshness {
   readonly drifts: readonly Drift[];
-  /** What the reviewer named or read, as far as it is still there. Unknown for an older record. */
-  readonly named: readonly Subject[];
+  /** What the record watches, as far as it is still there. Unknown for an older record. */
+  readonly watched: readonly Watched[];
 }
 
 export async function freshnessOf(validation: Validation, anchor: Anchor, inventory: Inventory): Promise<Freshness> {
   if (validation.origin !== "countersign") {
-    return { drifts: await textDrifts(validation, anchor, inventory), named: [] };
+    return { drifts: await textDrifts(validation, anchor, inventory), watched: [] };
   }
   const { input } = validation;
   const watch = await watchAgain(input, anchor, inventory);
   const drifts = await (watch.digest === input.digest ? copyDrifts : watchDrifts)(input, watch, inventory);
-  return { drifts, named: watch.watched.filter(({ named }) => named) };
+  return { drifts, watched: watch.watched };
 }

@@ -17,6 +17,15 @@ export interface Skimmed {
   readonly wholeFiles: readonly (readonly [string, string])[];
 }
 
+const DIGESTS = new WeakMap<Uint8Array, string>();
+
+/** A tree that is held gives the very same bytes each time. */
+function digestOfBytes(bytes: Uint8Array): string {
+  const digest = DIGESTS.get(bytes) ?? sha256(bytes);
+  DIGESTS.set(bytes, digest);
+  return digest;
+}
+
 export function skimmer(tree: Tree, cache: Cache): (directory: string, anchor: string) => Promise<Skimmed> {
   // Many records quote the same file.
   const latest = new Map<string, { text: string; digest: string }>();
@@ -39,7 +48,7 @@ export function skimmer(tree: Tree, cache: Cache): (directory: string, anchor: s
 
   return async (directory, anchor) => {
     const files = await recordFiles(tree, directory);
-    const digests = files.map((bytes) => "fault" in bytes ? bytes.fault : sha256(bytes));
+    const digests = files.map((bytes) => "fault" in bytes ? bytes.fault : digestOfBytes(bytes));
     return cache.through("validation", directory, [directory, ...digests].join("\n"), () => {
       const record = parseValidation(files, directory, anchor, digests[1]);
       return {

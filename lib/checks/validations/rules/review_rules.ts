@@ -13,39 +13,38 @@ import type { Inventory } from "../inventory.ts";
 import type { Output } from "../records/formats.ts";
 import type { Broken, Validation } from "../records/record.ts";
 import { claimDigest } from "../watch/claim.ts";
-import type { Subject } from "../watch/subjects.ts";
-import { withNamed } from "../watch/watch.ts";
+import { type Watched, withNamed } from "../watch/watch.ts";
 
 export const REVIEW_RULES = rulesOf("validations", {
   validation_invalid: {
     level: "error",
     what: "A record cannot be read, or does not hold together.",
     why: "A damaged or hand-edited record shows nothing about the review.",
-    mend: "restore the record from git, or run `countersign review start ANCHOR`",
+    mend: "restore the record from git, or run `countersign run validations ANCHOR`",
   },
   validation_missing: {
     level: "error",
     what: "An anchor has no record.",
     why: "The rule was never reviewed against its code and tests.",
-    mend: "run `countersign run validations`, or `countersign review start ANCHOR`",
+    mend: "run `countersign run validations`",
   },
   validation_unfinished: {
     level: "error",
     what: "A review was started and never recorded.",
     why: "An abandoned review must not fall back to an earlier approval.",
-    mend: "finish it with `countersign review record ANCHOR FILE`",
+    mend: "let its reviewer finish, or run `countersign run validations ANCHOR`",
   },
   validation_stale: {
     level: "error",
     what: "The claim, a site, a test, what they reach, or something the reviewer read has changed.",
     why: "The review was of other text than the repository now holds.",
-    mend: "run `countersign run validations`, or `countersign review start ANCHOR`",
+    mend: "run `countersign run validations`",
   },
   validation_edits_requested: {
     level: "error",
     what: "The reviewer asked for edits.",
     why: "Only a report with no requested edits accepts a rule.",
-    mend: "make the edits, then run `countersign review start ANCHOR`",
+    mend: "make the edits, then run `countersign run validations ANCHOR`",
   },
   validation_orphaned: {
     level: "error",
@@ -57,7 +56,7 @@ export const REVIEW_RULES = rulesOf("validations", {
     level: "error",
     what: "A record has an unknown format version.",
     why: "Its rules for acceptance may differ from the ones this program knows.",
-    mend: "upgrade countersign, or run `countersign review start ANCHOR`",
+    mend: "upgrade countersign, or run `countersign run validations ANCHOR`",
   },
 });
 
@@ -77,11 +76,10 @@ export interface AnchorReview {
   readonly recordedAt: number | null;
   readonly output: Output | null;
   readonly drifts: readonly Drift[];
-  /** What its reviewer named or read. */
-  readonly named: readonly Subject[];
+  readonly watched: readonly Watched[];
 }
 
-export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, drifts: [], named: [] };
+export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, drifts: [], watched: [] };
 
 /** What is neither marked nor named, of the evidence that need not be marked. A missing marker is a finding of its own. */
 export function lackingIn({ mustMark, sites, tests }: Anchor): ("code" | "test")[] {
@@ -101,10 +99,10 @@ export async function reviewOf(
   }
   const { recordedAt, output } = record;
   if (output === null) return { ...NO_REVIEW, state: "unfinished" };
-  const { drifts, named } = await freshnessOf(record, anchor, inventory);
-  if (drifts.length > 0) return { state: "stale", recordedAt, output, drifts, named };
-  const isAccepted = output.requested_edits.length === 0 && lackingIn(withNamed(anchor, named)).length === 0;
-  return { state: isAccepted ? "accepted" : "edits_requested", recordedAt, output, drifts, named };
+  const { drifts, watched } = await freshnessOf(record, anchor, inventory);
+  if (drifts.length > 0) return { state: "stale", recordedAt, output, drifts, watched };
+  const isAccepted = output.requested_edits.length === 0 && lackingIn(withNamed(anchor, watched)).length === 0;
+  return { state: isAccepted ? "accepted" : "edits_requested", recordedAt, output, drifts, watched };
 }
 
 /** Every help about a validation ends by naming the checklist. */
@@ -118,7 +116,7 @@ export function brokenFinding(subject: string, { code, cause, reason, place }: B
   const first = cause === "version" ? "upgrade countersign" : "restore it from git";
   const remedy = cause === "stray"
     ? "move it out: only records belong there"
-    : `${first}, or run \`countersign review start ${subject}\``;
+    : `${first}, or run \`countersign run validations ${subject}\``;
   const message = code === "validation_invalid"
     ? `invalid validation ${subject}: ${reason}`
     : `the validation of ${subject} has an unknown version: ${reason}`;
@@ -165,12 +163,12 @@ export function reviewFinding(
   const { id } = anchor;
   const again = directory === null
     ? "push, for the reviewer in CI; or run `countersign run validations --range BASE..TIP --reviewer NAME --key KEY`"
-    : `run \`countersign run validations ${id}\`, or \`countersign review start ${id}\``;
+    : `run \`countersign run validations ${id}\``;
   switch (review.state) {
     case "missing":
       return missingFinding(anchor, about(id, checklist, again), directory === null);
     case "unfinished": {
-      const help = about(id, checklist, `finish it with \`countersign review record ${id} FILE\``);
+      const help = about(id, checklist, `let its reviewer finish, or ${again}`);
       return finding("validation_unfinished", id, `the review of ${id} was started and never recorded`, {
         file: `${directory}/summary.json`,
       }, help);

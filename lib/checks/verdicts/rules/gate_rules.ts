@@ -22,7 +22,7 @@ export const GATE_RULES = rulesOf("verdicts", {
     level: "warning",
     what: "A gate was switched off and on again, or commits went round the branch that added it.",
     why: "Today's config says that every change was reviewed, and those were not.",
-    mend: "read the commits named, then accept the finding with `countersign check --range HEAD --write-baseline`",
+    mend: "have whoever owns the policy read the commits named, and decide",
   },
 });
 

@@ -13,19 +13,19 @@ export const TOKEN_RULES = rulesOf("verdicts", {
     level: "error",
     what: "`tokens: bound` is set, and the token is not bound to content.",
     why: "Anyone can type such a token, and it still passes after an edit.",
-    mend: "have the change reviewed with `countersign run verdicts` or `countersign attest`",
+    mend: "have the change reviewed with `countersign run verdicts`",
   },
   verdict_stale: {
     level: "error",
     what: "The token does not fit this change or these fields.",
     why: "The change, the reviewer or the counts are not the ones that were attested.",
-    mend: "have the change reviewed again with `countersign run verdicts` or `countersign attest`",
+    mend: "have the change reviewed again with `countersign run verdicts`",
   },
   verdict_unsigned: {
     level: "error",
     what: "`signers` is set, and the token has no signature.",
     why: "Only a signature shows who issued a verdict.",
-    mend: "have the reviewer sign it with `countersign attest --key FILE`",
+    mend: "have the reviewer sign it with `countersign run verdicts --key FILE`",
   },
   verdict_bad_signature: {
     level: "error",

@@ -18,7 +18,7 @@ export const TRAILER_RULES = rulesOf("verdicts", {
     level: "error",
     what: "A required gate has no verdict: no trailer, or no entry in the ledger.",
     why: "Nothing shows that this change was reviewed for the gate.",
-    mend: "run `countersign run verdicts`, or record a review with `countersign attest`",
+    mend: "run `countersign run verdicts`",
   },
   verdict_misplaced: {
     level: "error",
@@ -30,7 +30,7 @@ export const TRAILER_RULES = rulesOf("verdicts", {
     level: "error",
     what: "A gate's trailer does not follow the grammar.",
     why: "A line that can be read in two ways could hide a blocker.",
-    mend: "let `countersign attest` write the line",
+    mend: "let `countersign run verdicts` write the line",
   },
   verdict_blocked: {
     level: "error",

@@ -1,0 +1,41 @@
+// What an agent is told after an edit.
+
+import type { ReviewedAnchor } from "../../checks/validations/reviews.ts";
+import { configOf } from "../../config/policy.ts";
+import { filesHolding } from "../../git/grep.ts";
+import { nameOf, parentOf } from "../../text/paths.ts";
+import { singleSpaced } from "../../text/spacing.ts";
+import { clipped, counted } from "../../text/wording.ts";
+import { Project } from "../project.ts";
+import { loadRuleReviews } from "../run_check.ts";
+
+const MOST_RULES = 5;
+
+async function reviewsOf(project: Project, paths: readonly string[]): Promise<readonly ReviewedAnchor[]> {
+  const tree = project.onDisk();
+  const config = await configOf(tree);
+  const side = { tree, config, cache: project.cache };
+  if (config.ledger?.required.includes("validations")) {
+    return (await (await loadRuleReviews()).checkValidations(project, side)).anchors;
+  }
+  const { dir } = config.validations;
+  if ("fault" in await tree.list(dir)) return [];
+  const records = await filesHolding(project.root, dir, paths.map((path) => JSON.stringify(path)));
+  const folders = [...new Set(records.map((path) => nameOf(parentOf(path))))];
+  return folders.length === 0 ? [] : (await loadRuleReviews()).reviewsNaming(paths, folders, side);
+}
+
+/** Null when the edit has staled no review. `paths` are from the root. */
+export async function afterEdit(project: Project, paths: readonly string[]): Promise<string | null> {
+  const staled = (await reviewsOf(project, paths)).flatMap(({ anchor, review }) => {
+    const drift = review.drifts.find(({ path }) => paths.includes(path));
+    return drift ? [`- ${anchor.id} (${clipped(drift.what, 160)}): ${clipped(singleSpaced(anchor.claim), 200)}`] : [];
+  });
+  if (staled.length === 0) return null;
+  return [
+    `countersign: this edit touched ${counted(staled.length, "reviewed rule")}, which must still hold.`,
+    ...staled.slice(0, MOST_RULES),
+    ...staled.length > MOST_RULES ? [`- and ${staled.length - MOST_RULES} more`] : [],
+    "When your edits are done, `countersign check` says what to run.",
+  ].join("\n");
+}

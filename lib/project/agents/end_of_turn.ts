@@ -1,0 +1,45 @@
+// What keeps an agent working at the end of its turn.
+
+import { keepsVerdictsInLedger } from "../../config/config.ts";
+import type { Code } from "../../findings/codes.ts";
+import type { Finding } from "../../findings/finding.ts";
+import { singleSpaced } from "../../text/spacing.ts";
+import { clipped, counted, shortId } from "../../text/wording.ts";
+import { type Audit, audit } from "../audit.ts";
+import { Project } from "../project.ts";
+
+const MOST_ERRORS = 8;
+const NEEDS_A_SIGNATURE: readonly Code[] = [
+  "validation_missing",
+  "validation_stale",
+  "executing_without_critique",
+  "critique_stale",
+];
+
+/** An author has no key, and does not own the policy. */
+function canMend({ check, code }: Finding, { scope, validations, intents }: Audit): boolean {
+  if (code === "policy_changed") return false;
+  if (check === "verdicts") return !keepsVerdictsInLedger(scope.policy.config) || code === "agent_coauthor";
+  return !((check === "validations" ? validations : intents)?.isSigned && NEEDS_A_SIGNATURE.includes(code));
+}
+
+function lineOf({ code, file, line, commit, sentence, items, remedy }: Finding): string {
+  const where = file ? `${file}${line ? `:${line}` : ""}` : shortId(commit ?? "");
+  const said = [clipped(sentence, 300), ...items.slice(0, 3).map((item) => clipped(item, 150))].join(" ");
+  return singleSpaced(`- ${where} ${code}: ${said}. Next: ${clipped(remedy, 250)}`);
+}
+
+/** Null when nothing is left for the agent to do. */
+export async function endOfTurn(project: Project): Promise<string | null> {
+  const result = await audit(project, {});
+  const errors = result.findings.filter((found) => found.level === "error" && canMend(found, result));
+  if (errors.length === 0) return null;
+  return [
+    `countersign check fails, with ${counted(errors.length, "error")} to mend before you finish:`,
+    ...errors.slice(0, MOST_ERRORS).map(lineOf),
+    ...errors.length > MOST_ERRORS
+      ? [`- and ${errors.length - MOST_ERRORS} more; \`countersign check\` lists them`]
+      : [],
+    "Only the configured reviewer judges your work. If one of these cannot be mended, tell the user.",
+  ].join("\n");
+}
