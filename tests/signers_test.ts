@@ -1,7 +1,7 @@
 // The verifier, held to `ssh-keygen -Y verify`.
 
 import assert from "node:assert/strict";
-import { parseSigners, signatureFault } from "../lib/signing/signers.ts";
+import { parseSigners, signerOf } from "../lib/signing/signers.ts";
 import { readArmored } from "../lib/signing/sshsig.ts";
 import { newKey, Project } from "./support/project.ts";
 import { fc, runs } from "./support/property.ts";
@@ -71,13 +71,13 @@ Deno.test("a signature is accepted exactly when ssh-keygen accepts it", async ()
         const theirs = project.write({ allowed: text }).sh(verify).code === 0;
         const signature = readArmored(project.read(`${namespace}.sig`))?.signature ?? "";
         const token = { namespace: "countersign", message: `cs1.${exact}.${patch}`, signature };
-        const fault = await signatureFault(
+        const { fault } = await signerOf(
           parseSigners(text),
           "bot@ci",
           token,
           Date.parse("2026-03-02T10:00:00Z") / 1000,
         );
-        assert.equal(fault === null, theirs, fault);
+        assert.equal(fault === undefined, theirs, fault);
         outcomes.add(theirs);
       },
     ),

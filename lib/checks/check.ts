@@ -73,6 +73,8 @@ export interface Scope {
   commits?(): Promise<RangeScope | null>;
   /** The spans that the ledger covers, each with its last commit first, and the issues that its entries name. */
   reviewedSpans?(): Promise<readonly { readonly commits: readonly string[]; readonly issues: readonly string[] }[]>;
+  /** Where only these commits are asked about, the verdicts of the others need not be judged. */
+  readonly focus?: Promise<ReadonlySet<string>>;
   /** The gates of `--gate`. */
   readonly gates: readonly string[];
   readonly notes: readonly string[];

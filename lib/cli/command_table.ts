@@ -92,11 +92,29 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "report",
-    summary: "Write an audit report as one HTML page",
+    summary: "Write an audit report: one HTML page, or a row for each change and gate",
     operands: "[DIR]",
-    options: { ...SELECTION, output: { value: "FILE", help: "where to write the page (required)" } },
-    examples: ["report --range HEAD --output audit.html"],
+    options: {
+      ...SELECTION,
+      from: { value: "DATE", help: "only what landed on this day, in UTC, or later" },
+      to: { value: "DATE", help: "only what landed on this day or earlier" },
+      format: { value: "FORMAT", choices: ["html", "json", "csv"], help: "html (default), json or csv" },
+      output: { value: "FILE", help: "where to write it (required for html)" },
+    },
+    examples: ["report --range HEAD --output audit.html", "report --from 2026-01-01 --to 2026-03-31 --format csv"],
     load: async () => (await import("./commands/report.ts")).report,
+  },
+  {
+    name: "blame",
+    summary: "Show the review that covered each line of a file",
+    operands: "[PATH]",
+    options: {
+      summary: { help: "the share of lines that came in reviewed, by folder" },
+      rev: { value: "REV", help: "as of this commit, instead of the work tree" },
+      ...TEXT_OR_JSON,
+    },
+    examples: ["blame src/retry.ts", "blame --summary", "blame src/retry.ts --format json"],
+    load: async () => (await import("./commands/blame.ts")).blame,
   },
   {
     name: "init",

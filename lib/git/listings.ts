@@ -5,7 +5,7 @@ import { byteString } from "../text/encoding.ts";
 import { type FileChange, readRaw } from "./change.ts";
 import { textOfPath } from "./path.ts";
 import { Repository } from "./repository.ts";
-import { fieldsOf, git, RAW_DIFF } from "./run.ts";
+import { fieldsOf, git, RAW_DIFF, tryGit } from "./run.ts";
 import { settingsMatching } from "./settings.ts";
 import { stagedAgainst } from "./staged.ts";
 
@@ -77,4 +77,9 @@ export async function uncommittedPaths(repository: Repository): Promise<string[]
   }
   const args = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all", "--untracked-files=normal"];
   return fieldsOf(await git(repository.top, args, { env })).map((entry) => entry.slice(3));
+}
+
+/** Whether git would leave a file out, whether or not it exists yet. A tracked file is never left out. */
+export async function isIgnoredIn(root: string, path: string): Promise<boolean> {
+  return (await tryGit(root, ["check-ignore", "--quiet", "--", `./${path}`])).code === 0;
 }

@@ -1,10 +1,11 @@
 // Keeps an editor's findings current. An edit is judged at once against the disk as last seen, and again against the
 // disk as it is when the typing pauses.
 
+import { isIgnoredIn } from "../git/listings.ts";
 import { type Audit, audit } from "../project/audit.ts";
 import { Project } from "../project/project.ts";
-import { exists } from "../runtime/files.ts";
 import { inTurn } from "../runtime/in_turn.ts";
+import { memoized } from "../runtime/memoized.ts";
 import { causeOf, NothingToCheck } from "../runtime/refusal.ts";
 import type { HeldTree } from "../tree/held_tree.ts";
 
@@ -27,16 +28,22 @@ export function judgeOf(project: Project, publish: (judgement: Judgement) => voi
   const turn = inTurn();
   const edits = new Map<string, string | null>();
   let held: HeldTree | null = null;
+  let ignores: (path: string) => Promise<boolean>;
   let isWaiting = false;
   let latest: Promise<Judgement>;
   let pause: ReturnType<typeof setTimeout> | undefined;
 
   async function judged(): Promise<Judgement> {
     try {
-      const disk = held = held?.seemsCurrent() ? held : await project.hold();
+      if (!held?.seemsCurrent()) {
+        held = await project.hold();
+        ignores = memoized((path: string) =>
+          project.enclosing ? isIgnoredIn(project.root, path) : Promise.resolve(false)
+        );
+      }
       for (const [path, text] of [...edits]) {
         // `check` reads no file that git ignores.
-        const isIgnored = exists(`${project.root}/${path}`) && !(await disk.files()).includes(path);
+        const isIgnored = await ignores(path);
         project.setBuffer(path, isIgnored ? null : text);
         if (text === null && edits.get(path) === null) edits.delete(path);
       }

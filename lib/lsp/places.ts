@@ -1,11 +1,11 @@
 // Our places as the protocol's. Both count columns in UTF-16 code units.
 
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Diagnostic, Location, Range } from "vscode-languageserver";
 import type { Anchor, Evidence } from "../checks/validations/anchor.ts";
 import type { Finding } from "../findings/finding.ts";
-import { insidePath } from "../text/paths.ts";
+import { pathFromRoot } from "../tree/path_from_root.ts";
 
 export interface Paths {
   /** From the root; null for anything that is no file under it. */
@@ -18,10 +18,7 @@ export function pathsOf(root: string, written: string): Paths {
   const spellings = new Map<string, string>();
   return {
     pathOf(uri) {
-      const file = uri.startsWith("file:") ? fileURLToPath(uri) : null;
-      const [path = null] = file === null
-        ? []
-        : [written, root].flatMap((top) => insidePath(relative(top, file).replaceAll("\\", "/")) || []);
+      const path = uri.startsWith("file:") ? pathFromRoot(root, root, fileURLToPath(uri)) || null : null;
       if (path !== null) spellings.set(path, uri);
       return path;
     },

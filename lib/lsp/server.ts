@@ -11,6 +11,8 @@ import {
   type Diagnostic,
   type InitializeParams,
   type ServerCapabilities,
+  StreamMessageReader,
+  StreamMessageWriter,
   type TextDocumentPositionParams,
   TextDocuments,
 } from "vscode-languageserver/node";
@@ -63,7 +65,11 @@ function folderOf({ workspaceFolders, rootUri }: InitializeParams, cwd: string):
 
 /** It ends the process itself, when the editor says so or goes away. */
 export function serveLsp(cwd: string): Promise<never> {
-  const connection = createConnection(process.stdin, process.stdout);
+  const reader = new StreamMessageReader(process.stdin);
+  // After a broken header nothing says where the next message starts. An editor starts a server again when it ends.
+  reader.onError((error) => error instanceof SyntaxError || process.exit(1));
+  process.stdin.on("end", () => process.exit(0));
+  const connection = createConnection(reader, new StreamMessageWriter(process.stdout));
   const documents = new TextDocuments(TextDocument);
   let open: { project: Project; paths: Paths; judge: Judge } | null = null;
 

@@ -1,6 +1,5 @@
 // What each tool answers, and the type of that answer.
 
-import { relative, resolve } from "node:path";
 import * as z from "zod";
 import type { Evidence } from "../checks/validations/anchor.ts";
 import { holdOf, holdsIn } from "../checks/validations/watchers.ts";
@@ -13,10 +12,10 @@ import { CODES } from "../project/rules.ts";
 import type { CheckOptions } from "../project/scope/options.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { didYouMean } from "../text/nearest.ts";
-import { insidePath } from "../text/paths.ts";
 import { linesOf } from "../text/place.ts";
 import { singleSpaced } from "../text/spacing.ts";
 import { clipped } from "../text/wording.ts";
+import { pathFromRoot } from "../tree/path_from_root.ts";
 import { readText } from "../tree/tree.ts";
 
 const MOST = 30;
@@ -70,7 +69,7 @@ export const RULES_FOR = {
 };
 
 export async function rulesFor(project: Project, written: string, line: number | undefined) {
-  const path = insidePath(relative(project.root, resolve(project.root, written)).replaceAll("\\", "/"));
+  const path = pathFromRoot(project.root, project.root, written);
   if (!path) throw new Refusal(`${clipped(written)} is no file of this repository`);
   const text = await readText(project.asEdited(), path);
   if (typeof text !== "string") throw new Refusal(`cannot read ${clipped(written)}: ${text.fault}`);

@@ -51,7 +51,7 @@ export async function serveMcp(project: Project, review: Review, ending: AbortCo
     description:
       "What `countersign check` finds: reviews that are missing, stale or blocking, each with what to do next.",
     inputSchema: {
-      only: z.array(z.enum(CHECKS)).optional(),
+      only: z.array(z.enum(CHECKS)).min(1).optional(),
       range: z.string().optional().describe("Such as main..HEAD"),
       staged: z.boolean().optional(),
     },

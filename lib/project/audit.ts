@@ -21,7 +21,7 @@ import { Project, withProject } from "./project.ts";
 import { CHECK_LOADERS, type CheckRun, runCheck } from "./run_check.ts";
 import { type CheckOptions, chosenChecks } from "./scope/options.ts";
 import { resolveScope } from "./scope/scope.ts";
-import { tuned } from "./tuning.ts";
+import { type Excused, passes, setAsideOf, tuned } from "./tuning.ts";
 
 export interface CheckResult {
   readonly ok: boolean;
@@ -40,6 +40,8 @@ export interface CheckResult {
 /** A result with everything that went into it. A check that was left out is null. */
 export interface Audit extends CheckResult {
   readonly scope: Scope;
+  /** The findings that are set aside. */
+  readonly excused: readonly Excused[];
   readonly policyChanges: readonly PolicyChange[];
   readonly verdicts: VerdictsOutcome | null;
   readonly validations: ValidationsOutcome | null;
@@ -67,10 +69,11 @@ async function uncommittedNote({ source, within }: Scope): Promise<string[]> {
   return [`the work tree was judged, and differs from HEAD (${listed(paths, 3)}); --rev HEAD judges the commit`];
 }
 
-export async function audit(project: Project, options: CheckOptions): Promise<Audit> {
+export async function audit(project: Project, options: CheckOptions, focus?: Scope["focus"]): Promise<Audit> {
   const asked = chosenChecks(options);
   await project.catchUp();
-  const scope = withReviewedSpans(await resolveScope(project, options, asked), async () => (await running[0])?.outcome);
+  const resolved = { ...await resolveScope(project, options, asked), focus };
+  const scope = withReviewedSpans(resolved, async () => (await running[0])?.outcome);
   const chosen = !options.only && namesPlannedWork(scope) ? [...asked, "intents" as const] : asked;
   async function run<Model, Result extends Outcome>(name: CheckName, load: () => Promise<Check<Model, Result>>) {
     return chosen.includes(name) ? await runCheck(await load(), scope) : null;
@@ -112,7 +115,7 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
     ...proof?.findings ?? [],
   ];
   const unexcused = new Set([...policy.findings, ...CHECKS.flatMap((name) => runs[name]?.unexcused ?? [])]);
-  const { findings: kept, setAside } = await tuned(
+  const { findings: kept, excused } = await tuned(
     found,
     scope,
     scope.isFirstConfig ? unexcused : new Set(),
@@ -127,7 +130,7 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
   const readsFiles = active.some((name) => name !== "verdicts");
   const strict = options.strict ?? false;
   return {
-    ok: !findings.some(({ level }) => strict || level === "error"),
+    ok: passes(findings, strict),
     checked: { commits: countOf("verdicts"), anchors: countOf("validations"), intents: countOf("intents") },
     ran,
     findings,
@@ -139,7 +142,8 @@ export async function audit(project: Project, options: CheckOptions): Promise<Au
       ...new Set(CHECKS.flatMap((name) => runs[name]?.outcome.notes ?? [])),
       ...policy.notes,
     ],
-    setAside,
+    setAside: setAsideOf(excused),
+    excused,
     strict,
     ledger: runs.verdicts?.outcome.ledger,
     scope,

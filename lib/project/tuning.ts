@@ -12,9 +12,13 @@ import { isAllHistory } from "../git/range.ts";
 import { memoized } from "../runtime/memoized.ts";
 import { acceptedBy, fingerprintsIn } from "./baseline.ts";
 
+export interface Excused extends Finding {
+  readonly by: "baseline" | "levels";
+}
+
 export interface Tuned {
   readonly findings: Finding[];
-  readonly setAside: { readonly baseline: number; readonly levels: number };
+  readonly excused: Excused[];
 }
 
 const STRICTNESS = ["error", "warning", "off"] as const;
@@ -90,13 +94,21 @@ export async function tuned(
   const accepts = withBaseline && !scope.message ? await baselineOf(scope, timeline, unexcused) : () => false;
   const committed = found.length > 0 ? await committedPolicy(scope) : [];
   const findings: Finding[] = [];
-  const setAside = { baseline: 0, levels: 0 };
+  const excused: Excused[] = [];
   for (const [one, fingerprint] of fingerprinted(found)) {
     const ofBase = unexcused.has(one) && scope.basePolicy ? [scope.basePolicy] : [];
     const level = levelOf(one, scope, timeline, [...committed, ...ofBase]);
-    if (level === "off") setAside.levels++;
-    else if (await accepts(one, fingerprint)) setAside.baseline++;
+    if (level === "off") excused.push({ ...one, by: "levels" });
+    else if (await accepts(one, fingerprint)) excused.push({ ...one, by: "baseline" });
     else findings.push({ ...one, level });
   }
-  return { findings, setAside };
+  return { findings, excused };
 }
+
+export function setAsideOf(excused: readonly Excused[]): { baseline: number; levels: number } {
+  const baseline = excused.filter(({ by }) => by === "baseline").length;
+  return { baseline, levels: excused.length - baseline };
+}
+
+export const passes = (findings: readonly Finding[], strict: boolean): boolean =>
+  !findings.some(({ level }) => strict || level === "error");

@@ -2,15 +2,26 @@
 
 import type { IntentStatus } from "../checks/intents/status.ts";
 import type { ReviewState } from "../checks/validations/rules/review_rules.ts";
-import type { Standing } from "../checks/verdicts/outcome.ts";
 import type { CheckName } from "../findings/codes.ts";
+import type { Target } from "../findings/finding.ts";
 import type { Level } from "../findings/rule.ts";
+import type { PolicyChange } from "../project/policy/changes.ts";
+import type { ChangeTrail } from "../project/trail/changes.ts";
+import type { Mark } from "../project/trail/marks.ts";
+import type { Period } from "../project/trail/period.ts";
 import type { Status } from "../source/outline.ts";
 
 /** Rendered Markdown as a tree, so that the page never parses markup. */
-export type Prose = string | { readonly tag: string; readonly href?: string; readonly children: Prose[] };
+export type Prose = string | {
+  readonly tag: string;
+  readonly href?: string;
+  readonly value?: number;
+  readonly children: Prose[];
+};
 
 export interface FindingRow {
+  /** Its place among the findings, from 1. */
+  readonly id: string;
   readonly check: CheckName;
   readonly code: string;
   readonly level: Level;
@@ -22,8 +33,9 @@ export interface FindingRow {
   /** The help without the way to the checklist. */
   readonly remedy: string;
   readonly where: string;
-  /** The id of the anchor, intent or commit that it is about. */
-  readonly about: string | null;
+  readonly target: Target | null;
+  /** Null unless it is set aside. */
+  readonly by: "baseline" | "levels" | null;
 }
 
 /** How many lines are kept, and shown on demand, on each side of an excerpt. */
@@ -46,8 +58,8 @@ export interface EvidenceRow extends Excerpt {
   readonly status: Status;
   readonly explanation: string | null;
   readonly idle: string | null;
-  /** The review covers more lines than are shown, up to this one. */
-  readonly reviewedTo: number;
+  /** Of a test, where results were given. */
+  readonly result: Mark | null;
 }
 
 export interface AnchorRow {
@@ -57,12 +69,16 @@ export interface AnchorRow {
   readonly sites: EvidenceRow[];
   readonly tests: EvidenceRow[];
   readonly state: ReviewState;
+  readonly marks: readonly Mark[];
   readonly review: {
     readonly reviewer: string;
     readonly time: number;
     readonly report: Prose[];
     readonly edits: string[];
   } | null;
+  /** What else the review rests on: what the reviewer read, and what the sites and tests use. */
+  readonly read: string[];
+  readonly reached: string[];
   readonly changes: string[];
   readonly diff: string[];
 }
@@ -80,34 +96,23 @@ export interface CritiqueRow {
 export interface PlanRow extends IntentStatus {
   readonly statement: string;
   readonly observedAt: string | null;
+  readonly observations: readonly { readonly id: string; readonly statement: string; readonly source: string }[];
+  readonly conditions: readonly {
+    readonly criterion: string;
+    readonly because: string;
+    readonly observations: readonly string[];
+  }[];
+  readonly isCritiqueUnreadable: boolean;
   readonly findings: CritiqueRow[];
+  readonly marks: readonly Mark[];
+  /** The ids of the findings about it, and of those that stop it. */
+  readonly concerns: readonly string[];
 }
 
-export interface GateCell {
-  readonly gate: string;
-  readonly standing: Standing;
-  readonly rebased: boolean;
-  /** Reviewer, major, moderate and minor of each line. */
-  readonly verdicts: [string, number, number, number][];
-}
-
-export interface CommitRow {
-  /** Both null for a message that is no commit yet. */
-  readonly id: string | null;
-  readonly time: number | null;
-  readonly author: string;
-  readonly title: string;
-  readonly history: boolean;
-  readonly gates: GateCell[];
-}
-
-export interface Heading {
+export interface Report extends Period {
   readonly name: string | null;
   readonly commit: string | null;
   readonly source: string;
-}
-
-export interface Report extends Heading {
   readonly version: string;
   readonly ok: boolean;
   readonly summary: string;
@@ -115,9 +120,12 @@ export interface Report extends Heading {
   readonly notes: readonly string[];
   /** The checks that the flags did not leave out. */
   readonly included: readonly CheckName[];
+  readonly hasTestResults: boolean;
+  /** Those that `check` prints, then those that it sets aside. */
   readonly findings: FindingRow[];
   readonly files: FileWindows[];
   readonly anchors: AnchorRow[];
   readonly plans: PlanRow[];
-  readonly commits: CommitRow[];
+  readonly commits: readonly ChangeTrail[];
+  readonly policy: readonly (PolicyChange & { readonly time: number | null; readonly approvers: readonly string[] })[];
 }

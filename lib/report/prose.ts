@@ -15,10 +15,7 @@ const TAGS: Readonly<Record<string, string>> = {
   Blockquote: "blockquote",
   BulletList: "ul",
   OrderedList: "ol",
-  ListItem: "li",
   Paragraph: "p",
-  Emphasis: "em",
-  StrongEmphasis: "strong",
   Strikethrough: "s",
   Table: "table",
 };
@@ -103,6 +100,11 @@ export function proseOf(text: string): Prose[] {
     return node.name === "Image" ? label : [linkTo(written(url).replace(/^<|>$/g, ""), label)];
   }
 
+  /** Such as `__init__` or `a*b*c`, written without backticks. */
+  function isCode(node: Node): boolean {
+    return /^_\S*$/.test(written(node)) || /[\p{L}\p{N}/]/u.test(text.charAt(node.from - 1));
+  }
+
   function render(node: Node, depth: number): Prose[] {
     if (isPunctuation(node)) return [];
     if (depth > DEEPEST) return [written(node)];
@@ -110,6 +112,13 @@ export function proseOf(text: string): Prose[] {
     // A heading inside a claim or report must not enter the page's own outline.
     if (node.name.includes("Heading")) return [{ tag: "p", children: element("strong") }];
     switch (node.name) {
+      case "ListItem": {
+        const number = parseInt(written(node.getChild("ListMark") ?? node));
+        return [{ tag: "li", value: Number.isNaN(number) ? undefined : number, children: inside(node, depth) }];
+      }
+      case "Emphasis":
+      case "StrongEmphasis":
+        return isCode(node) ? [written(node)] : element(node.name === "Emphasis" ? "em" : "strong");
       case "LinkReference":
         return [];
       case "Link":
@@ -154,4 +163,11 @@ export function proseOf(text: string): Prose[] {
   }
 
   return inside(root, 0);
+}
+
+/** A document's first heading of the first level, if it is a plain name. */
+export function titleIn(document: string): string | null {
+  const text = document.slice(0, MOST_PARSED).replace(/^---\n[^]*?\n---\n/, "");
+  const heading = LONG_GAP.test(text) ? null : parser.parse(text).topNode.getChild("ATXHeading1");
+  return heading && (/^# +(\w.{0,60})$/.exec(text.slice(heading.from, heading.to))?.[1] ?? null);
 }

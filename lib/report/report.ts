@@ -1,60 +1,58 @@
 // An audit as the data of a report.
 
-import type { IntentsOutcome } from "../checks/intents/check.ts";
-import { type IntentStatus, isOpenBlocker } from "../checks/intents/status.ts";
-import type { JudgedCommit } from "../checks/verdicts/outcome.ts";
 import { CHECKS } from "../findings/codes.ts";
-import type { Finding } from "../findings/finding.ts";
 import { summaryOf, whereOf } from "../output/summary.ts";
 import type { Audit } from "../project/audit.ts";
+import type { ChangeTrail } from "../project/trail/changes.ts";
+import { findingsAbout, type Weighed } from "../project/trail/marks.ts";
+import type { Period } from "../project/trail/period.ts";
+import { grouped } from "../runtime/grouped.ts";
 import { VERSION } from "../runtime/version.ts";
-import { clipped } from "../text/wording.ts";
-import type { CommitRow, FindingRow, Heading, PlanRow, Report } from "./model.ts";
+import { readText } from "../tree/tree.ts";
+import type { FindingRow, Report } from "./model.ts";
+import { planRows } from "./plan_rows.ts";
+import { titleIn } from "./prose.ts";
 import { specRows } from "./spec_rows.ts";
 
-function planRows({ plan }: IntentsOutcome, statuses: readonly IntentStatus[]): PlanRow[] {
-  return statuses.map((status) => ({
-    ...status,
-    statement: plan.intents.get(status.id)?.statement ?? "",
-    observedAt: plan.gaps.get(status.id)?.observed_at ?? null,
-    findings:
-      plan.critiques.get(status.id)?.findings.map((found) => ({ ...found, openBlocker: isOpenBlocker(found) })) ?? [],
-  }));
+function findingRow(found: Weighed, id: string): FindingRow {
+  const { check, code, level, subject, sentence, diff, items, help, remedy, target, by = null } = found;
+  return { id, check, code, level, subject, sentence, diff, items, help, remedy, where: whereOf(found), target, by };
 }
 
-const commitRow = ({ id, time, author, title, history, gates }: JudgedCommit): CommitRow => ({
-  id,
-  time: id === null ? null : time,
-  author: clipped(author),
-  title: clipped(title, 300),
-  history,
-  gates: gates.map(({ gate, standing, rebased, verdicts }) => ({
-    gate,
-    standing,
-    rebased,
-    verdicts: verdicts.map(({ reviewer, major, moderate, minor }) => [clipped(reviewer), major, moderate, minor]),
-  })),
-});
-
-function findingRow(found: Finding): FindingRow {
-  const { check, code, level, subject, sentence, diff, items, help, remedy, target } = found;
-  const about = target?.id ?? null;
-  return { check, code, level, subject, sentence, diff, items, help, remedy, where: whereOf(found), about };
+function policyRows({ policyChanges, ledger }: Audit, changes: readonly ChangeTrail[]): Report["policy"] {
+  const times = new Map(changes.map(({ id, time }) => [id, time]));
+  const reviews = grouped(ledger?.reviews ?? [], ({ commit, carried }) => [commit, ...carried]);
+  return policyChanges.map((change) => {
+    const entries = reviews.get(change.commit)?.flatMap(({ entries }) => entries) ?? [];
+    const approvers = entries.filter(({ kind }) => kind === "policy").map(({ reviewer }) => reviewer);
+    return { ...change, time: times.get(change.commit) ?? null, approvers };
+  });
 }
 
-export function reportOf(audit: Audit, subject: Heading): Report {
-  const { ok, notes, verdicts, validations, intents } = audit;
+export async function reportOf(audit: Audit, changes: readonly ChangeTrail[], period: Period): Promise<Report> {
+  const { ok, notes, validations, scope: { tip, commit, source, within, testResults } } = audit;
+  // The directory's name differs between clones, and the page must not.
+  const readme = await readText(tip.tree, "README.md");
+  const about = findingsAbout(audit);
+  const ids = new Map<Weighed, string>(
+    [...audit.findings, ...audit.excused].map((found, index) => [found, String(index + 1)]),
+  );
   return {
-    ...subject,
+    name: typeof readme === "string" ? titleIn(readme) : null,
+    commit,
+    source,
+    ...period,
     version: VERSION,
     ok,
     summary: summaryOf(audit),
-    range: audit.scope.within?.range.text ?? null,
+    range: within?.range.text ?? null,
     notes,
     included: CHECKS.filter((name) => audit[name] !== null),
-    findings: audit.findings.map(findingRow),
-    ...specRows(validations?.anchors ?? []),
-    plans: intents ? planRows(intents, audit.planStatuses()) : [],
-    commits: audit.ran.includes("verdicts") ? verdicts?.commits.map(commitRow) ?? [] : [],
+    hasTestResults: testResults.length > 0,
+    findings: [...ids].map(([found, id]) => findingRow(found, id)),
+    ...specRows(validations?.anchors ?? [], about, testResults.length > 0),
+    plans: planRows(audit, about, (found) => ids.get(found) ?? ""),
+    commits: changes,
+    policy: policyRows(audit, changes),
   };
 }

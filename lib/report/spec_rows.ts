@@ -1,15 +1,12 @@
 // Anchors for the report, and the source they show. Each line of source is stored once.
 
-import type { Evidence } from "../checks/validations/anchor.ts";
+import { type Evidence, placeOf } from "../checks/validations/anchor.ts";
+import { type FindingsAbout, type Mark, markOf, marksOf, type Weighed } from "../project/trail/marks.ts";
 import { driftDiff } from "../checks/validations/freshness/drift_text.ts";
 import type { ReviewedAnchor } from "../checks/validations/reviews.ts";
 import type { SourceFile } from "../checks/validations/sources.ts";
-import { clipped } from "../text/wording.ts";
 import { type AnchorRow, type EvidenceRow, type Excerpt, type FileWindows, SURROUNDING } from "./model.ts";
 import { proseOf } from "./prose.ts";
-
-const LONGEST_EXCERPT = 80;
-const LONGEST_DIFF = 400;
 
 function windowsOf({ path, text }: SourceFile, shown: readonly Excerpt[]): FileWindows {
   const lines = text.replace(/\n$/, "").split("\n");
@@ -23,12 +20,31 @@ function windowsOf({ path, text }: SourceFile, shown: readonly Excerpt[]): FileW
     path,
     windows: spans.map(([start, end]) => ({
       start,
-      lines: lines.slice(start - 1, end).map((line) => clipped(line, 2000)),
+      lines: lines.slice(start - 1, end),
     })),
   };
 }
 
-export function specRows(reviewed: readonly ReviewedAnchor[]): { anchors: AnchorRow[]; files: FileWindows[] } {
+function resultOf(test: Evidence, findings: readonly Weighed[]): Mark {
+  const { file, line } = placeOf(test);
+  const found = findings.find((one) =>
+    one.file === file && one.line === line &&
+    (one.code === "test_failed" || one.code === "test_not_run")
+  );
+  return found ? markOf(found) : { word: "passed", tone: "good" };
+}
+
+function restsOn({ watched, quoted = [] }: ReviewedAnchor["review"]): Pick<AnchorRow, "read" | "reached"> {
+  const read = watched.filter(({ role }) => role === "read").map(({ name, file }) => `${name} in ${file.path}`);
+  const reached = watched.flatMap(({ reach }) => reach.reached).map(({ name, module }) => `${name} in ${module.path}`);
+  return { read: [...new Set([...read, ...quoted])], reached: [...new Set(reached)] };
+}
+
+export function specRows(
+  reviewed: readonly ReviewedAnchor[],
+  about: FindingsAbout,
+  hasResults: boolean,
+): { anchors: AnchorRow[]; files: FileWindows[] } {
   const shown = new Map<SourceFile, { index: number; excerpts: Excerpt[] }>();
   const excerpt = (file: SourceFile, from: number, to: number): Excerpt => {
     const entry = shown.get(file) ?? { index: shown.size, excerpts: [] };
@@ -36,23 +52,35 @@ export function specRows(reviewed: readonly ReviewedAnchor[]): { anchors: Anchor
     shown.set(file, entry).get(file)?.excerpts.push(made);
     return made;
   };
-  const evidenceRow = ({ file, from, to, offset, name, status, explanation, idle }: Evidence): EvidenceRow => {
-    const reviewedTo = file.lines.lineAt(Math.max(from, to - 1));
-    const isWhole = from === 0 && to === file.text.length;
-    const first = file.lines.lineAt(isWhole ? offset : from);
-    const lines = excerpt(file, first, Math.min(reviewedTo, first + (isWhole ? 5 : LONGEST_EXCERPT - 1)));
-    return { ...lines, name, status, explanation, idle, reviewedTo };
+  const evidenceRow = (
+    { file, from, to, name, status, explanation, idle }: Evidence,
+    result: Mark | null,
+  ): EvidenceRow => {
+    const lines = excerpt(file, file.lines.lineAt(from), file.lines.lineAt(Math.max(from, to - 1)));
+    return { ...lines, name, status, explanation, idle, result };
   };
-  const anchors = reviewed.map(({ anchor, review: { state, output, recordedAt, drifts } }): AnchorRow => {
+  const anchors = reviewed.map(({ anchor, review }): AnchorRow => {
     const { id, file, claim, offset } = anchor;
-    const diff = driftDiff(drifts);
+    const { state, output, recordedAt, drifts } = review;
+    const findings = about("anchor", id);
+    const isRun = (test: Evidence): boolean => hasResults && test.status === "ordinary" && test.idle === null;
+    // Before a commit, a review that only CI can sign is owed without a finding.
+    const own: Mark[] = state === "accepted"
+      ? [{ word: state, tone: "good" }]
+      : findings.length === 0
+      ? [{ word: "owed", tone: "plain" }]
+      : [];
     return {
       id,
       claim: proseOf(claim),
       context: excerpt(file, file.lines.lineAt(offset), file.lines.lineAt(offset) + claim.split("\n").length),
-      sites: anchor.sites.map(evidenceRow),
-      tests: [...anchor.tests, ...anchor.idle].map(evidenceRow),
+      sites: anchor.sites.map((site) => evidenceRow(site, null)),
+      tests: [...anchor.tests, ...anchor.idle].map((test) =>
+        evidenceRow(test, isRun(test) ? resultOf(test, findings) : null)
+      ),
       state,
+      marks: marksOf(findings, own),
+      ...restsOn(review),
       review: output &&
         {
           reviewer: output.reviewer,
@@ -61,9 +89,7 @@ export function specRows(reviewed: readonly ReviewedAnchor[]): { anchors: Anchor
           edits: output.requested_edits,
         },
       changes: drifts.map(({ what }) => what),
-      diff: diff.length > LONGEST_DIFF
-        ? [...diff.slice(0, LONGEST_DIFF), `(${diff.length - LONGEST_DIFF} more lines)`]
-        : diff,
+      diff: driftDiff(drifts),
     };
   });
   return { anchors, files: [...shown].map(([file, { excerpts }]) => windowsOf(file, excerpts)) };

@@ -98,13 +98,13 @@ function objection(
   return time > (before ?? Infinity) ? "was no longer valid" : null;
 }
 
-/** Why no key allowed for the reviewer at that time made the signature; null when one did. */
-export async function signatureFault(
+/** The fingerprint of the key, allowed for the reviewer at that time, that made the signature. */
+export async function signerOf(
   signers: readonly Signer[],
   reviewer: string,
   signed: Signed,
   time: number,
-): Promise<string | null> {
+): Promise<{ key: string } | Fault> {
   let reason = `the signers file lists no key for ${reviewer}`;
   let precise = false;
   for (const { line, entry } of signers.filter(({ principals }) => matchesList(reviewer, principals))) {
@@ -112,7 +112,7 @@ export async function signatureFault(
       if (!precise) reason = `line ${line} of the signers file cannot be used: ${entry.fault}`;
     } else if (await verifySignature(entry.key, signed)) {
       const against = objection(entry, signed.namespace, time);
-      if (against === null) return null;
+      if (against === null) return { key: fingerprintOf(entry.key) };
       reason = `the key on line ${line} of the signers file ${against}`;
     } else {
       if (!precise) reason = `no key listed for ${reviewer} made this signature`;
@@ -120,15 +120,7 @@ export async function signatureFault(
     }
     precise = true;
   }
-  return reason;
-}
-
-/** The fingerprint of the listed key that made a signature, or null. */
-export async function signingKey(signers: readonly Signer[], signed: Signed): Promise<string | null> {
-  for (const { entry } of signers) {
-    if ("key" in entry && await verifySignature(entry.key, signed)) return fingerprintOf(entry.key);
-  }
-  return null;
+  return { fault: reason };
 }
 
 export const withoutKeys = (signers: readonly Signer[], fingerprints: readonly string[]): Signer[] =>

@@ -53,10 +53,16 @@ export function statusOf(issue: Issue, plan: Plan): IssueStatus {
   if (isDone(issue)) return "DONE";
   if (issue.completed_at || issue.verified_at) return "VERIFY";
   if (hasStarted(issue)) return "ACTIVE";
-  if (milestonesOf(plan).get(issue.milestone)?.waitsOn.length) return "BLOCKED";
-  return issue.depends_on.map((id) => plan.issues.get(id)).every((other) => other && isDone(other))
-    ? "READY"
-    : "BLOCKED";
+  return awaitedBy(issue, plan).length > 0 ? "BLOCKED" : "READY";
+}
+
+/** The issues that it depends on, and the milestones that its own depends on, that are not done. */
+export function awaitedBy(issue: Issue, plan: Plan): string[] {
+  const issues = issue.depends_on.filter((id) => {
+    const other = plan.issues.get(id);
+    return !other || !isDone(other);
+  });
+  return [...issues, ...milestonesOf(plan).get(issue.milestone)?.waitsOn ?? []];
 }
 
 export interface MilestoneState {

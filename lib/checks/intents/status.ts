@@ -4,6 +4,7 @@ import type { Finding } from "../../findings/finding.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { byText, counted, listed } from "../../text/wording.ts";
 import {
+  awaitedBy,
   intentsServed,
   isNamed,
   isRetired,
@@ -31,6 +32,8 @@ export interface IntentStatus {
       readonly title: string;
       readonly status: IssueStatus;
       readonly commits: readonly string[];
+      /** Of one that is blocked: the issues and milestones that are not done. */
+      readonly waits_for: readonly string[];
     }[];
     readonly optional: boolean;
     readonly rules: readonly RuleProof[];
@@ -44,6 +47,8 @@ export interface IntentStatus {
     readonly subject: string;
     readonly finding: string;
   }[];
+  /** The errors that stop it. */
+  readonly errors: readonly Pick<Finding, "code" | "subject" | "file" | "line">[];
   readonly may_start: boolean;
   readonly reason: string;
   readonly finished: boolean;
@@ -139,9 +144,12 @@ export function intentStatuses(plan: Plan, findings: readonly Finding[], proof: 
     const satisfied = new Set(gap ? observedSatisfied(gap) : []);
     const states = new Map(gap?.conditions.map(({ criterion, state }) => [criterion, state]));
     const criteria = intent?.satisfaction.map(({ id: name, criterion, optional = false, anchors = [] }) => {
-      const issues = (byCriterion.get(`${id}#${name}`) ?? []).map((issue) => (
-        { id: issue.id, title: issue.title, status: statusOf(issue, plan), commits: proof.commits.get(issue.id) ?? [] }
-      ));
+      const issues = (byCriterion.get(`${id}#${name}`) ?? []).map((issue) => {
+        const status = statusOf(issue, plan);
+        const commits = proof.commits.get(issue.id) ?? [];
+        const waits_for = status === "BLOCKED" ? awaitedBy(issue, plan) : [];
+        return { id: issue.id, title: issue.title, status, commits, waits_for };
+      });
       const observed = { state: states.get(name) ?? null, observed_satisfied: satisfied.has(name) };
       const row = { id: name, criterion, ...observed, issues, optional, rules: anchors.map(proof.ruleOf) };
       return { ...row, proven: lackOf(row) === null };
@@ -171,6 +179,7 @@ export function intentStatuses(plan: Plan, findings: readonly Finding[], proof: 
         subject,
         finding,
       })) ?? [],
+      errors: own.map(({ code, subject, file, line }) => ({ code, subject, file, line })),
       may_start: reason === null,
       reason: reason ??
         (stale.has(id)

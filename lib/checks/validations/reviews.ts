@@ -49,8 +49,11 @@ export async function judgeReviews(
     const record = await holds(skimmed) ? skimmed.record : await readValidation(tree, directory, name);
     const anchor = inventory.anchors.get(name) ?? byFolder.get(name);
     if (anchor) folders.set(anchor.id, name);
-    if (anchor) reviews.set(anchor.id, await reviewOf(record, anchor, inventory));
-    else if (kind === "directory" && inventory.complete) orphans.push(name);
+    if (anchor) {
+      const review = await reviewOf(record, anchor, inventory);
+      const leftOut = skimmed.wholeFiles.map(([path]) => path);
+      reviews.set(anchor.id, { ...review, quoted: [...review.quoted ?? [], ...leftOut] });
+    } else if (kind === "directory" && inventory.complete) orphans.push(name);
     if ("code" in record) findings.push(brokenFinding(anchor?.id ?? name, record, checklist));
     else if (!anchor && inventory.complete) {
       findings.push(

@@ -95,21 +95,24 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
     const landing = timeline?.landingOf(commit.id);
     return history.has(commit) && !(landing && movedSince(landing, settings.since));
   };
-  for (const commit of commits) if (!isHistory(commit)) owing.push(commit);
+  // The ledger has judged every span by now.
+  const focus = ledger ? undefined : await scope.focus;
+  const wanted = focus ? commits.filter(({ id }) => focus.has(id)) : commits;
+  for (const commit of wanted) if (!isHistory(commit)) owing.push(commit);
   const rows = await inBatches(
-    commits,
+    wanted,
     async (commit) => early.get(commit) ?? await rowOf(commit, isHistory(commit) ? null : await demandsOn(commit)),
     256,
   );
 
-  const old = commits.length - owing.length;
+  const old = wanted.length - owing.length;
   const oldNote = `${counted(old, "commit")} at or before since (${settings.since}): nothing is required there`;
   return {
     commits: rows,
     judged: commits.map(({ id }) => id),
     findings: [
       ...withExactSince(rows.flatMap(({ findings }) => findings), commits, range.tips[0] ?? ""),
-      ...timeline ? bypassedGates(timeline, rows) : [],
+      ...timeline && !focus ? bypassedGates(timeline, rows) : [],
       ...ledger?.findings ?? [],
     ],
     ledger: ledger ?? undefined,

@@ -1,9 +1,11 @@
 // What the verdicts check returns.
 
 import type { Code } from "../../findings/codes.ts";
+import type { FileChange } from "../../git/change.ts";
 import { counted, listed, shortId } from "../../text/wording.ts";
 import type { Outcome } from "../check.ts";
 import type { LedgerJudgement } from "./ledger/judge.ts";
+import type { LedgerReview } from "./ledger/reviews.ts";
 import type { Counts } from "./message/grammar.ts";
 
 /** How a gate was passed, or the code that fails it. A commit inside a span that the ledger covers is carried. */
@@ -14,6 +16,12 @@ export interface GateResult {
   readonly standing: Standing;
   readonly rebased: boolean;
   readonly verdicts: readonly (Counts & { readonly reviewer: string })[];
+  /** The fingerprints of the keys that signed its trailers. */
+  readonly keys?: readonly string[];
+  /** Of a gate that trailers passed: the paths that it is for. None means all. */
+  readonly paths?: readonly string[];
+  /** Where the ledger judges it: the review of its span, and the files of that which the gate is for. */
+  readonly span?: { readonly review: LedgerReview; readonly files: readonly FileChange[] };
 }
 
 export interface JudgedCommit {
@@ -25,6 +33,8 @@ export interface JudgedCommit {
   /** At or before `since`. */
   readonly history: boolean;
   readonly gates: readonly GateResult[];
+  /** What the trailers of such a commit claim. Nothing has verified it. */
+  readonly unjudged?: readonly Pick<GateResult, "gate" | "verdicts">[];
 }
 
 export interface VerdictsOutcome extends Outcome {

@@ -1,26 +1,19 @@
 // `countersign hook AGENT`. To an agent, exit status 2 means "do not stop", so no failure here ends with it.
 
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { oneLine } from "../../output/inert.ts";
 import { afterEdit } from "../../project/agents/after_edit.ts";
 import { answerTo, type Author, AUTHORS, type Call, callOf } from "../../project/agents/protocol.ts";
 import { Project, withProject } from "../../project/project.ts";
 import { loadEndOfTurn } from "../../project/run_check.ts";
-import { exists, realDirectory } from "../../runtime/files.ts";
+import { exists } from "../../runtime/files.ts";
 import { causeOf, NothingToCheck, Refusal } from "../../runtime/refusal.ts";
 import { decodeText } from "../../text/encoding.ts";
 import { parseJson } from "../../text/json.ts";
-import { insidePath } from "../../text/paths.ts";
+import { pathFromRoot } from "../../tree/path_from_root.ts";
 import { readText } from "../../tree/tree.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, readArgument } from "../io.ts";
-
-/** From the root, through any symbolic link above it. Null for a file outside. */
-function pathIn(root: string, cwd: string, written: string): string | null {
-  const full = resolve(cwd, written);
-  const real = exists(dirname(full)) ? join(realDirectory(dirname(full)), basename(full)) : full;
-  return insidePath(relative(root, real).replaceAll("\\", "/")) || null;
-}
 
 /** Cursor runs Claude Code's hooks too. */
 async function hasOwnCursorHook(project: Project): Promise<boolean> {
@@ -31,8 +24,31 @@ async function hasOwnCursorHook(project: Project): Promise<boolean> {
 async function textFor(project: Project, call: Call, author: Author, cwd: string): Promise<string | null> {
   if (call.isCursor && author !== "cursor" && await hasOwnCursorHook(project)) return null;
   if (call.kind === "stop") return (await loadEndOfTurn()).endOfTurn(project);
-  const paths = call.files.flatMap((file) => pathIn(project.root, cwd, file) ?? []);
+  const paths = call.files.flatMap((file) => pathFromRoot(project.root, cwd, file) || []);
   return paths.length === 0 ? null : afterEdit(project, paths);
+}
+
+/** An agent may stand outside the repository that it works on. */
+async function firstAnswer(call: Call, author: Author, io: Io): Promise<string | null> {
+  const cwd = resolve(io.cwd, call.folders[0] ?? ".");
+  const folders = call.kind === "edit"
+    ? call.files.map((file) => dirname(resolve(cwd, file)))
+    : [cwd, ...call.folders, io.env("CLAUDE_PROJECT_DIR") || cwd];
+  const asked = new Set<string>();
+  for (const folder of new Set(folders.map((folder) => exists(folder) ? folder : cwd))) {
+    const said = await withProject({ cwd: folder }, async (project) => {
+      const isNew = !asked.has(project.root);
+      asked.add(project.root);
+      return isNew ? await textFor(project, call, author, cwd).catch(nothingIfUnused) : null;
+    });
+    if (said) return said;
+  }
+  return null;
+}
+
+function nothingIfUnused(error: unknown): null {
+  if (error instanceof NothingToCheck) return null;
+  throw error;
 }
 
 export async function hook(args: Arguments, io: Io): Promise<number> {
@@ -44,11 +60,10 @@ export async function hook(args: Arguments, io: Io): Promise<number> {
     const json = typeof text === "string" ? parseJson(text) : text;
     if ("fault" in json) throw new Refusal(`stdin is no call from an agent: ${json.fault}`);
     const call = callOf(json.value);
-    const cwd = resolve(io.cwd, call?.cwd ?? ".");
-    const said = call && await withProject({ cwd }, (project) => textFor(project, call, author, cwd));
+    const said = call && await firstAnswer(call, author, io);
     if (call && said) io.stdout(`${JSON.stringify(answerTo(call, author, said))}\n`);
   } catch (error) {
-    if (!(error instanceof NothingToCheck)) io.stderr(`countersign: ${oneLine(causeOf(error))}\n`);
+    io.stderr(`countersign: ${oneLine(causeOf(error))}\n`);
   }
   return 0;
 }

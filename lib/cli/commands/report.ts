@@ -1,27 +1,38 @@
 // `countersign report`.
 
-import { oneLine } from "../../output/inert.ts";
+import { inertJson, oneLine } from "../../output/inert.ts";
 import { summaryOf } from "../../output/summary.ts";
 import { audit } from "../../project/audit.ts";
 import { withProject } from "../../project/project.ts";
+import { trailOf } from "../../project/trail/changes.ts";
+import { containsIn, during } from "../../project/trail/period.ts";
 import { renderPage } from "../../report/document.ts";
 import { reportOf } from "../../report/report.ts";
-import { readText } from "../../tree/tree.ts";
+import { csvOf, rowsOf } from "../../report/rows.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, writeOutput } from "../io.ts";
 import { selectionOf } from "../selection.ts";
 
 export async function report(args: Arguments, io: Io): Promise<number> {
-  const output = args.required("output");
-  const options = await selectionOf(args, io);
+  const format = args.get("format") ?? "html";
+  const output = format === "html" ? args.required("output") : args.get("output") ?? "-";
+  const period = { from: args.get("from") ?? null, to: args.get("to") ?? null };
+  containsIn(period);
+  const given = await selectionOf(args, io);
+  const isOfHistory = (format !== "html" || args.has("from") || args.has("to")) &&
+    !["range", "rev", "staged", "message"].some((flag) => args.has(flag));
+  const options = isOfHistory ? { ...given, range: "HEAD" } : given;
   return withProject(options, async (project) => {
-    const result = await audit(project, options);
-    const { tip, commit, source } = result.scope;
-    // The directory's name differs between clones, and the page must not.
-    const readme = await readText(tip.tree, "README.md");
-    const name = typeof readme === "string" ? /^# +(\w.{0,60})$/m.exec(readme)?.[1] ?? null : null;
-    writeOutput(io, output, await renderPage(reportOf(result, { name, commit, source })));
-    io.stderr(`wrote ${oneLine(output)}\n${summaryOf(result)}\n`);
-    return result.ok ? 0 : 1;
+    const whole = await audit(project, options);
+    const { audit: result, changes } = during(period, whole, await trailOf(whole));
+    const { ok, scope: { commit, within } } = result;
+    if (format === "html") writeOutput(io, output, await renderPage(await reportOf(result, changes, period)));
+    else if (format === "csv") writeOutput(io, output, csvOf(rowsOf(changes)));
+    else {
+      const range = within?.range.text ?? null;
+      writeOutput(io, output, inertJson({ version: 1, ok, commit, range, ...period, rows: rowsOf(changes) }));
+    }
+    io.stderr(`${output === "-" ? "" : `wrote ${oneLine(output)}\n`}${summaryOf(result)}\n`);
+    return ok ? 0 : 1;
   });
 }

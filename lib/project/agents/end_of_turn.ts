@@ -3,12 +3,14 @@
 import { keepsVerdictsInLedger } from "../../config/config.ts";
 import type { Code } from "../../findings/codes.ts";
 import type { Finding } from "../../findings/finding.ts";
+import { NothingToCheck, Refusal } from "../../runtime/refusal.ts";
 import { singleSpaced } from "../../text/spacing.ts";
 import { clipped, counted, shortId } from "../../text/wording.ts";
 import { type Audit, audit } from "../audit.ts";
 import { Project } from "../project.ts";
 
 const MOST_ERRORS = 8;
+const LAST_WORD = "Only the configured reviewer judges your work. If something here cannot be mended, tell the user.";
 const NEEDS_A_SIGNATURE: readonly Code[] = [
   "validation_missing",
   "validation_stale",
@@ -19,7 +21,8 @@ const NEEDS_A_SIGNATURE: readonly Code[] = [
 /** An author has no key, and does not own the policy. */
 function canMend({ check, code }: Finding, { scope, validations, intents }: Audit): boolean {
   if (code === "policy_changed") return false;
-  if (check === "verdicts") return !keepsVerdictsInLedger(scope.policy.config) || code === "agent_coauthor";
+  const isSignedInCi = [scope.policy, scope.tip].some(({ config }) => keepsVerdictsInLedger(config));
+  if (check === "verdicts") return !isSignedInCi || code === "agent_coauthor";
   return !((check === "validations" ? validations : intents)?.isSigned && NEEDS_A_SIGNATURE.includes(code));
 }
 
@@ -29,9 +32,23 @@ function lineOf({ code, file, line, commit, sentence, items, remedy }: Finding):
   return singleSpaced(`- ${where} ${code}: ${said}. Next: ${clipped(remedy, 250)}`);
 }
 
+/** A refusal that the last commit does not meet is of the agent's own making. Any other is thrown. */
+async function auditOrRefusal(project: Project): Promise<Audit | Refusal> {
+  try {
+    return await audit(project, {});
+  } catch (error) {
+    if (!(error instanceof Refusal) || error instanceof NothingToCheck) throw error;
+    await audit(project, { rev: "HEAD" });
+    return error;
+  }
+}
+
 /** Null when nothing is left for the agent to do. */
 export async function endOfTurn(project: Project): Promise<string | null> {
-  const result = await audit(project, {});
+  const result = await auditOrRefusal(project);
+  if (result instanceof Refusal) {
+    return `countersign check cannot run since the last commit: ${clipped(result.message, 1000)}\n${LAST_WORD}`;
+  }
   const errors = result.findings.filter((found) => found.level === "error" && canMend(found, result));
   if (errors.length === 0) return null;
   return [
@@ -40,6 +57,6 @@ export async function endOfTurn(project: Project): Promise<string | null> {
     ...errors.length > MOST_ERRORS
       ? [`- and ${errors.length - MOST_ERRORS} more; \`countersign check\` lists them`]
       : [],
-    "Only the configured reviewer judges your work. If one of these cannot be mended, tell the user.",
+    LAST_WORD,
   ].join("\n");
 }

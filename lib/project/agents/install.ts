@@ -1,6 +1,7 @@
 // `init --agent`: hooks, the MCP server and a skill, where each agent looks for them.
 
-import { exists, writeAtomically, writeIfAbsent } from "../../runtime/files.ts";
+import { join } from "node:path";
+import { exists, realDirectory, writeAtomically, writeIfAbsent } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { encodeText } from "../../text/encoding.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
@@ -81,15 +82,20 @@ export function plannedInstall(root: string, authors: readonly Author[]): () => 
       after: additions === "toml" ? withTomlServer(name, before) : withJsonAdded(name, before, additions),
     };
   });
-  const skills = new Set(
-    authors.map((author) => `${author === "claude" ? ".claude" : ".agents"}/skills/countersign/SKILL.md`),
-  );
+  const homes = new Set(authors.map((author) => author === "claude" ? ".claude/skills" : ".agents/skills"));
+  // Some link the one folder to the other.
+  const isLinked = exists(join(root, ".claude/skills")) && exists(join(root, ".agents/skills")) &&
+    realDirectory(join(root, ".claude/skills")) === join(root, ".agents/skills");
+  const skills = [...isLinked && homes.size > 0 ? [".agents/skills"] : homes].map((home) => {
+    const name = `${home}/countersign/SKILL.md`;
+    return { name, path: pathToWrite(root, name) };
+  });
   return () => [
     ...edits.map(({ name, path, before, after }) => {
       if (after === before) return `kept ${name}`;
       writeAtomically(path, after, exists(path) ? Deno.statSync(path).mode ?? undefined : undefined);
       return `${before === "" ? "wrote" : "added to"} ${name}`;
     }),
-    ...[...skills].map((name) => `${writeIfAbsent(pathToWrite(root, name), SKILL) ? "wrote" : "kept"} ${name}`),
+    ...skills.map(({ name, path }) => `${writeIfAbsent(path, SKILL) ? "wrote" : "kept"} ${name}`),
   ];
 }

@@ -22,7 +22,7 @@ const callSchema = z.object({
 });
 
 export type Call =
-  & { readonly cwd: string | undefined; readonly isCursor: boolean }
+  & { readonly folders: readonly string[]; readonly isCursor: boolean }
   & ({ readonly kind: "edit"; readonly event: string; readonly files: readonly string[] } | { readonly kind: "stop" });
 
 /** Null for a call that needs no answer: another event, or a turn that was kept going already. */
@@ -30,7 +30,10 @@ export function callOf(json: unknown): Call | null {
   const call = callSchema.safeParse(json).data;
   if (!call) return null;
   const { hook_event_name: event = "", tool_input: input } = call;
-  const where = { cwd: call.cwd || call.workspace_roots?.[0], isCursor: call.cursor_version !== undefined };
+  const where = {
+    folders: [...call.cwd ? [call.cwd] : [], ...call.workspace_roots ?? []],
+    isCursor: call.cursor_version !== undefined,
+  };
   if (/^(?:Stop|stop|AfterAgent)$/.test(event)) {
     const isGuarded = call.stop_hook_active || (call.loop_count ?? 0) > 0 ||
       (call.status ?? "completed") !== "completed";

@@ -1,6 +1,6 @@
 // Adds to an agent's settings, leaving all that they hold as it is.
 
-import { applyEdits, type JSONPath, modify, parse, type ParseError } from "jsonc-parser";
+import { applyEdits, findNodeAtLocation, type JSONPath, modify, parse, type ParseError, parseTree } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { Refusal } from "../../runtime/refusal.ts";
 import { isMap } from "../../text/yaml.ts";
@@ -29,6 +29,12 @@ export function withJsonAdded(name: string, written: string, additions: readonly
     const errors: ParseError[] = [];
     const root: unknown = parse(text, errors, { allowTrailingComma: true });
     const there = valueAt(root, path);
+    const tree = parseTree(text, [], { allowTrailingComma: true });
+    const isTwice = path.some((key, length) => {
+      const members = tree && findNodeAtLocation(tree, path.slice(0, length))?.children;
+      return (members?.filter(({ children }) => children?.[0]?.value === key).length ?? 0) > 1;
+    });
+    if (isTwice) throw new Refusal(`${name} has a key of ${path.join(".")} twice; mend it first`);
     const parents = path.map((_, length) => valueAt(root, path.slice(0, length)));
     const fits = parents.every((parent) => parent === undefined || isMap(parent)) &&
       (!mark || there === undefined || Array.isArray(there));

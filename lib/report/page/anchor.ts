@@ -1,15 +1,16 @@
 // One anchor: its claim, its review, and each site and test.
 
 import { type AnchorRow, type EvidenceRow, type Report, SURROUNDING } from "../model.ts";
-import { badge } from "./badge.ts";
+import { badge, badges, stated } from "./badge.ts";
 import { diffLines, placeText, sourceLines } from "./code.ts";
-import { address, button, type Child, day, h, proseNodes, section } from "./dom.ts";
+import { address, button, type Child, day, h, link, proseNodes, section } from "./dom.ts";
 import { findingsAbout } from "./findings.ts";
-import { NOT_RUN } from "./spec.ts";
+import { pagedList } from "./paged.ts";
+import { testsNote } from "./spec.ts";
 import type { View } from "./view.ts";
 
 function evidenceCard(report: Report, evidence: EvidenceRow): Child {
-  const { name, status, explanation, idle, to, reviewedTo } = evidence;
+  const { name, status, explanation, idle, result } = evidence;
   let lines = sourceLines(report, evidence, 0);
   const toggle = button("Surrounding source", () => {
     const wide = toggle.getAttribute("aria-expanded") === "false";
@@ -18,10 +19,8 @@ function evidenceCard(report: Report, evidence: EvidenceRow): Child {
     lines.replaceWith(redrawn);
     lines = redrawn;
   }, { "aria-expanded": "false" });
-  const standing = idle ? badge("does not count") : status !== "ordinary" && badge(status);
-  const remark = idle
-    ? `It does not count, since ${idle}.`
-    : explanation ?? (reviewedTo > to && `The review covers it up to line ${reviewedTo}.`);
+  const standing = idle ? badge(stated("does not count")) : status !== "ordinary" && badge(stated(status));
+  const remark = idle ? `It does not count, since ${idle}.` : explanation;
   return h(
     "article",
     { class: "card evidence" },
@@ -30,6 +29,7 @@ function evidenceCard(report: Report, evidence: EvidenceRow): Child {
       { class: "meta" },
       h("h3", {}, name),
       standing,
+      result && badge(result),
       h("code", { class: "muted" }, placeText(report, evidence)),
       toggle,
     ),
@@ -55,9 +55,21 @@ function reviewCard({ review, state, changes, diff }: AnchorRow): Child {
       [h("h3", {}, "Requested edits"), h("ul", { class: "prose" }, review.edits.map((edit) => h("li", {}, edit)))],
     changes.length > 0 &&
       [h("h3", {}, "Changed since this review"), h("ul", { class: "prose" }, changes.map((what) => h("li", {}, what)))],
-    diff.length > 0 && diffLines(diff),
+    diff.length > 0 && diffLines("diff", diff),
   );
 }
+
+function provenCriteria({ plans }: Report, anchor: AnchorRow): Child {
+  const proven = plans.flatMap((plan) =>
+    plan.criteria.filter(({ rules }) => rules.some(({ id }) => id === anchor.id)).map(({ id, criterion }) =>
+      h("li", {}, link(`${plan.id}#${id}`, "plans", plan.id), ` ${criterion}`)
+    )
+  );
+  return proven.length > 0 && section("Criteria that rest on it", h("ul", { class: "card rows" }, proven));
+}
+
+const names = (title: string, all: readonly string[]): Child =>
+  all.length > 0 && section(title, pagedList(title, all, (name) => h("li", {}, h("code", {}, name))));
 
 export function anchorView(report: Report, anchor: AnchorRow): View {
   const cards = (rows: readonly EvidenceRow[]): Child =>
@@ -65,16 +77,19 @@ export function anchorView(report: Report, anchor: AnchorRow): View {
   return {
     title: anchor.id,
     lead: [
-      badge(anchor.state),
+      badges(anchor.marks),
       " Defined at ",
       h("a", { href: address("spec", anchor.id, "context") }, placeText(report, anchor.context)),
     ],
     body: [
       section("Claim", h("div", { class: "card padded prose claim-text" }, proseNodes(anchor.claim))),
-      findingsAbout(report, "validations", anchor.id),
+      findingsAbout(report, "anchor", anchor.id),
+      provenCriteria(report, anchor),
       section("Review", reviewCard(anchor)),
       section("Implementation", cards(anchor.sites)),
-      section("Tests", h("p", { class: "muted" }, NOT_RUN), cards(anchor.tests)),
+      section("Tests", h("p", { class: "muted" }, testsNote(report)), cards(anchor.tests)),
+      names("What else the reviewer read", anchor.read),
+      names("What the code and tests use", anchor.reached),
     ],
   };
 }

@@ -3,11 +3,14 @@
 import { bytesOf } from "../../text/encoding.ts";
 import type { Report } from "../model.ts";
 import { anchorView, contextView } from "./anchor.ts";
-import { commitsView, commitView } from "./commits.ts";
+import { commitView } from "./commit.ts";
+import { commitsView } from "./commits.ts";
 import { button, fill, h } from "./dom.ts";
-import { findingsView } from "./findings.ts";
+import { findingsView, findingView } from "./findings.ts";
+import { ledgerView } from "./ledger.ts";
 import { queryOf } from "./listing.ts";
 import { overview } from "./overview.ts";
+import { keepPlace, revisit, watchPlace } from "./place.ts";
 import { plansView, planView } from "./plans.ts";
 import { searchView } from "./search.ts";
 import { specView } from "./spec.ts";
@@ -42,13 +45,39 @@ function viewOf(report: Report, [part = "", id, detail]: string[]): View {
   if (part === "plans") return one(report.plans, plansView, planView);
   if (part === "commits") return one(report.commits, commitsView, commitView);
   if (part === "search") return searchView(report, queryOf().get("q") ?? "");
-  return part === "findings" ? findingsView(report) : part === "" ? overview(report) : NOT_FOUND;
+  if (part === "findings") return one(report.findings, findingsView, findingView);
+  if (part === "ledger") return ledgerView(report);
+  return part === "" ? overview(report) : NOT_FOUND;
+}
+
+const THEME = "countersign-theme";
+
+/** A sandboxed frame, as some CI viewers use, has none. */
+function storage(): Storage | null {
+  try {
+    return globalThis.localStorage;
+  } catch {
+    return null;
+  }
 }
 
 function switchTheme(): void {
   const { dataset } = document.documentElement;
   const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = dark ? "light" : "dark";
+  storage()?.setItem(THEME, dataset.theme);
+}
+
+/** Paper has no address bar. */
+function printedHeading({ name, commit, source, range, from, to }: Report): HTMLElement {
+  const facts = [
+    name,
+    `${source}${commit ? ` at ${commit}` : ""}`,
+    range && `range ${range}`,
+    from && `from ${from}`,
+    to && `to ${to}`,
+  ];
+  return h("p", { class: "printed" }, facts.filter(Boolean).join(" · "));
 }
 
 /** Paper has no buttons: everything folded or held back is laid out first. */
@@ -64,7 +93,10 @@ function unfoldForPrint(): void {
 const report = await loadReport();
 const main = h("main", { tabindex: -1 });
 const search = h("input", { type: "search", placeholder: "Search  ( / )", "aria-label": "Search the report" });
-const tabs = [{ route: "", title: "Overview" }, ...Object.values(PARTS), { route: "findings", title: "Findings" }]
+const tabs = [{ route: "", title: "Overview" }, ...Object.values(PARTS), { route: "ledger", title: "Ledger" }, {
+  route: "findings",
+  title: "Findings",
+}]
   .map(({ route, title }) => h("a", { href: `#/${route}` }, title));
 
 function show(): void {
@@ -74,21 +106,21 @@ function show(): void {
   for (const tab of tabs) tab.setAttribute("aria-current", tab.hash === `#/${route[0] ?? ""}` ? "page" : "false");
   if (document.activeElement !== search) search.value = route[0] === "search" ? queryOf().get("q") ?? "" : "";
   main.replaceChildren();
-  fill(main, [h("h1", {}, title), lead && h("p", { class: "lead" }, lead), body]);
+  fill(main, [printedHeading(report), h("h1", {}, title), lead && h("p", { class: "lead" }, lead), body]);
 }
 
 search.addEventListener("input", () => {
+  keepPlace();
   history[routeOf()[0] === "search" ? "replaceState" : "pushState"](
     null,
     "",
     `#/search?${new URLSearchParams({ q: search.value })}`,
   );
-  show();
+  revisit(show);
 });
 addEventListener("hashchange", () => {
   main.focus({ preventScroll: true });
-  show();
-  scrollTo(0, 0);
+  revisit(show);
 });
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
@@ -122,4 +154,7 @@ fill(document.body, [
     `countersign ${report.version} checks that reviews were recorded for this content. Whether a review was good is the reviewer's job.`,
   ),
 ]);
-show();
+const theme = storage()?.getItem(THEME);
+if (theme) document.documentElement.dataset.theme = theme;
+watchPlace();
+revisit(show);

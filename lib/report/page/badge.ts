@@ -1,58 +1,41 @@
-// Every status has a word and a sign of its own; colour only repeats them.
+// Every mark has a word and a sign of its own; colour only repeats them. Only an error is red.
 
+import type { Mark, Tone } from "../../project/trail/marks.ts";
 import { h } from "./dom.ts";
 
-export type Tone = "good" | "bad" | "warn" | "plain";
-
 const SIGNS: Record<Tone, string> = { good: "✓", bad: "✕", warn: "!", plain: "–" };
+const GOOD = ["implemented", "satisfied", "planned", "DONE"];
+const NEUTRAL = ["not_applicable", "rejected", "not observed", "READY", "ACTIVE", "VERIFY", "CANCELLED"];
+const WORDS = new Map([["todo", "TODO"], ["not_applicable", "N/A"], ["missing", "none"]]);
 
-const TONES: Record<Exclude<Tone, "bad">, readonly string[]> = {
-  good: ["accepted", "implemented", "signed", "bound", "satisfied", "planned", "may start", "passing", "DONE"],
-  warn: ["warning", "waived", "todo", "present", "open", "unknown", "BLOCKED"],
-  plain: [
-    "not_applicable",
-    "history",
-    "carried",
-    "retired",
-    "rejected",
-    "not required",
-    "not observed",
-    "READY",
-    "ACTIVE",
-    "VERIFY",
-    "CANCELLED",
-  ],
-};
+export const wordFor = (name: string): string => name.replaceAll("_", " ");
 
-const WORDS = new Map([["todo", "TODO"], ["not_applicable", "N/A"], ["present", "merely present"]]);
-
-export const wordFor = (status: string): string =>
-  WORDS.get(status) ?? status.replace(/^verdict_/, "").replaceAll("_", " ");
-
-export const toneOf = (status: string): Tone =>
-  (["good", "warn", "plain"] as const).find((tone) => TONES[tone].includes(status)) ?? "bad";
+/** What a record says of itself. Whether that fails the check is for the findings to say. */
+export const stated = (state: string): Mark => ({
+  word: WORDS.get(state) ?? wordFor(state),
+  tone: GOOD.includes(state) ? "good" : NEUTRAL.includes(state) ? "plain" : "warn",
+});
 
 export const sign = (tone: Tone): HTMLElement => h("span", { class: "sign", "aria-hidden": "true" }, SIGNS[tone]);
 
-export const badge = (status: string, count?: number, tone = toneOf(status)): HTMLElement =>
-  h(
-    "span",
-    { class: `badge ${tone}` },
-    sign(tone),
-    count === undefined ? "" : `${count.toLocaleString("en")} `,
-    wordFor(status),
-  );
+export const badge = ({ word, tone }: Mark, count?: number): HTMLElement =>
+  h("span", { class: `badge ${tone}` }, sign(tone), count === undefined ? "" : `${count.toLocaleString("en")} `, word);
 
-/** A badge for each status that occurs, with its count unless there is only one thing. */
-export const badges = (counts: Iterable<readonly [string, number]>, single = false): HTMLElement =>
-  h(
-    "span",
-    { class: "badges" },
-    [...counts].filter(([, count]) => count > 0).map(([status, count]) => badge(status, single ? undefined : count)),
-  );
+export const badges = (marks: readonly Mark[]): HTMLElement =>
+  h("span", { class: "badges" }, marks.map((mark) => badge(mark)));
 
-export function countsOf(statuses: Iterable<string>): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const status of statuses) counts.set(status, (counts.get(status) ?? 0) + 1);
-  return counts;
+export const countedBadges = (counts: readonly (readonly [Mark, number])[]): HTMLElement =>
+  h("span", { class: "badges" }, counts.map(([mark, count]) => badge(mark, count)));
+
+const ORDER: readonly Tone[] = ["good", "warn", "bad", "plain"];
+
+/** How many things have each word. */
+export function countsOf(things: readonly (readonly Mark[])[]): [Mark, number][] {
+  const counts = new Map<string, [Mark, number]>();
+  for (const marks of things) {
+    for (const mark of new Map(marks.map((one) => [one.word, one])).values()) {
+      counts.set(mark.word, [mark, (counts.get(mark.word)?.[1] ?? 0) + 1]);
+    }
+  }
+  return [...counts.values()].sort(([a], [b]) => ORDER.indexOf(a.tone) - ORDER.indexOf(b.tone));
 }

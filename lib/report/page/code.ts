@@ -2,6 +2,7 @@
 
 import type { Excerpt, Report } from "../model.ts";
 import { type Child, h } from "./dom.ts";
+import { paged } from "./paged.ts";
 
 const KEYWORDS =
   "as async await break case class const continue def defer do elif else end enum export false fn for from func function if impl import in interface let match mod mut new nil None null package private pub public return self static struct switch this throw true try type use var void while with";
@@ -14,6 +15,7 @@ const TOKEN = new RegExp(
   "g",
 );
 const KINDS = ["comment", "string", "number", "keyword"];
+const LONGEST_HIGHLIGHTED = 2000;
 
 function highlighted(line: string): Child {
   return line.split(TOKEN).map((part, index) =>
@@ -25,29 +27,29 @@ function highlighted(line: string): Child {
 export function sourceLines(report: Report, { file, from, to }: Excerpt, around: number, isCode = true): HTMLElement {
   const { start = 1, lines = [] } = report.files[file]?.windows.findLast(({ start }) => start <= from) ?? {};
   const first = Math.max(start, from - around);
-  return h(
-    "div",
-    { class: "code" },
-    lines.slice(first - start, to + around - start + 1).map((line, index) => {
-      const number = first + index;
-      const marked = around > 0 && number >= from && number <= to;
-      return h(
-        "div",
-        { class: marked ? "line marked" : "line", "data-number": number },
-        h("code", {}, isCode ? highlighted(line) : line),
-      );
-    }),
-  );
+  const code = h("div", { class: "code" });
+  const more = paged(`${file}:${from}`, code, lines.slice(first - start, to + around - start + 1), (line, index) => {
+    const number = first + index;
+    const marked = around > 0 && number >= from && number <= to;
+    const text = h("code", {}, isCode && line.length < LONGEST_HIGHLIGHTED ? highlighted(line) : line);
+    return h("div", { class: marked ? "line marked" : "line", "data-number": number }, text);
+  });
+  return h("div", { class: "source" }, code, more);
 }
 
-export function diffLines(lines: readonly string[]): HTMLElement {
-  const kindOf = (line: string): string =>
-    /^(?:@@|--- |\+\+\+ |\()/.test(line) ? "comment" : line[0] === "+" ? "added" : line[0] === "-" ? "removed" : "";
-  return h(
-    "div",
-    { class: "code diff" },
-    lines.map((line) => h("div", { class: `line ${kindOf(line)}` }, h("code", {}, line))),
-  );
+export function diffLines(key: string, lines: readonly string[]): Child {
+  // A removed line of SQL or Lua can start as a header does.
+  const isHeader = (index: number): boolean =>
+    /^--- .* \(reviewed\)$/.test(lines[index] ?? "") && /^\+\+\+ .* \(now\)$/.test(lines[index + 1] ?? "");
+  function kindOf(line: string, index: number): string {
+    if (/^(?:@@|\()/.test(line) || isHeader(index) || isHeader(index - 1)) return "comment";
+    return line[0] === "+" ? "added" : line[0] === "-" ? "removed" : "";
+  }
+  const code = h("div", { class: "code diff" });
+  return [
+    code,
+    paged(key, code, lines, (line, index) => h("div", { class: `line ${kindOf(line, index)}` }, h("code", {}, line))),
+  ];
 }
 
 export const placeText = (report: Report, { file, from, to }: Excerpt): string =>

@@ -1,135 +1,110 @@
 // Commits against gates.
 
+import type { ChangeTrail, GateTrail } from "../../project/trail/changes.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { shortId } from "../../text/wording.ts";
-import type { CommitRow, GateCell, Report } from "../model.ts";
-import { badge, badges, countsOf, toneOf } from "./badge.ts";
-import { address, type Child, day, h, section, smallTable } from "./dom.ts";
-import { findingsAbout } from "./findings.ts";
-import { listing, pagedTable } from "./listing.ts";
+import type { Report } from "../model.ts";
+import { badges, countedBadges, countsOf } from "./badge.ts";
+import { byLine, sums, titleOf } from "./commit.ts";
+import { type Child, h, link, section, smallTable } from "./dom.ts";
+import { listing } from "./listing.ts";
+import { pagedTable } from "./paged.ts";
 import { plot } from "./plot.ts";
 import { emptyView, type View } from "./view.ts";
 
 const MOST_COLUMNS = 5;
+const RUNGS = ["Major", "Moderate", "Minor"];
 
 const MEANINGS =
-  "Signed: a listed key vouches for this change. Bound: the change is the one that was reviewed. Merely present: a trailer that anyone could have typed. Carried: inside a request that was reviewed as a whole. Waived: an owner let it through.";
+  "Signed: a listed key vouches for this change. Bound: the change is the one that was reviewed. Merely present: a trailer that anyone could have typed. Carried: inside a request that was reviewed as a whole. Waived: an owner let it through. History: from before the gates, and not verified.";
 
-/** Its worst standing. */
-export function commitStatus({ history, gates }: CommitRow): string {
-  const standings = gates.map(({ standing }) => standing);
-  const weakest = (["waived", "present", "carried", "bound", "signed"] as const).find((standing) =>
-    standings.includes(standing)
-  );
-  return standings.find((standing) => toneOf(standing) === "bad") ?? weakest ?? (history ? "history" : "not required");
+export function commitText({ id, title, author, gates, files, issues }: ChangeTrail): string {
+  const ofGates = gates.flatMap(({ gate, reviewers, keys, rounds }) => [
+    gate,
+    ...reviewers,
+    ...keys,
+    ...rounds.flatMap((
+      { head, request, reason, findings },
+    ) => [head, request, reason, ...findings.map(({ message }) => message)]),
+  ]);
+  return [id, title, author, ...files, ...issues, ...ofGates].join(" ");
 }
 
-export const commitText = ({ id, title, author, gates }: CommitRow): string =>
-  `${id} ${title} ${author} ${gates.map(({ gate, verdicts }) => `${gate} ${verdicts.map(([reviewer]) => reviewer)}`)}`;
+export const commitCell = (commit: ChangeTrail): Child => [
+  link(titleOf(commit), "commits", commit.id ?? "message"),
+  h("div", { class: "muted" }, h("code", {}, shortId(commit.id ?? "")), ` ${byLine(commit)}`),
+];
 
-const standingOf = (
-  { standing, rebased }: GateCell,
-): Child => [badge(standing), rebased && h("span", { class: "muted" }, " rebased")];
+const gateNamed = ({ gates }: ChangeTrail, name: string): GateTrail | undefined =>
+  gates.find(({ gate }) => gate.toLowerCase() === name);
 
-const sums = (verdicts: GateCell["verdicts"]): string[] =>
-  ([1, 2, 3] as const).map((rung) =>
-    verdicts.reduce((total, verdict) => total + verdict[rung], 0).toLocaleString("en")
+const creditedIn = (gates: readonly GateTrail[]) => gates.flatMap(({ credited, verdicts }) => credited ? verdicts : []);
+
+function byReviewer(gates: readonly GateTrail[]): Child {
+  const credited = grouped(creditedIn(gates), ({ reviewer }) => [reviewer]);
+  const old = gates.filter(({ marks }) => marks[0]?.word === "history").flatMap(({ verdicts }) => verdicts);
+  const history = grouped(old, ({ reviewer }) => [reviewer]);
+  const rows = [...new Set([...credited.keys(), ...history.keys()])]
+    .map((name) => ({ name, all: credited.get(name) ?? [] }))
+    .sort((a, b) => b.all.length - a.all.length)
+    .map(({ name, all }) => [
+      name,
+      all.length.toLocaleString("en"),
+      ...sums(all),
+      ...old.length > 0 ? [(history.get(name)?.length ?? 0).toLocaleString("en")] : [],
+    ]);
+  const columns = ["Reviewer", "Reviews", ...RUNGS, ...old.length > 0 ? ["History"] : []];
+  return section(
+    "By reviewer",
+    rows.length > 0 ? smallTable(columns, rows) : h("p", { class: "card empty" }, "No verdict counts."),
   );
+}
 
-const byLine = ({ time, author }: CommitRow): string =>
-  time === null ? "not committed yet" : `${day(time)} · ${author}`;
-
-export const commitView = (report: Report, commit: CommitRow): View => ({
-  title: commit.title || "An empty message",
-  lead: [badge(commitStatus(commit)), " ", h("code", {}, commit.id), ` ${byLine(commit)}`],
-  body: [
-    findingsAbout(report, "verdicts", commit.id),
-    section(
-      "Gates",
-      commit.gates.length === 0 ? h("p", { class: "card empty" }, "No verdict was required of this commit.") : h(
-        "div",
-        { class: "card" },
-        smallTable(
-          ["Gate", "Verdict", "Reviewer", "Major", "Moderate", "Minor"],
-          commit.gates.map((
-            cell,
-          ) => [
-            cell.gate,
-            standingOf(cell),
-            cell.verdicts.map(([reviewer]) => reviewer).join(", "),
-            ...cell.verdicts.length ? sums(cell.verdicts) : ["", "", ""],
-          ]),
-        ),
-      ),
-    ),
-  ],
-});
+function commitTable(commits: readonly ChangeTrail[], names: readonly string[]): Child {
+  const isWide = names.length > MOST_COLUMNS;
+  const cellOf = (gate: GateTrail | undefined): Child =>
+    gate ? badges(gate.marks) : h("span", { class: "muted" }, "not required");
+  return pagedTable("commits", ["Commit", "Standing", ...isWide ? ["Gates"] : names], commits, (commit) => [
+    commitCell(commit),
+    badges(commit.marks),
+    ...isWide
+      ? [commit.gates.map((gate) => h("div", {}, `${gate.gate} `, cellOf(gate)))]
+      : names.map((name) => cellOf(gateNamed(commit, name))),
+  ]);
+}
 
 export function commitsView(report: Report): View {
   if (report.commits.length === 0) return emptyView(report, "verdicts");
-  const cells = report.commits.flatMap(({ gates }) => gates);
-  const byGate = [...grouped(cells, ({ gate }) => [gate.toLowerCase()])];
-  const byReviewer = [...grouped(cells.flatMap(({ verdicts }) => verdicts), ([reviewer]) => [reviewer])].sort((
-    [, a],
-    [, b],
-  ) => b.length - a.length);
+  const gates = report.commits.flatMap((commit) => commit.gates);
+  const byGate = [...grouped(gates, ({ gate }) => [gate.toLowerCase()])];
   const names = byGate.map(([name]) => name);
-  const columns = ["Commit", ...names.length > MOST_COLUMNS ? ["Gates"] : names];
-  const cellsOf = (commit: CommitRow): Child[] => [
-    [
-      h("a", { href: address("commits", commit.id ?? "message") }, commit.title || "An empty message"),
-      h("div", { class: "muted" }, h("code", {}, shortId(commit.id ?? "")), ` ${byLine(commit)}`),
-    ],
-    ...names.length > MOST_COLUMNS
-      ? [commit.gates.map((cell) => h("div", {}, `${cell.gate} `, standingOf(cell)))]
-      : names.map((name) => {
-        const cell = commit.gates.find(({ gate }) => gate.toLowerCase() === name);
-        return cell ? standingOf(cell) : h("span", { class: "muted" }, commit.history ? "history" : "not required");
-      }),
-  ];
-  const totals = (columns: string[], rows: Child[][]): Child =>
-    h("div", { class: "card" }, smallTable([...columns, "Major", "Moderate", "Minor"], rows));
+  const gateRows = byGate.map(([name, all]) => [
+    h("a", { href: `#/commits?gate=${encodeURIComponent(name)}` }, name),
+    countedBadges(countsOf(all.map(({ marks }) => marks))),
+    ...sums(creditedIn(all)),
+  ]);
   return {
     title: "Commits",
     lead: MEANINGS,
     body: [
-      cells.length === 0 && emptyView(report, "verdicts").body,
+      gates.length === 0 && emptyView(report, "verdicts").body,
       plot(report.commits),
-      cells.length > 0 && h(
+      gates.length > 0 &&
+      h(
         "div",
         { class: "pair" },
-        section(
-          "By gate",
-          totals(
-            ["Gate", "Verdicts"],
-            byGate.map((
-              [name, all],
-            ) => [
-              name,
-              badges(countsOf(all.map(({ standing }) => standing))),
-              ...sums(all.flatMap(({ verdicts }) => verdicts)),
-            ]),
-          ),
-        ),
-        section(
-          "By reviewer",
-          totals(
-            ["Reviewer", "Reviews"],
-            byReviewer.map(([name, all]) => [name, all.length.toLocaleString("en"), ...sums(all)]),
-          ),
-        ),
+        section("By gate", smallTable(["Gate", "Verdicts", ...RUNGS], gateRows)),
+        byReviewer(gates),
       ),
       section(
         "Each commit",
         listing({
           noun: "commits",
           items: report.commits,
+          gates: names,
           textOf: commitText,
-          statusesOf: (commit) => [
-            commitStatus(commit),
-            ...commit.gates.map(({ standing }) => standing).filter((standing) => toneOf(standing) === "bad"),
-          ],
-          render: (items) => pagedTable(columns, items, cellsOf),
+          marksOf: (commit, gate) => gate ? gateNamed(commit, gate)?.marks ?? [] : commit.marks,
+          render: (items, _, gate) => commitTable(items, gate ? [gate] : names),
         }),
       ),
     ],

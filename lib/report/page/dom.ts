@@ -41,14 +41,21 @@ export function button(label: Child, onClick: () => void, attributes: Attributes
 
 const TAGS = new Set("p a span em strong s code pre ul ol li blockquote br hr table thead tbody tr th td".split(" "));
 
+/** A table that is wider than the screen scrolls, by the keyboard too. */
+export const scrolling = (table: Child): HTMLElement => h("div", { class: "card scrolls", tabindex: 0 }, table);
+
 export const proseNodes = (prose: readonly Prose[]): Child =>
-  prose.map((node) =>
-    typeof node === "string"
-      ? node
-      : fill(document.createElement(TAGS.has(node.tag) ? node.tag : "span"), proseNodes(node.children), {
-        href: node.href,
-      })
-  );
+  prose.map((node) => {
+    if (typeof node === "string") return node;
+    const { tag, href, value, children } = node;
+    const element = fill(document.createElement(TAGS.has(tag) ? tag : "span"), proseNodes(children), { href, value });
+    return tag === "table" ? scrolling(element) : element;
+  });
+
+export const link = (text: Child, ...parts: string[]): HTMLElement => h("a", { href: address(...parts) }, text);
+
+export const spaced = (items: readonly Child[], between = ", "): Child =>
+  items.map((item, index) => [index > 0 && between, item]);
 
 export const plainText = (prose: readonly Prose[]): string =>
   prose.map((node) =>
@@ -83,5 +90,5 @@ export function table(columns: readonly string[], body: HTMLTableSectionElement)
 export const row = (columns: readonly string[], cells: readonly Child[]): HTMLTableRowElement =>
   h("tr", {}, cells.map((cell, index) => h("td", { "data-label": index ? columns[index] : null }, h("div", {}, cell))));
 
-export const smallTable = (columns: readonly string[], rows: readonly (readonly Child[])[]): HTMLTableElement =>
-  table(columns, h("tbody", {}, rows.map((cells) => row(columns, cells))));
+export const smallTable = (columns: readonly string[], rows: readonly (readonly Child[])[]): HTMLElement =>
+  scrolling(table(columns, h("tbody", {}, rows.map((cells) => row(columns, cells)))));

@@ -1,60 +1,83 @@
-// Findings: the same ones that `check` prints.
+// Findings: the same ones that `check` prints, and those that it sets aside.
 
-import type { CheckName } from "../../findings/codes.ts";
+import type { Target } from "../../findings/finding.ts";
+import type { Mark } from "../../project/trail/marks.ts";
 import type { FindingRow, Report } from "../model.ts";
 import { badge } from "./badge.ts";
 import { diffLines } from "./code.ts";
-import { address, type Child, h, section, withCode } from "./dom.ts";
-import { listing, pagedList } from "./listing.ts";
-import { PARTS, type View } from "./view.ts";
+import { type Child, h, link, section, withCode } from "./dom.ts";
+import { listing } from "./listing.ts";
+import { pagedList } from "./paged.ts";
+import type { View } from "./view.ts";
 
-function linkTo(report: Report, { check, about }: FindingRow): Child {
-  const rows = { validations: report.anchors, intents: report.plans, verdicts: report.commits }[check];
-  if (!about || !rows.some(({ id }) => id === about)) return null;
-  return h(
-    "a",
-    { href: address(PARTS[check].route, about) },
-    `Open the ${{ validations: "anchor", intents: "plan", verdicts: "commit" }[check]}`,
-  );
+const REASONS = {
+  baseline: "Set aside: the baseline accepts this very finding.",
+  levels: "Set aside: `levels` in the config turns this code off.",
+};
+
+const markOf = ({ level, by }: FindingRow): Mark =>
+  by ? { word: "set aside", tone: "plain" } : { word: level, tone: level === "error" ? "bad" : "warn" };
+
+function linkTo({ anchors, plans, commits }: Report, { target }: FindingRow): Child {
+  if (!target) return null;
+  const [rows, route, noun] = ({
+    anchor: [anchors, "spec", "anchor"],
+    intent: [plans, "plans", "plan"],
+    commit: [commits, "commits", "commit"],
+  } as const)[target.kind];
+  return rows.some(({ id }) => id === target.id) && link(`Open the ${noun}`, route, target.id);
 }
 
-/** A brief finding leaves out what its message quotes. */
+/** A brief finding leaves out what its message quotes, and leads to the whole. */
 export function findingItem(report: Report, found: FindingRow, { brief = false, linked = true } = {}): HTMLElement {
-  const { sentence, diff, items } = found;
+  const { id, code, where, sentence, diff, items, by } = found;
+  const name = h("code", { class: "name" }, code);
   return h(
     "li",
     { class: "finding" },
     h(
       "div",
       { class: "meta" },
-      badge(found.level),
-      h("code", { class: "name" }, found.code),
-      h("code", { class: "muted" }, found.where),
+      badge(markOf(found)),
+      brief ? h("a", { href: `#/findings/${id}`, class: "own" }, name) : name,
+      h("code", { class: "muted" }, where),
       linked && linkTo(report, found),
     ),
     h("p", {}, sentence),
-    !brief && diff.length > 0 && diffLines(diff),
-    !brief && items.length > 0 && h("p", { class: "quoted" }, items.map((item) => `- ${item}`).join("\n")),
+    !brief && diff.length > 0 && diffLines(`finding ${id}`, diff),
+    items.length > 0 && (!brief || !linked) && h("p", { class: "quoted" }, items.map((item) => `- ${item}`).join("\n")),
     h(
       "p",
       { class: "help" },
-      h("strong", {}, "To mend: "),
-      withCode(brief ? found.remedy : found.help),
+      by ? withCode(REASONS[by]) : [h("strong", {}, "To mend: "), withCode(brief ? found.remedy : found.help)],
     ),
   );
 }
 
+const rankOf = ({ by, level }: FindingRow): number => by ? 2 : level === "warning" ? 1 : 0;
+
 export const errorsFirst = (findings: readonly FindingRow[]): FindingRow[] =>
-  findings.toSorted((a, b) => Number(a.level === "warning") - Number(b.level === "warning"));
+  findings.toSorted((a, b) => rankOf(a) - rankOf(b));
 
-export const findingText = ({ check, code, subject, sentence, diff, items, where }: FindingRow): string =>
-  [check, code, subject, sentence, ...diff, ...items, where].join(" ");
+export const findingText = ({ check, code, subject, sentence, diff, items, where, target }: FindingRow): string =>
+  [check, code, subject, sentence, ...diff, ...items, where, target?.id].join(" ");
 
-export function findingsAbout(report: Report, check: CheckName, id: string | null): Child {
-  const found = report.findings.filter((row) => row.check === check && row.about === id);
-  const list = pagedList(errorsFirst(found), (row) => findingItem(report, row, { brief: true, linked: false }));
-  return found.length > 0 && section("Open findings", list);
+export function findingsSection(report: Report, found: readonly FindingRow[]): Child {
+  const item = (row: FindingRow): Child => findingItem(report, row, { brief: true, linked: false });
+  return found.length > 0 && section("Findings", pagedList("findings", errorsFirst(found), item));
 }
+
+/** A null id is that of a message which is no commit yet. */
+export function findingsAbout(report: Report, kind: Target["kind"], id: string | null): Child {
+  const isAbout = ({ target }: FindingRow): boolean => target ? target.kind === kind && target.id === id : id === null;
+  return findingsSection(report, report.findings.filter(isAbout));
+}
+
+export const findingView = (report: Report, found: FindingRow): View => ({
+  title: found.code,
+  lead: link("All findings", "findings"),
+  body: h("ul", { class: "card rows" }, findingItem(report, found)),
+});
 
 export const findingsView = (report: Report): View => ({
   title: "Findings",
@@ -63,7 +86,7 @@ export const findingsView = (report: Report): View => ({
     noun: "findings",
     items: errorsFirst(report.findings),
     textOf: findingText,
-    statusesOf: ({ level }) => [level],
-    render: (items) => pagedList(items, (found) => findingItem(report, found)),
+    marksOf: (found) => [markOf(found)],
+    render: (items) => pagedList("findings", items, (found) => findingItem(report, found)),
   }),
 });

@@ -1,98 +1,87 @@
-// Long lists: shown a page at a time, searched and filtered. The address keeps the search and the filter.
+// Long lists, searched and filtered. The address keeps the search and the filters.
 
-import { countsOf, sign, toneOf, wordFor } from "./badge.ts";
-import { button, type Child, fill, h, row, table } from "./dom.ts";
-
-const PAGE = 100;
-
-/** Fills `container` with the first items, and returns the button that adds more. */
-export function paged<T>(container: Element, items: readonly T[], render: (item: T) => Child): Child {
-  let shown = 0;
-  const show = (count: number): void => {
-    fill(container, items.slice(shown, shown += count).map(render));
-    more.textContent = `Show more (${(items.length - shown).toLocaleString("en")} left)`;
-    if (shown >= items.length) more.remove();
-  };
-  const more = button("", () => show(PAGE * 5), { class: "more" });
-  more.addEventListener("printing", () => show(items.length));
-  show(PAGE);
-  return items.length > PAGE && more;
-}
-
-export function pagedList<T>(items: readonly T[], render: (item: T) => Child): Child {
-  const list = h("ul", { class: "card rows" });
-  return [list, paged(list, items, render)];
-}
-
-export function pagedTable<T>(columns: readonly string[], items: readonly T[], cellsOf: (item: T) => Child[]): Child {
-  const body = h("tbody");
-  return [h("div", { class: "card" }, table(columns, body)), paged(body, items, (item) => row(columns, cellsOf(item)))];
-}
+import type { Mark } from "../../project/trail/marks.ts";
+import { countsOf, sign } from "./badge.ts";
+import { button, type Child, fill, h } from "./dom.ts";
 
 export interface Listing<T> {
   readonly noun: string;
   readonly items: readonly T[];
   textOf(item: T): string;
-  statusesOf(item: T): readonly string[];
-  render(items: readonly T[], filtered: boolean): Child;
+  /** With a gate: the marks of that gate alone. */
+  marksOf(item: T, gate: string): readonly Mark[];
+  /** In lower case. */
+  readonly gates?: readonly string[];
+  render(items: readonly T[], filtered: boolean, gate: string): Child;
 }
 
 export const queryOf = (): URLSearchParams => new URLSearchParams(location.hash.split("?")[1]);
 
+const wordsOf = (search: string): string[] => search.toLowerCase().split(/\s+/).filter(Boolean);
+
 export const matcher = (search: string): (text: string) => boolean => {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = wordsOf(search);
   return (text) => words.every((word) => text.toLowerCase().includes(word));
 };
 
-export function listing<T>({ noun, items, textOf, statusesOf, render }: Listing<T>): Child {
+/** A gate's name among the words of a search picks that gate, and a status beside it is that gate's. */
+function filterOf<T>({ items, marksOf, gates = [] }: Listing<T>, query: URLSearchParams) {
+  const words = wordsOf(query.get("q") ?? "");
+  const gate = query.get("gate") ?? words.find((word) => gates.includes(word)) ?? "";
+  const ofGate = gate ? items.filter((item) => marksOf(item, gate).length > 0) : items;
+  const counts = countsOf(ofGate.map((item) => marksOf(item, gate)));
+  const typed = gate ? words.find((word) => counts.some(([mark]) => mark.word === word)) : undefined;
+  const status = query.get("status") ?? typed ?? "";
+  return { gate, status, search: words.filter((word) => word !== gate && word !== status).join(" "), ofGate, counts };
+}
+
+export function listing<T>(list: Listing<T>): Child {
+  const { noun, items, textOf, marksOf, gates = [], render } = list;
   const query = queryOf();
   const results = h("div");
+  const chips = h("div", { class: "chips", role: "group", "aria-label": "Status" });
   const count = h("p", { class: "count", role: "status" });
-  const input = h("input", {
-    type: "search",
-    value: query.get("q"),
-    placeholder: `Filter ${noun}`,
-    "aria-label": `Filter ${noun}`,
-  });
-  const statuses = [...countsOf(items.flatMap((item) => [...new Set(statusesOf(item))]))];
-  const chips = [["", items.length] as const, ...statuses].map(([status, total]) => {
-    const label = [
-      status && sign(toneOf(status)),
-      status ? wordFor(status) : "all",
-      h("span", { class: "muted" }, total.toLocaleString("en")),
-    ];
-    return button(label, () => change("status", status, "pushState"), {
-      class: `chip ${status && toneOf(status)}`,
-      value: status,
-    });
-  });
+  const label = `Filter ${noun}`;
+  const input = h("input", { type: "search", value: query.get("q"), placeholder: label, "aria-label": label });
+  const options = ["", ...gates].map((gate) => h("option", { value: gate }, gate || "every gate"));
+  const select = h("select", { "aria-label": "Gate" }, options);
+
+  function chip({ word, tone }: Mark, total: number, chosen: string): HTMLButtonElement {
+    const text = [word && sign(tone), word || "all", h("span", { class: "muted" }, total.toLocaleString("en"))];
+    const attributes = { class: `chip ${tone}`, value: word, "aria-pressed": String(word === chosen) };
+    return button(text, () => {
+      change("status", word, "pushState");
+      [...chips.querySelectorAll("button")].find(({ value }) => value === word)?.focus();
+    }, attributes);
+  }
 
   function draw(): void {
-    const search = query.get("q") ?? "";
-    const status = query.get("status") ?? "";
+    const { gate, status, search, ofGate, counts } = filterOf(list, query);
     const matches = matcher(search);
-    const kept = items.filter((item) =>
-      (!status || statusesOf(item).includes(status)) && (!search || matches(textOf(item)))
+    const kept = ofGate.filter((item) =>
+      (!status || marksOf(item, gate).some(({ word }) => word === status)) && (!search || matches(textOf(item)))
     );
-    for (const chip of chips) chip.setAttribute("aria-pressed", String(chip.value === status));
-    count.textContent = search || status ? `${kept.length} of ${items.length} ${noun}` : "";
+    const filters = [gate && `gate ${gate}`, status, search && `“${search}”`].filter(Boolean);
+    select.value = gate;
+    chips.replaceChildren(
+      chip({ word: "", tone: "plain" }, ofGate.length, status),
+      ...counts.map(([mark, total]) => chip(mark, total, status)),
+    );
+    count.textContent = filters.length > 0 ? `${kept.length} of ${items.length} ${noun}: ${filters.join(", ")}` : "";
     results.replaceChildren();
-    fill(
-      results,
-      kept.length ? render(kept, Boolean(search || status)) : h("p", { class: "card empty" }, `No ${noun} match.`),
-    );
+    const nothing = h("p", { class: "card empty" }, `No ${noun} match.`);
+    fill(results, kept.length > 0 ? render(kept, filters.length > 0, gate) : nothing);
   }
+
   function change(name: string, value: string, how: "pushState" | "replaceState"): void {
     if (value) query.set(name, value);
     else query.delete(name);
-    history[how](null, "", `${location.hash.split("?")[0]}${query.size ? `?${query}` : ""}`);
+    history[how](history.state, "", `${location.hash.split("?")[0]}${query.size ? `?${query}` : ""}`);
     draw();
   }
+
   input.addEventListener("input", () => change("q", input.value, "replaceState"));
+  select.addEventListener("change", () => change("gate", select.value, "pushState"));
   draw();
-  return [
-    h("div", { class: "toolbar" }, input, h("div", { class: "chips", role: "group", "aria-label": "Status" }, chips)),
-    count,
-    results,
-  ];
+  return [h("div", { class: "toolbar" }, input, gates.length > 1 && select, chips), count, results];
 }

@@ -1,34 +1,39 @@
 // The first screen: green or red, the counts, and what to do first.
 
 import type { CheckName } from "../../findings/codes.ts";
+import type { Mark } from "../../project/trail/marks.ts";
+import { grouped } from "../../runtime/grouped.ts";
 import { counted, shortId } from "../../text/wording.ts";
 import type { FindingRow, Report } from "../model.ts";
-import { countsOf, sign, type Tone, toneOf, wordFor } from "./badge.ts";
-import { commitStatus } from "./commits.ts";
+import { countsOf, sign } from "./badge.ts";
 import { address, type Child, h, section } from "./dom.ts";
 import { errorsFirst, findingItem } from "./findings.ts";
-import { planStatus } from "./plans.ts";
 import { howToStart, PARTS, type View } from "./view.ts";
 
 const FIRST_STEPS = 5;
-const ORDER: readonly Tone[] = ["good", "warn", "bad", "plain"];
 
-function card(report: Report, check: CheckName, noun: string, statuses: readonly string[]): HTMLElement {
+function card(
+  report: Report,
+  check: CheckName,
+  noun: string,
+  things: readonly { readonly marks: readonly Mark[] }[],
+): HTMLElement {
   const { route, title } = PARTS[check];
-  const counts = [...countsOf(statuses)].sort(([a], [b]) => ORDER.indexOf(toneOf(a)) - ORDER.indexOf(toneOf(b)));
-  const levels = countsOf(report.findings.filter((found) => found.check === check).map(({ level }) => level));
-  const open = [...levels].sort().map(([level, count]) => counted(count, level)).join(", ");
-  const meter = counts.map(([status, count]) => {
-    const part = h("span", { class: toneOf(status) });
+  const own = report.findings.filter((found) => found.check === check && !found.by);
+  const open = [...grouped(own, ({ level }) => [level])].sort().map(([level, all]) => counted(all.length, level)).join(
+    ", ",
+  );
+  const meter = countsOf(things.map(({ marks }) => marks.slice(0, 1))).map(([{ tone }, count]) => {
+    const part = h("span", { class: tone });
     part.style.flexGrow = String(count);
     return part;
   });
-  const lines = counts.map(([status, count]) =>
+  const lines = countsOf(things.map(({ marks }) => marks)).map(([{ word, tone }, count]) =>
     h(
       "li",
-      { class: toneOf(status) },
-      sign(toneOf(status)),
-      h("a", { href: `${address(route)}?status=${encodeURIComponent(status)}` }, wordFor(status)),
+      { class: tone },
+      sign(tone),
+      h("a", { href: `${address(route)}?status=${encodeURIComponent(word)}` }, word),
       h("span", {}, count.toLocaleString("en")),
     )
   );
@@ -39,14 +44,14 @@ function card(report: Report, check: CheckName, noun: string, statuses: readonly
       "h2",
       {},
       h("a", { href: address(route) }, title),
-      h("span", { class: "muted" }, open || (statuses.length ? "no findings" : "")),
+      h("span", { class: "muted" }, open || (things.length ? "no findings" : "")),
     ),
-    statuses.length === 0 ? h("p", { class: "muted" }, howToStart(report, check)) : [
+    things.length === 0 ? h("p", { class: "muted" }, howToStart(report, check)) : [
       h(
         "p",
         { class: "figure" },
-        statuses.length.toLocaleString("en"),
-        h("span", {}, ` ${noun}${statuses.length === 1 ? "" : "s"}`),
+        things.length.toLocaleString("en"),
+        h("span", {}, ` ${noun}${things.length === 1 ? "" : "s"}`),
       ),
       h("div", { class: "meter", "aria-hidden": "true" }, meter),
       h("ul", {}, lines),
@@ -55,7 +60,7 @@ function card(report: Report, check: CheckName, noun: string, statuses: readonly
 }
 
 function firstSteps(report: Report): Child {
-  const ranked = errorsFirst(report.findings);
+  const ranked = errorsFirst(report.findings.filter(({ by }) => !by));
   // One of each kind says more than five alike.
   const firstOfCode = new Map<string, FindingRow>();
   for (const found of ranked) if (!firstOfCode.has(found.code)) firstOfCode.set(found.code, found);
@@ -83,6 +88,8 @@ export function overview(report: Report): View {
           {},
           h("p", { class: "headline" }, report.ok ? "Passing: nothing blocks" : "Failing: reviews need attention"),
           h("p", {}, report.summary),
+          report.findings.some(({ by }) => by) &&
+            h("p", {}, h("a", { href: "#/findings?status=set+aside" }, "What is set aside, and why")),
         ),
         h(
           "dl",
@@ -90,14 +97,16 @@ export function overview(report: Report): View {
           fact("Judged", report.source),
           fact("Revision", report.commit && h("code", { title: report.commit }, shortId(report.commit))),
           fact("Range", report.range && h("code", {}, report.range.replace(/\b[0-9a-f]{40,}\b/g, shortId))),
+          fact("From", report.from),
+          fact("To", report.to),
         ),
       ),
       h(
         "div",
         { class: "cards" },
-        card(report, "validations", "anchor", report.anchors.map(({ state }) => state)),
-        card(report, "intents", "intent", report.plans.map(planStatus)),
-        card(report, "verdicts", "commit", report.commits.map(commitStatus)),
+        card(report, "validations", "anchor", report.anchors),
+        card(report, "intents", "intent", report.plans),
+        card(report, "verdicts", "commit", report.commits),
       ),
       firstSteps(report),
       report.notes.length > 0 &&

@@ -2,33 +2,35 @@
 
 import { shortId } from "../../text/wording.ts";
 import type { CritiqueRow, PlanRow, Report } from "../model.ts";
-import { badge, badges, countsOf, wordFor } from "./badge.ts";
-import { address, type Child, h, section, smallTable } from "./dom.ts";
-import { findingsAbout } from "./findings.ts";
-import { listing, pagedTable } from "./listing.ts";
+import type { Mark } from "../../project/trail/marks.ts";
+import { badge, badges, countedBadges, countsOf, stated, wordFor } from "./badge.ts";
+import { commitName } from "./commit.ts";
+import { address, type Child, h, link, section, smallTable, spaced } from "./dom.ts";
+import { findingsSection } from "./findings.ts";
+import { listing } from "./listing.ts";
+import { pagedTable } from "./paged.ts";
 import { emptyView, type View } from "./view.ts";
 
-export const planStatus = ({ retired, finished, may_start, open_blockers }: PlanRow): string =>
-  retired
-    ? "retired"
-    : finished
-    ? "finished"
-    : may_start
-    ? "may start"
-    : open_blockers.length
-    ? "blocked"
-    : "may not start";
-
-export const planText = ({ id, title, criteria, findings }: PlanRow): string =>
+export const planText = ({ id, title, statement, criteria, findings, observations }: PlanRow): string =>
   [
     id,
     title,
-    ...criteria.flatMap(({ id, criterion, issues }) => [id, criterion, ...issues.map(({ id }) => id)]),
+    statement,
+    ...criteria.flatMap(({ id, criterion, issues, rules }) => [
+      id,
+      criterion,
+      ...issues.flatMap(({ id, title, commits }) => [id, title, ...commits]),
+      ...rules.map(({ id }) => id),
+    ]),
     ...findings.map(({ finding }) => finding),
+    ...observations.flatMap(({ statement, source }) => [statement, source]),
   ].join(" ");
 
-const resolutionOf = ({ openBlocker, resolution }: CritiqueRow): string =>
-  openBlocker ? "open blocker" : resolution.state || "unresolved";
+const resolutionOf = ({ openBlocker, resolution }: CritiqueRow): Mark =>
+  stated(openBlocker ? "open blocker" : resolution.state || "unresolved");
+
+const resolutions = (findings: readonly CritiqueRow[]): Child =>
+  countedBadges(countsOf(findings.map((found) => [resolutionOf(found)])));
 
 function critiqueItem(found: CritiqueRow): Child {
   const { issue, because } = found.resolution;
@@ -51,13 +53,13 @@ function critiqueItem(found: CritiqueRow): Child {
   );
 }
 
-function critiqueSection({ findings, reviewed_by }: PlanRow): Child {
+function critiqueSection({ findings, reviewed_by, isCritiqueUnreadable }: PlanRow): Child {
   const rank = ({ openBlocker, resolution }: CritiqueRow): number =>
     openBlocker ? 0 : resolution.state === "open" ? 1 : 2;
   const ranked = findings.toSorted((a, b) => rank(a) - rank(b));
   const byClass = [...new Set(ranked.map((found) => found.class))].map((
     name,
-  ) => [wordFor(name), badges(countsOf(ranked.filter((found) => found.class === name).map(resolutionOf)))]);
+  ) => [wordFor(name), resolutions(ranked.filter((found) => found.class === name))]);
   return section(
     "Critique",
     h(
@@ -65,44 +67,72 @@ function critiqueSection({ findings, reviewed_by }: PlanRow): Child {
       { class: "muted" },
       reviewed_by
         ? ["By ", h("strong", {}, reviewed_by), findings.length ? "" : ", who found nothing."]
+        : isCritiqueUnreadable
+        ? "Its critique cannot be read: see the findings above."
         : "Nobody has critiqued this plan.",
     ),
     findings.length > 0 &&
       [
         h("ul", { class: "card rows" }, ranked.map(critiqueItem)),
-        h("div", { class: "card" }, smallTable(["Class", "Resolutions"], byClass)),
+        smallTable(["Class", "Resolutions"], byClass),
       ],
   );
 }
 
+type Criterion = PlanRow["criteria"][number];
+
+function issueLine(report: Report, { id, title, status, commits, waits_for }: Criterion["issues"][number]): Child {
+  return h(
+    "div",
+    { class: "issue" },
+    [badge(stated(status)), " ", h("code", { class: "name" }, id), " ", title],
+    waits_for.length > 0 && h("div", { class: "muted" }, `Waits for ${waits_for.join(", ")}`),
+    commits.length > 0 && h("div", {}, spaced(commits.map((commit) => commitName(report, commit)))),
+  );
+}
+
+function ruleLine({ anchors }: Report, { id, state }: Criterion["rules"][number]): Child {
+  const anchor = anchors.find((other) => other.id === id);
+  if (!anchor) return h("div", { class: "issue" }, h("code", {}, id), " ", badge(stated(state)));
+  const results = countsOf(anchor.tests.map(({ result }) => result ? [result] : []));
+  return h("div", { class: "issue" }, link(id, "spec", id), " ", badges(anchor.marks), " ", countedBadges(results));
+}
+
+function criterionRow(
+  report: Report,
+  { conditions }: PlanRow,
+  { id, criterion, state, issues, rules, optional }: Criterion,
+): Child[] {
+  const { because, observations = [] } = conditions.find((condition) => condition.criterion === id) ?? {};
+  const grounds = [because, observations.length > 0 && `(${observations.join(", ")})`].filter(Boolean).join(" ");
+  return [
+    [h("code", { class: "name" }, id), optional && " optional", h("div", {}, criterion)],
+    [badge(stated(state ?? "not observed")), grounds && h("div", { class: "muted" }, grounds)],
+    issues.length > 0 ? issues.map((issue) => issueLine(report, issue)) : "None",
+    rules.length > 0 ? rules.map((rule) => ruleLine(report, rule)) : "None",
+  ];
+}
+
 export function planView(report: Report, plan: PlanRow): View {
-  const criteria = plan.criteria.map(({ id, criterion, state, issues }) => [
-    [h("code", { class: "name" }, id), h("div", {}, criterion)],
-    badge(state ?? "not observed"),
-    issues.length
-      ? issues.map(({ id, title, status }) =>
-        h("div", { class: "issue" }, badge(status), " ", h("code", { class: "name" }, id), " ", title)
-      )
-      : "None",
-  ]);
+  const observed = plan.observedAt ? `Observed at ${shortId(plan.observedAt)}` : "Observed";
+  const observations = plan.observations.map((
+    { id, statement, source },
+  ) => [h("code", { class: "name" }, id), statement, source]);
+  const standing = plan.finished ? "every required criterion is met" : plan.unproven.join("; ") || plan.reason;
   return {
     title: plan.title || plan.id,
-    lead: [badge(planStatus(plan)), " ", h("code", {}, plan.id), `: ${plan.reason}.`],
+    lead: [badges(plan.marks), " ", h("code", {}, plan.id), `: ${standing}.`],
     body: [
       plan.statement && h("p", { class: "card padded claim-text" }, plan.statement),
-      findingsAbout(report, "intents", plan.id),
+      findingsSection(report, report.findings.filter(({ id }) => plan.concerns.includes(id))),
       section(
         "Criteria",
-        h(
-          "div",
-          { class: "card" },
-          smallTable([
-            "Criterion",
-            plan.observedAt ? `Observed at ${shortId(plan.observedAt)}` : "Observed",
-            "Served by",
-          ], criteria),
+        smallTable(
+          ["Criterion", observed, "Served by", "Proven by"],
+          plan.criteria.map((one) => criterionRow(report, plan, one)),
         ),
       ),
+      observations.length > 0 && section("Observations", smallTable(["Observation", "Says", "Source"], observations)),
       critiqueSection(plan),
     ],
   };
@@ -113,12 +143,14 @@ export function plansView(report: Report): View {
   const columns = ["Intent", "Work", "Criteria observed", "Critique"];
   const cells = (plan: PlanRow): Child[] => [
     [h("a", { href: address("plans", plan.id) }, plan.id), h("div", { class: "muted" }, plan.title)],
-    badge(planStatus(plan)),
-    badges(countsOf(plan.criteria.map(({ state }) => state ?? "not observed"))),
+    badges(plan.marks),
+    countedBadges(countsOf(plan.criteria.map(({ state }) => [stated(state ?? "not observed")]))),
     plan.findings.length
-      ? badges(countsOf(plan.findings.map(resolutionOf)))
+      ? resolutions(plan.findings)
       : plan.reviewed_by
       ? "No findings"
+      : plan.isCritiqueUnreadable
+      ? "Cannot be read"
       : "None",
   ];
   return {
@@ -128,8 +160,8 @@ export function plansView(report: Report): View {
       noun: "intents",
       items: report.plans.toSorted((a, b) => b.open_blockers.length - a.open_blockers.length),
       textOf: planText,
-      statusesOf: (plan) => [planStatus(plan)],
-      render: (items) => pagedTable(columns, items, cells),
+      marksOf: ({ marks }) => marks,
+      render: (items) => pagedTable("plans", columns, items, cells),
     }),
   };
 }

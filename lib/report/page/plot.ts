@@ -1,6 +1,6 @@
 // What reviewers found over time, as stacked bars. Each severity has a pattern as well as a colour.
 
-import type { CommitRow } from "../model.ts";
+import type { ChangeTrail } from "../../project/trail/changes.ts";
 import { type Child, day, h, smallTable, svg } from "./dom.ts";
 
 const RUNGS = ["major", "moderate", "minor"];
@@ -11,11 +11,10 @@ const BOTTOM = 26;
 const MOST_BARS = 48;
 const DAY = 86_400;
 
-export function plot(commits: readonly CommitRow[]): Child {
+export function plot(commits: readonly ChangeTrail[]): Child {
   const dated = commits.flatMap(({ time, gates }) =>
-    time === null
-      ? []
-      : gates.flatMap(({ verdicts }) => verdicts.map(([, ...counts]) => ({ day: Math.floor(time / DAY), counts })))
+    time === null ? [] : gates.filter(({ credited }) => credited).flatMap(({ verdicts }) => verdicts)
+      .map(({ major, moderate, minor }) => ({ day: Math.floor(time / DAY), counts: [major, moderate, minor] }))
   );
   if (dated.length === 0) return null;
   const first = dated.reduce((least, { day }) => Math.min(least, day), Infinity);

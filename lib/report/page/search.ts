@@ -1,23 +1,26 @@
 // One search over everything in the report.
 
+import type { Mark } from "../../project/trail/marks.ts";
+import { clipped } from "../../text/wording.ts";
 import type { Report } from "../model.ts";
-import { badge } from "./badge.ts";
-import { commitStatus, commitText } from "./commits.ts";
+import { badges } from "./badge.ts";
+import { commitText } from "./commits.ts";
 import { address, type Child, h, plainText, section } from "./dom.ts";
 import { findingItem, findingText } from "./findings.ts";
-import { matcher, pagedList } from "./listing.ts";
-import { planStatus, planText } from "./plans.ts";
+import { matcher } from "./listing.ts";
+import { pagedList } from "./paged.ts";
+import { planText } from "./plans.ts";
 import { anchorText } from "./spec.ts";
 import type { View } from "./view.ts";
 
 export function searchView(report: Report, search: string): View {
   const matches = matcher(search);
-  const hit = (href: string, name: string, status: string, text: string): Child =>
+  const hit = (href: string, name: string, marks: readonly Mark[], text: string): Child =>
     h(
       "li",
       {},
-      h("div", { class: "meta" }, badge(status), h("a", { href, class: "name" }, name)),
-      h("p", { class: "muted" }, text.slice(0, 240)),
+      h("div", { class: "meta" }, badges(marks), h("a", { href, class: "name" }, name)),
+      h("p", { class: "muted" }, clipped(text, 240)),
     );
   function group<T>(
     title: string,
@@ -26,26 +29,26 @@ export function searchView(report: Report, search: string): View {
     render: (item: T) => Child,
   ): Child {
     const found = items.filter((item) => matches(textOf(item)));
-    return found.length > 0 && section(`${title} (${found.length})`, pagedList(found, render));
+    return found.length > 0 && section(`${title} (${found.length})`, pagedList(title, found, render));
   }
   const groups = [
     group(
       "Anchors",
       report.anchors,
-      anchorText,
-      ({ id, state, claim }) => hit(address("spec", id), id, state, plainText(claim)),
+      (anchor) => anchorText(report, anchor),
+      ({ id, marks, claim }) => hit(address("spec", id), id, marks, plainText(claim)),
     ),
     group(
       "Plans",
       report.plans,
       planText,
-      (plan) => hit(address("plans", plan.id), plan.id, planStatus(plan), plan.title),
+      (plan) => hit(address("plans", plan.id), plan.id, plan.marks, plan.title),
     ),
     group(
       "Commits",
       report.commits,
       commitText,
-      (commit) => hit(address("commits", commit.id ?? "message"), commit.title, commitStatus(commit), commit.id ?? ""),
+      (commit) => hit(address("commits", commit.id ?? "message"), commit.title, commit.marks, commit.id ?? ""),
     ),
     group("Findings", report.findings, findingText, (found) => findingItem(report, found, { brief: true })),
   ];

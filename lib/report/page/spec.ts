@@ -1,23 +1,48 @@
 // The specification: a tree of anchors, or a flat list of those that match.
 
-import { type Tally, tallyOf } from "../../checks/validations/tally.ts";
+import { type SideCounts, type Tally, tallyOf } from "../../checks/validations/tally.ts";
 import type { AnchorRow, Report } from "../model.ts";
-import { badges } from "./badge.ts";
+import type { Mark } from "../../project/trail/marks.ts";
+import { badges, countedBadges, countsOf, stated } from "./badge.ts";
 import { address, type Child, fill, h, plainText } from "./dom.ts";
-import { listing, paged } from "./listing.ts";
+import { listing } from "./listing.ts";
+import { paged } from "./paged.ts";
+import { noteUnfolded, unfolded } from "./place.ts";
 import { emptyView, type View } from "./view.ts";
 
 const OPEN_UP_TO = 60;
 
-export const NOT_RUN = "A listed test is not a test that ran: countersign reads source, and runs nothing.";
+export const testsNote = ({ hasTestResults }: Report): string =>
+  hasTestResults
+    ? "Each test's result is from the files given with --test-results."
+    : "A listed test is not a test that ran: countersign reads source, and runs nothing.";
 
-export const anchorText = ({ id, claim, review }: AnchorRow): string =>
-  `${id} ${plainText(claim)} ${review?.reviewer ?? ""}`;
+export function anchorText(
+  { files }: Report,
+  { id, claim, review, context, sites, tests, read, reached }: AnchorRow,
+): string {
+  const evidence = [...sites, ...tests].flatMap(({ name, file }) => [name, files[file]?.path]);
+  return [id, plainText(claim), review?.reviewer, files[context.file]?.path, ...evidence, ...read, ...reached].join(
+    " ",
+  );
+}
 
-function columns(name: Child, { code, tests, reviews }: Tally, single: boolean): Child {
-  const cell = (label: string, counts: object): Child =>
-    h("span", { class: "cell" }, h("span", { class: "label" }, label), badges(Object.entries(counts), single));
-  return [h("span", { class: "name" }, name), cell("Code", code), cell("Tests", tests), cell("Review", reviews)];
+function columns(name: Child, { code, tests }: Tally, anchors: readonly AnchorRow[], single: boolean): Child {
+  const cell = (label: string, counts: readonly (readonly [Mark, number])[]): Child =>
+    h(
+      "span",
+      { class: "cell" },
+      h("span", { class: "label" }, label),
+      single ? badges(counts.map(([mark]) => mark)) : countedBadges(counts),
+    );
+  const side = (counts: SideCounts) =>
+    Object.entries(counts).filter(([, count]) => count > 0).map(([state, count]) => [stated(state), count] as const);
+  return [
+    h("span", { class: "name" }, name),
+    cell("Code", side(code)),
+    cell("Tests", side(tests)),
+    cell("Standing", countsOf(anchors.map(({ marks }) => marks))),
+  ];
 }
 
 export function specView(report: Report): View {
@@ -27,30 +52,45 @@ export function specView(report: Report): View {
   const own = (name: string): Tally[] =>
     [anchors.get(name) ?? []].flat().map((anchor) => ({ ...tallyOf([anchor]), name, children: [] }));
 
-  function branch(nodes: readonly Tally[], depth: number): Child {
+  const under = (
+    { name, children }: Tally,
+  ): AnchorRow[] => [...[anchors.get(name) ?? []].flat(), ...children.flatMap(under)];
+
+  function branch(name: string, nodes: readonly Tally[], depth: number): Child {
     const list = h("ul");
     list.style.setProperty("--depth", String(depth));
-    return [list, paged(list, nodes, (node) => h("li", {}, node.children.length ? group(node, depth) : leaf(node)))];
+    return [
+      list,
+      paged(
+        `under ${name}`,
+        list,
+        nodes,
+        (node) => h("li", {}, node.children.length ? group(node, depth) : leaf(node)),
+      ),
+    ];
   }
   function leaf(node: Tally): Child {
-    const claim = h("span", { class: "claim" }, plainText(anchors.get(node.name)?.claim ?? []).slice(0, 200));
+    const claim = h("span", { class: "claim" }, plainText(anchors.get(node.name)?.claim ?? []));
     return h(
       "div",
       { class: "node" },
-      columns([h("a", { href: address("spec", node.name) }, node.name), claim], node, true),
+      columns([h("a", { href: address("spec", node.name) }, node.name), claim], node, under(node), true),
     );
   }
   function group(node: Tally, depth: number): Child {
     const name = [h("strong", {}, node.name), h("span", { class: "muted" }, ` ${node.anchors}`)];
-    const details = h("details", {}, h("summary", { class: "node" }, columns(name, node, false)));
+    const details = h("details", {}, h("summary", { class: "node" }, columns(name, node, under(node), false)));
     const unfold = (): void => {
       if (details.childElementCount === 1) {
-        fill(details, branch([...own(node.name), ...node.children], depth + 1));
+        fill(details, branch(node.name, [...own(node.name), ...node.children], depth + 1));
       }
     };
     details.addEventListener("toggle", unfold);
+    details.firstChild?.addEventListener("click", () => noteUnfolded(`group ${node.name}`, Number(!details.open)));
     details.addEventListener("printing", unfold);
-    if ((details.open = report.anchors.length <= OPEN_UP_TO || node.anchors === report.anchors.length)) unfold();
+    const startsOpen = report.anchors.length <= OPEN_UP_TO || node.anchors === report.anchors.length;
+    details.open = Boolean(unfolded(`group ${node.name}`) ?? startsOpen);
+    if (details.open) unfold();
     return details;
   }
 
@@ -58,24 +98,25 @@ export function specView(report: Report): View {
     h(
       "div",
       { class: "node head", "aria-hidden": "true" },
-      ["Anchor", "Code", "Tests", "Review"].map((name) => h("span", {}, name)),
+      ["Anchor", "Code", "Tests", "Standing"].map((name) => h("span", {}, name)),
     );
   return {
     title: "Specification",
-    lead: `Each rule, with the code and tests marked for it, and its review. ${NOT_RUN}`,
+    lead: `Each rule, with the code and tests marked for it, and its review. ${testsNote(report)}`,
     body: listing({
       noun: "anchors",
       items: report.anchors,
-      textOf: anchorText,
-      statusesOf: (
-        { state, sites, tests },
-      ) => [state, ...[...sites, ...tests].map(({ status }) => status).filter((status) => status !== "ordinary")],
+      textOf: (anchor) => anchorText(report, anchor),
+      marksOf: ({ marks, sites, tests }) => [
+        ...marks,
+        ...[...sites, ...tests].flatMap(({ status }) => status === "ordinary" ? [] : [stated(status)]),
+      ],
       render: (items, filtered) =>
         h(
           "div",
           { class: "card tree" },
           head(),
-          branch(filtered ? items.flatMap(({ id }) => own(id)) : tallyOf(items).children, 0),
+          branch("", filtered ? items.flatMap(({ id }) => own(id)) : tallyOf(items).children, 0),
         ),
     }),
   };

@@ -9,6 +9,7 @@ import { type Anchor, anchorTarget, placeOf } from "../anchor.ts";
 import { linesBeforeDifference, shortDiff } from "../freshness/drift_text.ts";
 import type { Drift } from "../freshness/evidence_drift.ts";
 import { freshnessOf } from "../freshness/freshness.ts";
+import { describeFragment } from "../freshness/select.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Output } from "../records/formats.ts";
 import type { Broken, Validation } from "../records/record.ts";
@@ -77,6 +78,8 @@ export interface AnchorReview {
   readonly output: Output | null;
   readonly drifts: readonly Drift[];
   readonly watched: readonly Watched[];
+  /** Of an older record: the files and parts of files that it quotes, besides the claim and what is marked. */
+  readonly quoted?: readonly string[];
 }
 
 export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, drifts: [], watched: [] };
@@ -100,9 +103,14 @@ export async function reviewOf(
   const { recordedAt, output } = record;
   if (output === null) return { ...NO_REVIEW, state: "unfinished" };
   const { drifts, watched } = await freshnessOf(record, anchor, inventory);
-  if (drifts.length > 0) return { state: "stale", recordedAt, output, drifts, watched };
+  const quoted = record.origin === "countersign"
+    ? []
+    : record.input.fragments.flatMap(({ path, selector }) =>
+      /^(?:claim|marked_)/.test(selector.kind) ? [] : [describeFragment(path, selector)]
+    );
+  if (drifts.length > 0) return { state: "stale", recordedAt, output, drifts, watched, quoted };
   const isAccepted = output.requested_edits.length === 0 && lackingIn(withNamed(anchor, watched)).length === 0;
-  return { state: isAccepted ? "accepted" : "edits_requested", recordedAt, output, drifts, watched };
+  return { state: isAccepted ? "accepted" : "edits_requested", recordedAt, output, drifts, watched, quoted };
 }
 
 /** Every help about a validation ends by naming the checklist. */

@@ -62,10 +62,12 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
     const rounds = [...review.entries, ...review.earlier].filter(({ kind }) => kind === "verdict");
     const verdicts = [...rounds, ...cover.trailers.map(({ verdict }) => verdict)];
     const isOneCommit = !coverage.isRequest && carried.every((id) => coverage.judged.get(id) === commit);
-    judgementOf(commit).gates.push({ gate, standing: STANDINGS[cover.state], rebased, verdicts });
+    const span = { review, files: cover.span.files };
+    const keys = cover.trailers.map(({ key }) => key).filter((key) => key !== "unsigned");
+    judgementOf(commit).gates.push({ gate, standing: STANDINGS[cover.state], rebased, verdicts, keys, span });
     judgementOf(commit).findings.push(...coverFindings(cover, spanFlags(cover.span, isOneCommit), !coverage.isRequest));
     const standing = isCovered(cover) ? "carried" : STANDINGS[cover.state];
-    for (const id of carried) judgementOf(id).gates.push({ gate, standing, rebased: false, verdicts: [] });
+    for (const id of carried) judgementOf(id).gates.push({ gate, standing, rebased: false, verdicts: [], span });
   }
 
   const { ledger, rejected, root } = coverage;

@@ -1,7 +1,7 @@
 // Whether a verdict is about a change, and who issued it. It does not matter where the verdict is kept.
 
 import { rulesOf } from "../../../findings/rule.ts";
-import { signatureFault } from "../../../signing/signers.ts";
+import { signerOf } from "../../../signing/signers.ts";
 import { clipped, listed } from "../../../text/wording.ts";
 import { type Demands, findGate } from "../demands.ts";
 import type { Verdict } from "../message/grammar.ts";
@@ -50,6 +50,8 @@ export interface JudgedChange {
 export interface Pass {
   readonly standing: "signed" | "bound" | "present";
   readonly rebased: boolean;
+  /** The fingerprints of the keys that signed. */
+  readonly keys?: readonly string[];
 }
 
 interface Objection {
@@ -92,6 +94,7 @@ export async function judgeToken(
   if (!demands.signers) return { standing: fit === "unknown" ? "present" : "bound", rebased };
   const signed = signedIn(token);
   if (signed === null) return unsigned(verdict);
-  const fault = await signatureFault(demands.signers, verdict.reviewer, signed, change.time);
-  return fault === null ? { standing: "signed", rebased } : { code: "verdict_bad_signature", reason: fault };
+  const signer = await signerOf(demands.signers, verdict.reviewer, signed, change.time);
+  if ("fault" in signer) return { code: "verdict_bad_signature", reason: signer.fault };
+  return { standing: "signed", rebased, keys: [signer.key] };
 }

@@ -9,7 +9,7 @@ import { agentCoauthors } from "../message/coauthors.ts";
 import { keyOf, renderCounts, totalOf } from "../message/grammar.ts";
 import { type Line, type Message, titleOf } from "../message/message.ts";
 import { type Claimed, type GateReading, type Objection, objectionsIn, readGates } from "../message/readings.ts";
-import type { GateResult } from "../outcome.ts";
+import type { GateResult, JudgedCommit } from "../outcome.ts";
 import { isOurs } from "../token/token.ts";
 import { type JudgedChange, judgeToken, type Pass, TOKEN_RULES } from "./token_rules.ts";
 
@@ -67,6 +67,7 @@ export interface Candidate extends JudgedChange {
 export interface Judgement {
   readonly gates: GateResult[];
   readonly findings: Finding[];
+  readonly unjudged?: JudgedCommit["unjudged"];
 }
 
 interface Failure {
@@ -152,7 +153,7 @@ async function judgeGate(candidate: Candidate, demands: Demands, reading: GateRe
     const result = await judgeToken(candidate, demands, gate, claim.verdict);
     if ("code" in result) return { code: result.code, line: claim.line, message: `${keyOf(gate)}: ${result.reason}` };
     const standing = weakest.standing === "present" ? "present" : result.standing;
-    weakest = { standing, rebased: weakest.rebased || result.rebased };
+    weakest = { standing, rebased: weakest.rebased || result.rebased, keys: result.keys?.concat(weakest.keys ?? []) };
   }
   return weakest;
 }
@@ -181,7 +182,7 @@ export async function judge(candidate: Candidate, demands: Demands): Promise<Jud
       const help = result.help ?? helpFor(result.code, gate, candidate, demands);
       findings.push(finding(result.code, gate, result.message, placeOf(candidate, result.line), { help }));
       gates.push({ gate, verdicts, standing: result.code, rebased: false });
-    } else gates.push({ gate, verdicts, standing: result.standing, rebased: result.rebased });
+    } else gates.push({ gate, verdicts, ...result, paths: findGate(demands.gates, gate)?.paths });
   }
   for (const objection of objectionsIn(candidate.message)) {
     const index = gates.findIndex(({ gate }) => gate.toLowerCase() === objection.gate);
@@ -232,5 +233,8 @@ export function judgeHistory(commit: string, message: Message, keepsBlockers: bo
   for (const objection of keepsBlockers ? objections.slice(0, 1) : []) {
     findings.push(finding("verdict_blocked", objection.gate, blockedBy(objection), at(objection.line)));
   }
-  return { gates: [], findings };
+  const unjudged = readings.flatMap((reading) =>
+    reading.state === "read" ? [{ gate: reading.gate, verdicts: reading.claims.map(({ verdict }) => verdict) }] : []
+  );
+  return { gates: [], findings, unjudged };
 }

@@ -1,0 +1,103 @@
+// One commit: its gates, and each round of its review.
+
+import type { ShownEntry } from "../../checks/verdicts/ledger/reviews.ts";
+import type { ChangeTrail, Claim, GateTrail } from "../../project/trail/changes.ts";
+import { shortId } from "../../text/wording.ts";
+import type { Report } from "../model.ts";
+import { badge, badges } from "./badge.ts";
+import { type Child, day, h, link, section, smallTable, spaced } from "./dom.ts";
+import { findingsAbout } from "./findings.ts";
+import { pagedList } from "./paged.ts";
+import type { View } from "./view.ts";
+
+export const sums = (verdicts: readonly Claim[]): string[] =>
+  (["major", "moderate", "minor"] as const).map((rung) =>
+    verdicts.reduce((total, verdict) => total + verdict[rung], 0).toLocaleString("en")
+  );
+
+export const byLine = ({ time, author }: ChangeTrail): string =>
+  time === null ? "not committed yet" : `${day(time)} · ${author}`;
+
+export const titleOf = ({ title }: ChangeTrail): string => title || "An empty message";
+
+/** A link, where the report has that commit. */
+export function commitName({ commits }: Report, id: string): Child {
+  const name = h("code", { title: id }, shortId(id));
+  return commits.some((commit) => commit.id === id) ? link(name, "commits", id) : name;
+}
+
+function remarkItem({ severity, file, line, message }: ShownEntry["findings"][number]): Child {
+  const where = [file, line].filter(Boolean).join(":");
+  return h("li", { class: "quoted" }, h("strong", {}, severity), " ", where && [h("code", {}, where), " "], message);
+}
+
+function roundItem(report: Report, round: ShownEntry, index: number, { rounds, passed }: GateTrail): Child {
+  const { kind, major, moderate, minor, reviewer, head, request, time, key, reason, findings, unread } = round;
+  const mender = major > 0 && passed ? rounds.slice(index + 1).find((later) => later.major === 0) : undefined;
+  const word = kind === "waiver" ? "waived" : major > 0 ? "blocked" : "passed";
+  return h(
+    "li",
+    {},
+    h(
+      "div",
+      { class: "meta" },
+      h("h3", {}, `Round ${index + 1}`),
+      badge({ word, tone: word === "passed" ? "good" : "warn" }),
+      h("span", {}, h("strong", {}, reviewer), " on ", commitName(report, head), request && `, request ${request}`),
+      h("span", { class: "muted" }, time),
+    ),
+    kind === "waiver"
+      ? h("p", { class: "quoted" }, `Reason: ${reason}`)
+      : h("p", {}, `${major} major, ${moderate} moderate, ${minor} minor`),
+    findings.length > 0 && h("ul", { class: "prose" }, findings.map(remarkItem)),
+    mender && h("p", {}, "Mended by ", commitName(report, mender.head), `, which ${mender.reviewer} passed.`),
+    unread.length > 0 && h("p", {}, `Not read: ${unread.join(", ")}`),
+    h("p", { class: "help" }, "Signed with ", h("code", {}, key)),
+  );
+}
+
+function gateRow(report: Report, { gate, marks, verdicts, reviewers, carriedBy }: GateTrail): Child[] {
+  const standing = [badges(marks), carriedBy && [" with ", commitName(report, carriedBy)]];
+  return [gate, standing, reviewers.join(", "), ...verdicts.length > 0 ? sums(verdicts) : ["", "", ""]];
+}
+
+function plannedAs({ plans }: Report, { issues }: ChangeTrail): Child {
+  const items = issues.map((issue) => {
+    const served = plans.flatMap((plan) =>
+      plan.criteria.filter((criterion) => criterion.issues.some(({ id }) => id === issue))
+        .map(({ id }) => link(`${plan.id}#${id}`, "plans", plan.id))
+    );
+    return h("li", {}, h("code", { class: "name" }, issue), served.length > 0 && [" serves ", spaced(served)]);
+  });
+  return items.length > 0 && section("Plan", h("ul", { class: "card rows" }, items));
+}
+
+export function commitView(report: Report, commit: ChangeTrail): View {
+  const { id, marks, gates, files } = commit;
+  const inner = report.commits.filter((other) => id !== null && other.gates.some(({ carriedBy }) => carriedBy === id));
+  const columns = ["Gate", "Verdict", "Reviewer", "Major", "Moderate", "Minor"];
+  const innerItem = (other: ChangeTrail): Child =>
+    h("li", {}, link(titleOf(other), "commits", other.id ?? ""), ` ${byLine(other)}`);
+  return {
+    title: titleOf(commit),
+    lead: [badges(marks), " ", h("code", {}, id), ` ${byLine(commit)}`],
+    body: [
+      findingsAbout(report, "commit", id),
+      section(
+        "Gates",
+        gates.length === 0
+          ? h("p", { class: "card empty" }, "No verdict was required of this commit.")
+          : smallTable(columns, gates.map((gate) => gateRow(report, gate))),
+      ),
+      gates.filter(({ rounds }) => rounds.length > 0).map((gate) =>
+        section(
+          `Rounds for ${gate.gate}`,
+          h("ol", { class: "card rows" }, gate.rounds.map((round, index) => roundItem(report, round, index, gate))),
+        )
+      ),
+      plannedAs(report, commit),
+      inner.length > 0 && section("Reviewed with it", pagedList("inner", inner, innerItem)),
+      files.length > 0 && section("Files", pagedList("files", files, (path) => h("li", {}, h("code", {}, path)))),
+    ],
+  };
+}

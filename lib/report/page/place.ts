@@ -1,0 +1,49 @@
+// The reader's place in each entry of the browser's history: what is unfolded, what has the focus, and how far down.
+
+interface Place {
+  unfolded: Record<string, number>;
+  focus: number;
+  top: number;
+}
+
+const controls =
+  (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>("main :is(a, button, input, summary)")];
+
+let place: Place = { unfolded: {}, focus: -1, top: 0 };
+let pending: ReturnType<typeof setTimeout> | undefined;
+
+export function keepPlace(): void {
+  clearTimeout(pending);
+  const focus = controls().findIndex((control) => control === document.activeElement);
+  place = { ...place, focus: focus < 0 ? place.focus : focus, top: scrollY };
+  history.replaceState(place, "");
+}
+
+/** How much of a list, a fold or a long text was shown here. */
+export const unfolded = (key: string): number | undefined =>
+  Object.hasOwn(place.unfolded, key) ? place.unfolded[key] : undefined;
+
+export function noteUnfolded(key: string, amount: number): void {
+  place.unfolded[key] = amount;
+  keepPlace();
+}
+
+/** Draws the entry that the browser is at, and goes back to where the reader was in it. */
+export function revisit(draw: () => void): void {
+  clearTimeout(pending);
+  place = history.state ?? { unfolded: {}, focus: -1, top: 0 };
+  draw();
+  controls()[place.focus]?.focus({ preventScroll: true });
+  scrollTo(0, place.top);
+}
+
+export function watchPlace(): void {
+  history.scrollRestoration = "manual";
+  addEventListener("click", keepPlace, { capture: true });
+  addEventListener("beforeunload", keepPlace);
+  // Browsers limit how often the history may be written.
+  addEventListener("scroll", () => {
+    clearTimeout(pending);
+    pending = setTimeout(keepPlace, 150);
+  });
+}

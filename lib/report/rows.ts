@@ -1,0 +1,111 @@
+// The report as a table: one row for each change and gate.
+
+import { stringify } from "csv-stringify/browser/esm/sync";
+import { inert } from "../output/inert.ts";
+import type { ChangeTrail, GateTrail } from "../project/trail/changes.ts";
+import { grouped } from "../runtime/grouped.ts";
+import { totalOf } from "../checks/verdicts/message/grammar.ts";
+
+const NO_GATE: GateTrail = {
+  gate: "",
+  marks: [],
+  passed: false,
+  signed: false,
+  late: false,
+  waived: false,
+  credited: false,
+  verdicts: [],
+  reviewers: [],
+  keys: [],
+  rounds: [],
+  unread: [],
+  carriedBy: null,
+};
+
+const NO_CHANGE: ChangeTrail = {
+  id: null,
+  time: null,
+  author: "",
+  title: "",
+  files: [],
+  issues: [],
+  marks: [],
+  gates: [],
+};
+
+function rowOf(change: ChangeTrail, gate: GateTrail, inner: readonly ChangeTrail[]) {
+  const { rounds, verdicts, credited } = gate;
+  const all = [change, ...inner];
+  const [standing] = gate === NO_GATE ? change.marks : gate.marks;
+  return {
+    commit: change.id,
+    landed: change.time === null ? null : new Date(change.time * 1000).toJSON(),
+    title: change.title,
+    request: rounds.findLast(({ request }) => request !== null)?.request ?? null,
+    author: [...new Set(all.map(({ author }) => author))].join(", "),
+    gate: gate === NO_GATE ? null : gate.gate,
+    status: standing?.word ?? null,
+    reviewed: gate.passed,
+    reviewer: gate.reviewers.join(", ") || null,
+    key: gate.keys.join(", ") || null,
+    late: gate.late,
+    rounds: credited ? verdicts.length : 0,
+    ...totalOf(credited ? verdicts : []),
+    findings: rounds.flatMap(({ findings }, index) =>
+      findings.map(({ severity, message, file = null, line = null }) => ({
+        round: index + 1,
+        severity,
+        file,
+        line,
+        message,
+      }))
+    ),
+    waiver_reason: gate.waived ? rounds.findLast(({ kind }) => kind === "waiver")?.reason ?? null : null,
+    unread: gate.unread,
+    plan_issues: [...new Set(all.flatMap(({ issues }) => issues))],
+    carried: inner.flatMap(({ id }) => id ?? []),
+    errors: [...new Set(all.flatMap(({ marks }) => marks))].filter(({ tone, word }) =>
+      tone === "bad" && !word.startsWith("in a span")
+    )
+      .map(({ word }) => word),
+  };
+}
+
+export type Row = ReturnType<typeof rowOf>;
+
+/** A commit that was reviewed inside a span is part of that span's row. One that owed nothing has a row with no gate. */
+export function rowsOf(changes: readonly ChangeTrail[]): Row[] {
+  const shown = new Set(changes.map(({ id }) => id));
+  const inner = grouped(
+    changes,
+    ({ gates }) => gates.flatMap(({ gate, carriedBy }) => carriedBy ? [`${carriedBy} ${gate}`] : []),
+  );
+  return changes.flatMap((change) =>
+    (change.gates.length > 0 ? change.gates : [NO_GATE])
+      .filter(({ carriedBy }) => carriedBy === null || !shown.has(carriedBy))
+      .map((gate) => rowOf(change, gate, inner.get(`${change.id} ${gate.gate}`) ?? []))
+  );
+}
+
+function findingText({ round, severity, file, line, message }: Row["findings"][number]): string {
+  const where = file === null ? "" : ` ${file}${line === null ? "" : `:${line}`}`;
+  return `round ${round}, ${severity}${where}: ${message}`;
+}
+
+/** A spreadsheet that splits on another mark than ours, or on every line, must find no formula either. */
+const asCell = (text: string): string => inert(text).replace(/(^|[;\t\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+
+export function csvOf(rows: readonly Row[]): string {
+  const records = rows.map((row) => ({ ...row, findings: row.findings.map(findingText) }));
+  return stringify(records, {
+    header: true,
+    columns: Object.keys(rowOf(NO_CHANGE, NO_GATE, [])),
+    record_delimiter: "windows",
+    quoted_match: /\n/,
+    cast: {
+      string: asCell,
+      boolean: String,
+      object: (items) => asCell(Object.values(items).join("\n")),
+    },
+  });
+}
