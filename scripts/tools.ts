@@ -15,6 +15,7 @@ const DEBIAN = {
   fish: "fish",
   shellcheck: "shellcheck",
   chromium: "chromium",
+  "firefox-esr": "firefox-esr",
   nvim: "neovim",
 };
 const CONDA = { actionlint: "1.7.12", "pre-commit": "4.7.0" };

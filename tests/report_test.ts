@@ -1,54 +1,19 @@
-// The audit report, in real Chromium.
+// The audit report, in real browsers.
 
 import assert from "node:assert/strict";
-import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
 import { generateAudited } from "../scripts/bench/report.ts";
 import { newSite } from "../scripts/bench/site.ts";
+import { inBrowser, reportOf } from "./support/browser.ts";
 import { openFixture } from "./support/fixture.ts";
 import { HOSTILE_FILE, hostileProject } from "./support/hostile.ts";
-import { programPath, Project, scratch, testWith } from "./support/project.ts";
-
-function reportOf(project) {
-  const home = new Project();
-  const { code, stderr } = project.run("report", "--range", "HEAD", "--output", home.path("audit.html"));
-  assert.ok(code < 2, stderr);
-  return { code, html: home.read("audit.html"), url: pathToFileURL(home.path("audit.html")).href };
-}
-
-/** Every test also holds the page to no console error and no request. */
-function inBrowser(name, makeProject, visit, options = {}) {
-  testWith(["chromium"], name, async () => {
-    const project = await makeProject();
-    const { url, html } = reportOf(project);
-    const browser = await chromium.launch({ executablePath: programPath("chromium") });
-    try {
-      const page = await browser.newPage(options);
-      const trouble = [];
-      page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-      page.on("pageerror", (error) => trouble.push(error.message));
-      page.on("request", (request) => request.url().startsWith(url) || trouble.push(request.url()));
-      const go = async (route) => {
-        await page.goto("about:blank");
-        await page.goto(url + route);
-        await page.locator("h1").waitFor();
-      };
-      await go("#/");
-      const sees = (text) => page.locator("main").getByText(text).first().waitFor();
-      await visit({ page, go, sees, project, html });
-      assert.deepEqual(trouble, []);
-    } finally {
-      await browser.close();
-    }
-  });
-}
+import { Project, scratch } from "./support/project.ts";
 
 const example = () => openFixture("example").project;
 const routesOf = (project, anchor, intent) =>
   [
     ...["", "spec", `spec/${anchor}`, `spec/${anchor}/context`, "plans", `plans/${intent}`, "commits"],
-    ...[`commits/${project.git("rev-parse", "HEAD")}`, "findings", "search?q=e"],
+    ...[`commits/${project.git("rev-parse", "HEAD")}`, "ledger", "findings", "findings/1", "search?q=e"],
   ].map((route) => `#/${route}`);
 const exampleRoutes = (project) => routesOf(project, "delivery.retry_limit", "replay");
 

@@ -93,7 +93,7 @@ function findingText({ round, severity, file, line, message }: Row["findings"][n
 }
 
 /** A spreadsheet that splits on another mark than ours, or on every line, must find no formula either. */
-const asCell = (text: string): string => inert(text).replace(/(^|[;\t\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+const asCell = (text: string): string => inert(text).replace(/(?<=^|[;\t\n])(?=[\s"]*[=+\-@＝＋－＠])/g, "'");
 
 export function csvOf(rows: readonly Row[]): string {
   const records = rows.map((row) => ({ ...row, findings: row.findings.map(findingText) }));

@@ -14,7 +14,7 @@ export interface Mark {
 /** A finding that is reported, or one that is set aside. */
 export type Weighed = Finding & { readonly by?: "baseline" | "levels" };
 
-const WORST_FIRST: readonly Tone[] = ["bad", "warn", "plain", "good"];
+const WORST_FIRST: readonly Tone[] = ["bad", "warn", "good", "plain"];
 
 export function markOf({ code, level, by }: Weighed): Mark {
   const word = code.replace(/^(?:verdict|validation)_/, "").replaceAll("_", " ");
