@@ -145,3 +145,29 @@ Deno.test("over generated histories, the page's marks, the rows and blame all sa
     }),
     runs(6),
   ));
+
+Deno.test("a line loses its review to an unreviewed merge that brings it back, or an unreviewed move", () => {
+  const project = Project.repo({ "countersign.yaml": "verdicts: { gates: [standards] }\n" });
+  commitAttested(project, "Add", { "a.txt": "safe\ndanger\n", "b.txt": "b\n" });
+  project.git("branch", "old");
+  commitAttested(project, "Remove", { "a.txt": "safe\n" });
+  project.git("switch", "-q", "old");
+  commitAttested(project, "Beside", { "c.txt": "c\n" });
+  project.must(
+    "sh",
+    "-ec",
+    "git switch -q main; git merge -q --no-commit old; git checkout old -- a.txt; git commit -qm Merge",
+  );
+  project.commit("Move", { "b.txt": null, "src/b.txt": "b\n" });
+  const reviewed = (path) => json(project, "blame", path).lines.map((line) => line.reviewed);
+  assert.deepEqual([reviewed("a.txt"), reviewed("src/b.txt")], [[true, false], [false]]);
+});
+
+Deno.test("a commit that was undone is not called reviewed", () => {
+  const project = withLedger();
+  project.git("switch", "-q", "main");
+  project.commit("Sneak", { "b.txt": "b\n" });
+  project.git("revert", "--no-edit", "HEAD");
+  const [{ status, reviewed }] = json(project, "report").rows;
+  assert.deepEqual([status, reviewed], ["undone unreviewed", false]);
+});

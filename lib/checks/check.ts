@@ -5,6 +5,7 @@ import type { Policy } from "../config/policy.ts";
 import type { Timeline } from "../config/timeline.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { CommitLog } from "../git/commit_log.ts";
+import type { Commit } from "../git/commits.ts";
 import type { Range } from "../git/range.ts";
 import { Repository } from "../git/repository.ts";
 import type { Cache } from "../tree/cache.ts";
@@ -74,7 +75,7 @@ export interface Scope {
   /** The spans that the ledger covers, each with its last commit first, and the issues that its entries name. */
   reviewedSpans?(): Promise<readonly { readonly commits: readonly string[]; readonly issues: readonly string[] }[]>;
   /** Where only these commits are asked about, the verdicts of the others need not be judged. */
-  readonly focus?: Promise<ReadonlySet<string>>;
+  readonly focus?: Promise<(commit: Commit) => boolean>;
   /** The gates of `--gate`. */
   readonly gates: readonly string[];
   readonly notes: readonly string[];

@@ -21,16 +21,16 @@ export interface Io {
 export const hasColour = (io: Io): boolean => io.terminal && !io.env("NO_COLOR") && io.env("TERM") !== "dumb";
 
 /** A file named on the command line; `-` is stdin. */
-export async function readArgument(io: Io, name: string): Promise<Uint8Array> {
+export async function readArgument(io: Io, name: string, limit: number = LIMITS.fileBytes): Promise<Uint8Array> {
   try {
     const path = resolve(io.cwd, name);
     const info = name === "-" ? null : Deno.statSync(path);
     if (info?.isDirectory) throw new Error("it is a directory");
-    if (info?.isFile && info.size <= LIMITS.fileBytes) return Deno.readFileSync(path);
+    if (info?.isFile && info.size <= limit) return Deno.readFileSync(path);
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of info ? Deno.openSync(path).readable : io.stdin()) {
-      if ((size += chunk.length) > LIMITS.fileBytes) throw new Error(`it is ${tooLarge(LIMITS.fileBytes)}`);
+      if ((size += chunk.length) > limit) throw new Error(`it is ${tooLarge(limit)}`);
       chunks.push(chunk);
     }
     return concatBytes(chunks);

@@ -27,8 +27,19 @@ function unquoted(name: string): GitPath {
 }
 
 /** No commit is ignored, whatever the settings say: its lines would be credited to another's review. */
-export async function originsOf(repository: Repository, commit: string, path: string): Promise<Origin[]> {
-  const options = ["--incremental", "--no-ignore-revs-file", "--no-textconv", "--encoding=none"];
+export async function originsOf(
+  repository: Repository,
+  commit: string,
+  path: string,
+  alongMain = false,
+): Promise<Origin[]> {
+  const options = [
+    "--incremental",
+    "--no-ignore-revs-file",
+    "--no-textconv",
+    "--encoding=none",
+    ...alongMain ? ["--first-parent"] : [],
+  ];
   const output = byteString(await git(repository.top, ["blame", ...options, commit, "--", path]));
   const origins: Origin[] = [];
   let header: RegExpExecArray | null = null;
@@ -54,4 +65,8 @@ export async function textFiles(repository: Repository, commit: string, under: s
   ]);
   if (code > 1) throw gitFailure("grep", stderr);
   return fieldsOf(stdout).map((name) => name.slice(commit.length + 1));
+}
+
+export async function hasMerges(repository: Repository, commit: string): Promise<boolean> {
+  return (await git(repository.top, ["rev-list", "--merges", "--max-count=1", commit, "--"])).length > 0;
 }

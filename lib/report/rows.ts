@@ -33,6 +33,15 @@ const NO_CHANGE: ChangeTrail = {
   gates: [],
 };
 
+/** Those of this gate, and those that belong to no gate. */
+function errorsOf({ marks, gates }: ChangeTrail, name: string): string[] {
+  const has = ({ marks }: GateTrail, word: string): boolean => marks.some((mark) => mark.word === word);
+  return marks.filter(({ tone }) => tone === "bad").map(({ word }) => word).filter((word) => {
+    const owners = gates.filter((gate) => has(gate, word));
+    return owners.length === 0 || owners.some(({ gate, carriedBy }) => gate === name && carriedBy === null);
+  });
+}
+
 function rowOf(change: ChangeTrail, gate: GateTrail, inner: readonly ChangeTrail[]) {
   const { rounds, verdicts, credited } = gate;
   const all = [change, ...inner];
@@ -64,10 +73,7 @@ function rowOf(change: ChangeTrail, gate: GateTrail, inner: readonly ChangeTrail
     unread: gate.unread,
     plan_issues: [...new Set(all.flatMap(({ issues }) => issues))],
     carried: inner.flatMap(({ id }) => id ?? []),
-    errors: [...new Set(all.flatMap(({ marks }) => marks))].filter(({ tone, word }) =>
-      tone === "bad" && !word.startsWith("in a span")
-    )
-      .map(({ word }) => word),
+    errors: [...new Set(all.flatMap((one) => errorsOf(one, gate.gate)))],
   };
 }
 

@@ -1,6 +1,7 @@
 // Writes that are whole or not there at all, and that take turns.
 
 import { dirname, join } from "node:path";
+import { LIMITS, tooLarge } from "./limits.ts";
 import { causeOf, Refusal } from "./refusal.ts";
 
 /** Runs file operations, and turns the system's complaint into a refusal. */
@@ -12,21 +13,30 @@ export function writing<T>(path: string, action: () => T): T {
   }
 }
 
+/** What a killed write leaves: a folder that is empty to git, which never takes a file called `.git`. */
+export const isLeftover = (name: string): boolean => /^\.countersign-.*\.tmp$/.test(name);
+
 /** Replaces a file in one step, making its directory if need be. A killed process leaves the old file or the new. */
 export function writeAtomically(path: string, data: string | Uint8Array, mode = 0o666): void {
-  const temporary = join(dirname(path), `.countersign-${crypto.randomUUID()}.tmp`);
+  const folder = join(dirname(path), `.countersign-${crypto.randomUUID()}.tmp`);
+  const temporary = join(folder, ".git");
   writing(path, () => {
-    Deno.mkdirSync(dirname(path), { recursive: true });
+    Deno.mkdirSync(folder, { recursive: true });
     try {
-      Deno.writeFileSync(temporary, typeof data === "string" ? new TextEncoder().encode(data) : data, {
-        createNew: true,
-      });
+      Deno.writeFileSync(temporary, typeof data === "string" ? new TextEncoder().encode(data) : data);
       if (mode !== 0o666 && Deno.build.os !== "windows") Deno.chmodSync(temporary, mode);
       Deno.renameSync(temporary, path);
     } finally {
-      if (exists(temporary)) Deno.removeSync(temporary);
+      Deno.removeSync(folder, { recursive: true });
     }
   });
+}
+
+/** The same for a file that we read back: one past the limit for that is refused, and the old one stays. */
+export function writeRecord(path: string, text: string | Uint8Array, limit: number = LIMITS.fileBytes): void {
+  const bytes = typeof text === "string" ? new TextEncoder().encode(text) : text;
+  if (bytes.length > limit) throw new Refusal(`cannot write ${path}: it would be ${tooLarge(limit)}`);
+  writeAtomically(path, bytes);
 }
 
 /** Writes a file unless something is there already, and says whether it did. */

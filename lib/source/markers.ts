@@ -129,7 +129,7 @@ function ownMarkers(text: string, comments: readonly Extent[]): { markers: Marke
         flaws.push({ code: "marker_ignored", subject: clipped(named), message, offset: offset + lead.length });
       }
       if (noting && body !== "") {
-        noting.note = `${noting.note} ${body}`.trim();
+        noting.note += noting.note === "" ? body.trimStart() : ` ${body}`;
         noting.noteEnd = end;
       } else noting = null;
       continue;

@@ -1,12 +1,9 @@
 // Anchors, their claims and references in Markdown.
 
-import { parser as commonMark } from "@lezer/markdown";
 import { linesOf } from "../text/place.ts";
 import { clipped } from "../text/wording.ts";
 import type { Chapter } from "./chapter.ts";
-
-/** Neither of these decides what is a code span, and each takes quadratic time on a long line. */
-export const parser = commonMark.configure({ remove: ["HardBreak", "Emphasis"] });
+import { markdownTree } from "./markdown_tree.ts";
 
 const END = /^[ \t]*<!--\s*end anchor\s*-->[ \t]*$/i;
 
@@ -69,7 +66,7 @@ export function markdownChapter(text: string): Chapter {
     } else ignored(name, "it does not start its paragraph, list item or cell", offset);
   }
 
-  parser.parse(withoutFrontMatter(text)).iterate({
+  markdownTree(withoutFrontMatter(text)).iterate({
     enter({ name, from, to, node }) {
       if (/^(?:ATX|Setext)Heading/.test(name)) close(lineStart(from));
       else if (name === "Paragraph") {

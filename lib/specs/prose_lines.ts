@@ -1,7 +1,8 @@
 // The lines of a Markdown file, for formats that are read line by line.
 
 import type { Extent } from "../source/outline.ts";
-import { parser, withoutFrontMatter } from "./markdown.ts";
+import { withoutFrontMatter } from "./markdown.ts";
+import { markdownTree } from "./markdown_tree.ts";
 
 export interface ProseLine extends Extent {
   /** Empty inside a fence, a comment or front matter, where nothing is a rule. */
@@ -12,7 +13,7 @@ export interface ProseLine extends Extent {
 export function proseLines(text: string): ProseLine[] {
   const body = withoutFrontMatter(text);
   let shown = "";
-  parser.parse(body).iterate({
+  markdownTree(body).iterate({
     enter({ name, from, to }) {
       if (name !== "FencedCode" && name !== "CommentBlock") return;
       shown += body.slice(shown.length, from) + body.slice(from, to).replace(/[^\n]/g, " ");

@@ -77,3 +77,7 @@ export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuff
 
 export const fenceFault = (text: string): Fault | null =>
   /^\s*```/.test(text) ? { fault: "it is wrapped in a Markdown code fence; remove the ``` lines", offset: 0 } : null;
+
+/** In bytes of UTF-8, of which a character of a string takes one to three. */
+export const isLongerThan = (text: string, bytes: number): boolean =>
+  text.length > bytes || (text.length * 3 > bytes && encodeText(text).length > bytes);

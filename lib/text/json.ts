@@ -4,11 +4,18 @@ import { createScanner, printParseErrorCode, visit } from "jsonc-parser";
 import { LIMITS } from "../runtime/limits.ts";
 import { type Fault, fenceFault } from "./encoding.ts";
 
-function tooDeep(text: string): Fault | null {
+/** The limit that a text would pass once it is parsed, if any. */
+function pastLimit(text: string): Fault | null {
   const scanner = createScanner(text, true);
+  let [strings, others] = [0, 0];
   for (let depth = 0; scanner.getPosition() < text.length;) {
     scanner.scan();
     const char = text[scanner.getTokenOffset()];
+    if (char === '"') strings++;
+    else if (!",:]}".includes(char ?? ",")) others++;
+    if (strings > LIMITS.jsonStrings || others > LIMITS.jsonValues) {
+      return { fault: "it holds more values than the limit for JSON", offset: scanner.getTokenOffset() };
+    }
     if (char === "}" || char === "]") depth = Math.max(0, depth - 1);
     else if ((char === "{" || char === "[") && ++depth > LIMITS.nesting) {
       return { fault: `nested deeper than ${LIMITS.nesting} levels`, offset: scanner.getTokenOffset() };
@@ -19,7 +26,7 @@ function tooDeep(text: string): Fault | null {
 
 /** The first syntax error or repeated key. */
 function firstFault(text: string): Fault | null {
-  let found = tooDeep(text);
+  let found = pastLimit(text);
   if (found) return found;
   const keys: Set<string>[] = [];
   visit(text, {
@@ -60,6 +67,8 @@ function keysWritten(text: string): number {
 
 /** Parses JSON and refuses a repeated key, which `JSON.parse` would settle silently in favour of the last. */
 export function parseJson(text: string): { readonly value: unknown } | Fault {
+  const excess = text.length > 2 * LIMITS.jsonValues ? pastLimit(text) : null;
+  if (excess) return fenceFault(text) ?? excess;
   let value: unknown;
   try {
     value = JSON.parse(text);

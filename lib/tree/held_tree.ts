@@ -1,5 +1,6 @@
 // The work tree as it was first seen, so that it can be judged again and again without asking the disk or git.
 
+import { LIMITS } from "../runtime/limits.ts";
 import { memoized, once } from "../runtime/memoized.ts";
 import type { Tree } from "./tree.ts";
 
@@ -25,11 +26,16 @@ export function heldTree(tree: Tree, root: string, alsoWatched: readonly string[
       stamps.set(`${root}/${path}`, stampAt(`${root}/${path}`));
       return look(path);
     });
+  // What is too large to be a source is not worth its memory.
+  const held = watching(async (path) => {
+    const bytes = await tree.read(path);
+    return "fault" in bytes || bytes.length <= LIMITS.sourceBytes ? bytes : null;
+  });
   const found = memoized(([pattern, skipped]: readonly [RegExp, string]) => tree.search(pattern, skipped), String);
   return {
     files: once(tree.files),
     list: watching(tree.list),
-    read: watching(tree.read),
+    read: async (path) => await held(path) ?? tree.read(path),
     search: (pattern, skipped) => found([pattern, skipped]),
     seemsCurrent: () => [...stamps].every(([path, stamp]) => stampAt(path) === stamp),
   };

@@ -162,7 +162,8 @@ export async function scan(tree: Tree, view: View, cache: Cache): Promise<Scan> 
 
   const files: SourceFile[] = [];
   const unreadable: UnreadableFile[] = [];
-  const opened = await inBatches(paths, async (path) => ({ path, file: await open(tree, view, cache, path) }));
+  // Few at a time, since any of them may be a video that git has not been told of.
+  const opened = await inBatches(paths, async (path) => ({ path, file: await open(tree, view, cache, path) }), 3);
   for (const { path, file } of opened) {
     if (file === null) continue;
     if ("fault" in file) unreadable.push({ path, fault: file.fault });

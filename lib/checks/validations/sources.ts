@@ -12,9 +12,9 @@ import { type Codebase, codebaseOf } from "../../source/reach/codebase.ts";
 import type { Module } from "../../source/reach/resolve.ts";
 import { type Comparison, plainStructure, type Structure, type Tests } from "../../source/structure.ts";
 import type { Chapter } from "../../specs/chapter.ts";
-import { isProse, type SpecFormat, specFormatOf } from "../../specs/prose.ts";
+import { hasTooManyBlocks, isProse, type SpecFormat, specFormatOf } from "../../specs/prose.ts";
 import type { RuleFormat } from "../../specs/rule_format.ts";
-import { decodeText } from "../../text/encoding.ts";
+import { decodeText, isLongerThan } from "../../text/encoding.ts";
 import { type Lines, linesOf, type Place } from "../../text/place.ts";
 import type { Cache } from "../../tree/cache.ts";
 import { readText, type Tree, type Unreadable } from "../../tree/tree.ts";
@@ -53,7 +53,14 @@ export function sourceFile(
   language: Language | undefined = languageOf(path),
   notations: readonly Notation[] = [],
 ): SourceFile | Unreadable {
-  if (text.length > LIMITS.sourceBytes) return { fault: tooLarge(LIMITS.sourceBytes), cause: "too_large" };
+  if (isLongerThan(text, LIMITS.sourceBytes)) return { fault: tooLarge(LIMITS.sourceBytes), cause: "too_large" };
+  if (isProse(path) && hasTooManyBlocks(text)) {
+    return { fault: `longer than the limit of ${LIMITS.markdownBlocks} lines and list items`, cause: "too_large" };
+  }
+  const mayHaveMany = !isProse(path) && text.length > 8 * LIMITS.markersInFile;
+  if (mayHaveMany && text.split(MAY_BE_MARKED).length - 1 > LIMITS.markersInFile) {
+    return { fault: `it has more markers than the limit of ${LIMITS.markersInFile}`, cause: "too_large" };
+  }
   const lines = linesOf(text);
   const format = specFormatOf(path) ?? "markdown";
   const kind = [language?.grammar, ...notations.map(({ name }) => name)].join(" ");

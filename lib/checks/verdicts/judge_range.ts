@@ -97,7 +97,7 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
   };
   // The ledger has judged every span by now.
   const focus = ledger ? undefined : await scope.focus;
-  const wanted = focus ? commits.filter(({ id }) => focus.has(id)) : commits;
+  const wanted = focus ? commits.filter(focus) : commits;
   for (const commit of wanted) if (!isHistory(commit)) owing.push(commit);
   const rows = await inBatches(
     wanted,

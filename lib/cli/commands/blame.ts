@@ -3,15 +3,17 @@
 import { inertJson } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
 import { withProject } from "../../project/project.ts";
-import { type BlamedLine, blameFile, blameSummary, type LineReview, type Share } from "../../project/trail/blame.ts";
+import { type BlamedLine, blameFile, blameSummary, type Share } from "../../project/trail/blame.ts";
+import type { LineReview } from "../../project/trail/provenance.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { clipped, shortId } from "../../text/wording.ts";
 import { pathFromRoot } from "../../tree/path_from_root.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 
-function reviewText({ gate, status, reviewers, late }: LineReview): string {
-  return `${gate}: ${status}${late ? ", late" : ""}${reviewers.length > 0 ? ` (${reviewers.join(", ")})` : ""}`;
+function reviewText({ gate, commit, status, reviewers, late }: LineReview, own: string | null): string {
+  const step = commit === own ? "" : ` in ${shortId(commit)}`;
+  return `${gate}: ${status}${step}${late ? ", late" : ""}${reviewers.length > 0 ? ` (${reviewers.join(", ")})` : ""}`;
 }
 
 /** A run of lines with one origin and the same rules has one heading. */
@@ -21,7 +23,7 @@ function linesText(lines: readonly BlamedLine[]): string {
   return lines.map(({ line, commit, reviewed, reviews, plan_issues, rules, text }) => {
     const heading = [
       commit === null ? "not committed" : shortId(commit),
-      ...commit === null ? [] : [reviews.map(reviewText).join("; ") || "no review"],
+      ...commit === null ? [] : [reviews.map((review) => reviewText(review, commit)).join("; ") || "no review"],
       ...plan_issues.length > 0 ? [`issue ${plan_issues.join(", ")}`] : [],
       ...rules.length > 0 ? [`rules ${rules.join(", ")}`] : [],
     ];

@@ -17,6 +17,7 @@ import { configOf } from "../../config/policy.ts";
 import { inert, oneLine } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";
 import { exists, realDirectory } from "../../runtime/files.ts";
+import { LIMITS } from "../../runtime/limits.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { decodeText } from "../../text/encoding.ts";
 import { counted } from "../../text/wording.ts";
@@ -39,7 +40,7 @@ const openReview = (args: Arguments): OpenReview => ({ id: args.operands[0] ?? "
 export async function start(args: Arguments, io: Io): Promise<number> {
   const instructions = await Promise.all(
     args.all("instructions").map(async (name) => {
-      const text = decodeText(await readArgument(io, name));
+      const text = decodeText(await readArgument(io, name, LIMITS.briefBytes));
       if (typeof text === "string") return text;
       throw new Refusal(`cannot read ${name}: ${text.fault}`);
     }),
@@ -89,7 +90,7 @@ export function read(args: Arguments, io: Io): Promise<number> {
 
 export async function record(args: Arguments, io: Io): Promise<number> {
   const [id, name = ""] = args.operands;
-  const output = parseOutput(await readArgument(io, name));
+  const output = parseOutput(await readArgument(io, name, LIMITS.answerBytes));
   if ("fault" in output) {
     throw new Refusal(`invalid output in ${name === "-" ? "stdin" : name}: ${output.fault}; nothing was recorded`);
   }

@@ -4,7 +4,7 @@ import { checkValidations, type ValidationsOutcome } from "../../checks/validati
 import { RECORD_FILES } from "../../checks/validations/records/formats.ts";
 import type { ReviewedAnchor } from "../../checks/validations/reviews.ts";
 import { configOf } from "../../config/policy.ts";
-import { exists, remove } from "../../runtime/files.ts";
+import { exists, isLeftover, remove } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
 import type { TreeEntry } from "../../tree/tree.ts";
@@ -26,8 +26,7 @@ export interface Orphan {
 }
 
 const isOurs = ({ name, kind }: TreeEntry): boolean =>
-  kind === "file" &&
-  (RECORD_FILES.some((known) => known === name) || /^\.(?:DS_Store|countersign-.*\.tmp)$/.test(name));
+  isLeftover(name) || (kind === "file" && (RECORD_FILES.some((known) => known === name) || name === ".DS_Store"));
 
 export async function pruneOrphans(project: Project, deletes: boolean): Promise<Orphan[]> {
   const { orphans, findings, dir } = await surveyAnchors(project);

@@ -16,7 +16,8 @@ import { isOpenBlocker } from "../../checks/intents/status.ts";
 import { configOf } from "../../config/policy.ts";
 import type { Code } from "../../findings/codes.ts";
 import { ask, type Question } from "../../reviewer/ask.ts";
-import { writeAtomically } from "../../runtime/files.ts";
+import { writeRecord } from "../../runtime/files.ts";
+import { LIMITS } from "../../runtime/limits.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { suggester } from "../../text/nearest.ts";
 import { counted } from "../../text/wording.ts";
@@ -73,9 +74,10 @@ function writeSigned(run: Run, dir: string, own: Plan, signed: Plan, id: string)
   const isWritten = run.printBrief !== null ||
     JSON.stringify(own.critiques.get(id)?.findings) === JSON.stringify(findings);
   if (!isWritten) {
-    writeAtomically(
+    writeRecord(
       pathToWrite(run.project.root, file),
       recordText("critique", id, reviewed_at, reviewed_by, { findings }, reviewed_revision),
+      LIMITS.yamlBytes,
     );
   }
   const { status, outcome, details } = ending(
@@ -137,7 +139,7 @@ export async function runIntents(run: Run, named: readonly string[]): Promise<nu
       }
       const found = kind === "critique" ? parseRecord(kind, file, textOf(answer)).record?.findings : undefined;
       const kept = found ? { findings: withResolutions(withOpenBlockers(found, earlier), earlier, id, plan) } : answer;
-      writeAtomically(pathToWrite(project.root, file), textOf(kept));
+      writeRecord(pathToWrite(project.root, file), textOf(kept), LIMITS.yamlBytes);
       plan = await load();
       if (kind === "gap") judged = await judgedNow(run);
       return ending(`wrote ${file}`, kind === "critique" ? plan.critiques.get(id) : null);

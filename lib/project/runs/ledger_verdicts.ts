@@ -10,7 +10,7 @@ import { NO_POLICY, pastPolicy } from "../../config/past_policy.ts";
 import { reviewerOf } from "../../config/reviewer.ts";
 import type { Entry } from "../../ledger/entry.ts";
 import { type Ledger, openLedger } from "../../ledger/ledger.ts";
-import { writeAtomically } from "../../runtime/files.ts";
+import { writeRecord } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { shortId } from "../../text/wording.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
@@ -43,7 +43,7 @@ export async function runLedgerVerdicts(
   const { project } = run;
   const unsigned: Entry[] = [];
   const saveUnsigned = (): void => {
-    if (entriesFile !== undefined && !run.printBrief) writeAtomically(entriesFile, renderEntries(unsigned));
+    if (entriesFile !== undefined && !run.printBrief) writeRecord(entriesFile, renderEntries(unsigned));
   };
 
   async function review(ledger: Ledger, { subject, gate }: Owed): Promise<number> {

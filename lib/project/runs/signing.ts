@@ -3,7 +3,7 @@
 import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import { reviewerOf } from "../../config/reviewer.ts";
 import type { RecordEntry } from "../../ledger/record_entry.ts";
-import { exists, writeAtomically } from "../../runtime/files.ts";
+import { exists, writeRecord } from "../../runtime/files.ts";
 import { inTurn } from "../../runtime/in_turn.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -41,7 +41,7 @@ export function signingFor(run: Run, tip: Tip, { entriesFile, keyOf, appends }: 
   const appointment = { settings, base: judge.commit, proposed: side.tree, secluded: true, keyFile };
   const unsigned = entriesFile !== undefined && appends ? entriesIn(entriesFile) : [];
   const saveUnsigned = (): void => {
-    if (entriesFile !== undefined && !run.printBrief) writeAtomically(entriesFile, renderEntries(unsigned));
+    if (entriesFile !== undefined && !run.printBrief) writeRecord(entriesFile, renderEntries(unsigned));
   };
   const reviewer = (): string => requireReviewerName(nameOf(appointment));
   const adding = inTurn();

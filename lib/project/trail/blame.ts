@@ -2,38 +2,17 @@
 
 import { diffArrays } from "diff";
 import { holdsIn } from "../../checks/validations/watchers.ts";
-import type { GateResult } from "../../checks/verdicts/outcome.ts";
-import type { CheckName } from "../../findings/codes.ts";
-import { type Origin, originsOf, textFiles } from "../../git/blame.ts";
-import { type GitPath, gitPathOf, textOfPath } from "../../git/path.ts";
-import { pathspecMatcher } from "../../git/pathspec.ts";
+import { textFiles } from "../../git/blame.ts";
 import { requireCommit } from "../../git/refs.ts";
-import { inBatches } from "../../runtime/batches.ts";
-import { grouped } from "../../runtime/grouped.ts";
-import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { type Fault, lossyText } from "../../text/encoding.ts";
 import { linesOf } from "../../text/place.ts";
 import { byText, clipped } from "../../text/wording.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
-import { readText } from "../../tree/tree.ts";
+import type { Tree } from "../../tree/tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
-import { type Audit, audit } from "../audit.ts";
 import { Project } from "../project.ts";
-import { type GateTrail, trailOf } from "./changes.ts";
-
-export interface LineReview extends Pick<GateTrail, "gate" | "reviewers" | "signed" | "late" | "waived"> {
-  readonly status: string;
-  readonly passed: boolean;
-}
-
-export interface Provenance {
-  /** Null for a line that is not committed. */
-  readonly commit: string | null;
-  /** A gate was for its file, and every such gate was passed by a review that was shown the file. */
-  readonly reviewed: boolean;
-  readonly reviews: readonly LineReview[];
-  readonly plan_issues: readonly string[];
-}
+import { type Provenance, provenancesOf } from "./provenance.ts";
 
 export interface BlamedLine extends Provenance {
   readonly line: number;
@@ -42,46 +21,14 @@ export interface BlamedLine extends Provenance {
 }
 
 const UNCOMMITTED: Provenance = { commit: null, reviewed: false, reviews: [], plan_issues: [] };
-const matcherOf = memoized(pathspecMatcher, (paths) => paths.join("\0"));
 
-/** `names` are what the file was called in the commit, and what it is called now: a span may have renamed it. */
-function isFor({ span, paths = [] }: GateResult, [then, now]: readonly [GitPath, GitPath]): boolean {
-  if (span) return span.files.some(({ path, newId }) => (path === then || path === now) && /[^0]/.test(newId));
-  return paths.length === 0 || matcherOf(paths)(then);
-}
-
-async function provenances(result: Audit): Promise<(origin: Origin, path: string) => Provenance> {
-  const results = new Map(result.verdicts?.commits.map(({ id, gates }) => [id, gates]));
-  const changes = new Map((await trailOf(result)).map((change) => [change.id, change]));
-  return ({ commit, path: then }, path) => {
-    const { gates = [], issues = [] } = changes.get(commit) ?? {};
-    const reviews = gates.flatMap((trail, index): LineReview[] => {
-      const judged = results.get(commit)?.[index];
-      if (judged && !isFor(judged, [then, gitPathOf(path)])) return [];
-      const { gate, reviewers, signed, late, waived, passed, marks, unread, carriedBy } = trail;
-      const deciding = changes.get(carriedBy)?.gates.find((other) => other.gate === gate)?.marks ?? marks;
-      const isUnread = passed && (unread.includes(textOfPath(then)) || unread.includes(path));
-      const status = isUnread ? "not read" : deciding[0]?.word ?? "";
-      return [{ gate, status, passed: passed && !isUnread, reviewers, signed, late, waived }];
-    });
-    const reviewed = reviews.length > 0 && reviews.every(({ passed }) => passed);
-    return { commit, reviewed, reviews, plan_issues: issues };
-  };
-}
-
-/** Git blames while the history is read, and only the commits that it names are judged. */
-async function blamed(
-  project: Project,
-  paths: readonly string[],
-  commit: string,
-  rev: string | undefined,
-  only: CheckName[],
-) {
-  const repository = requireRepository(project, "blame");
-  const origins = inBatches(paths, (path) => originsOf(repository, commit, path), navigator.hardwareConcurrency);
-  const focus = origins.then((all) => new Set(all.flat().map((origin) => origin.commit)), () => new Set<string>());
-  const result = await audit(project, { range: commit, rev, only }, focus);
-  return { origins: await origins, result, provenanceOf: await provenances(result) };
+/** Text in another encoding has lines all the same. */
+async function shownText(tree: Tree, path: string): Promise<string | Fault> {
+  const bytes = await tree.read(path);
+  if ("fault" in bytes) return bytes;
+  return bytes.includes(0)
+    ? { fault: "git takes it for binary, so it has no lines" }
+    : lossyText(bytes).replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
 }
 
 const linesIn = (text: string): string[] =>
@@ -102,17 +49,12 @@ function indexesIn(committed: readonly string[], now: readonly string[]): number
 export async function blameFile(project: Project, path: string, rev: string | undefined): Promise<BlamedLine[]> {
   const repository = requireRepository(project, "blame");
   const commit = await requireCommit(repository, rev ?? "HEAD");
-  const committed = await readText(commitTree(repository, project.root, commit), path);
-  const text = rev === undefined ? await readText(project.asEdited(), path) : committed;
+  const committed = await shownText(commitTree(repository, project.root, commit), path);
+  const text = rev === undefined ? await shownText(project.asEdited(), path) : committed;
   if (typeof text !== "string") throw new Refusal(`cannot blame ${clipped(path, 300)}: ${text.fault}`);
   const paths = typeof committed === "string" ? [path] : [];
-  const { origins, result, provenanceOf } = await blamed(project, paths, commit, rev, ["verdicts", "validations"]);
-
-  const ofCommitted: Provenance[] = [];
-  for (const origin of origins.flat()) {
-    const provenance = provenanceOf(origin, path);
-    for (let index = 0; index < origin.count; index++) ofCommitted[origin.first - 1 + index] = provenance;
-  }
+  const { files, result } = await provenancesOf(project, paths, { commit, rev, only: ["verdicts", "validations"] });
+  const [ofCommitted = []] = files;
   const file = { path, lines: linesOf(text) };
   const holds =
     result.validations?.anchors.flatMap((rule) =>
@@ -129,10 +71,17 @@ export async function blameFile(project: Project, path: string, rev: string | un
 
 export interface Share {
   readonly folder: string;
-  readonly lines: number;
-  readonly reviewed: number;
-  readonly signed: number;
-  readonly waived: number;
+  lines: number;
+  reviewed: number;
+  signed: number;
+  waived: number;
+}
+
+function count(share: Share, { reviewed, reviews }: Provenance): void {
+  share.lines++;
+  if (reviewed) share.reviewed++;
+  if (reviewed && reviews.every(({ signed }) => signed)) share.signed++;
+  if (reviews.some(({ waived }) => waived)) share.waived++;
 }
 
 /** For each folder in `under`, then for `under` as a whole. Files that lie in it directly are named by it. */
@@ -141,23 +90,19 @@ export async function blameSummary(project: Project, under: string, rev: string 
   const commit = await requireCommit(repository, rev ?? "HEAD");
   const paths = await textFiles(repository, commit, under);
   if (paths.length === 0) throw new Refusal(`no committed text is at ${clipped(under || ".", 300)}`);
-  const { origins, provenanceOf } = await blamed(project, paths, commit, rev, ["verdicts"]);
-  const runs = paths.flatMap((path, index) => {
+  const { files } = await provenancesOf(project, paths, { commit, rev, only: ["verdicts"] });
+  const emptyShare = (folder: string): Share => ({ folder, lines: 0, reviewed: 0, signed: 0, waived: 0 });
+  const shares = new Map<string, Share>();
+  const total = emptyShare(under || ".");
+  for (const [index, path] of paths.entries()) {
     const end = path.indexOf("/", under.length + 1);
-    const folder = end < 0 ? under || "." : path.slice(0, end);
-    return origins[index]?.map((origin) => ({ folder, count: origin.count, ...provenanceOf(origin, path) })) ?? [];
-  });
-  function shareOf(folder: string, all: typeof runs): Share {
-    const count = (applies: (run: Provenance) => boolean): number =>
-      all.filter(applies).reduce((sum, run) => sum + run.count, 0);
-    return {
-      folder,
-      lines: count(() => true),
-      reviewed: count(({ reviewed }) => reviewed),
-      signed: count(({ reviewed, reviews }) => reviewed && reviews.every(({ signed }) => signed)),
-      waived: count(({ reviews }) => reviews.some(({ waived }) => waived)),
-    };
+    const folder = end < 0 ? total.folder : path.slice(0, end);
+    const share = shares.get(folder) ?? emptyShare(folder);
+    shares.set(folder, share);
+    for (const line of files[index] ?? []) {
+      count(share, line);
+      count(total, line);
+    }
   }
-  const folders = [...grouped(runs, ({ folder }) => [folder])].sort(([a], [b]) => byText(a, b));
-  return { commit, folders: folders.map(([folder, all]) => shareOf(folder, all)), total: shareOf(under || ".", runs) };
+  return { commit, folders: [...shares.values()].sort((a, b) => byText(a.folder, b.folder)), total };
 }

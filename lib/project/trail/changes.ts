@@ -66,6 +66,7 @@ const unique = (texts: readonly string[]): string[] => [...new Set(texts)];
 const claimOf = ({ reviewer, major, moderate, minor }: Claim): Claim => ({ reviewer, major, moderate, minor });
 
 function standingMark({ gate, standing, span }: GateResult, id: string | null, about: FindingsAbout): Mark {
+  if (span?.review.state === "empty") return { word: "undone unreviewed", tone: "warn" };
   const tone = PASSES.get(standing);
   if (tone) return { word: standing === "present" ? "merely present" : standing, tone };
   const head = span?.review.commit ?? id;

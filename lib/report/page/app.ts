@@ -38,7 +38,8 @@ function viewOf(report: Report, [part = "", id, detail]: string[]): View {
     all: (report: Report) => View,
     view: (report: Report, row: T) => View,
   ): View => {
-    const found = rows.find((row) => (row.id ?? "message") === id);
+    const found = rows.find((row) => (row.id ?? "message") === id) ??
+      rows.find((row) => part === "commits" && id && row.id?.startsWith(id));
     return !id ? all(report) : found ? view(report, found) : NOT_FOUND;
   };
   if (part === "spec") return one(report.anchors, specView, detail === "context" ? contextView : anchorView);

@@ -29,14 +29,31 @@ export function isAmong(kind: keyof NodeTypes, node: Node, { language }: Source)
 export const childrenOf = (node: Node, source: Source): Node[] =>
   node.namedChildren.filter((child): child is Node => child !== null && !isAmong("comments", child, source));
 
-function neighbour(node: Node, side: "previousNamedSibling" | "nextNamedSibling", source: Source): Node | null {
-  let next = node[side];
-  while (next && isAmong("comments", next, source)) next = next[side];
-  return next;
+/** For the children of each node that has comments among them: those that are none, and where each stands among them. */
+type Rows = Map<number, { readonly row: readonly Node[]; readonly before: number; readonly after: number }>;
+
+const ROWS = new WeakMap<Source, Rows>();
+
+/** Each step to a sibling can cost as much as listing them all, so a run of comments is not stepped through. */
+function neighbour(node: Node, side: "before" | "after", source: Source): Node | null {
+  const rows: Rows = ROWS.get(source) ?? new Map();
+  ROWS.set(source, rows);
+  if (!rows.has(node.id)) {
+    const next = side === "before" ? node.previousNamedSibling : node.nextNamedSibling;
+    if (!next || !isAmong("comments", next, source)) return next;
+    const row: Node[] = [];
+    for (const child of node.parent?.children.filter((one) => one !== null) ?? []) {
+      const before = row.length - 1;
+      if (child.isNamed && !isAmong("comments", child, source)) row.push(child);
+      rows.set(child.id, { row, before, after: row.length });
+    }
+  }
+  const place = rows.get(node.id);
+  return place?.row[place[side]] ?? null;
 }
 
-const before = (node: Node, source: Source): Node | null => neighbour(node, "previousNamedSibling", source);
-const after = (node: Node, source: Source): Node | null => neighbour(node, "nextNamedSibling", source);
+const before = (node: Node, source: Source): Node | null => neighbour(node, "before", source);
+const after = (node: Node, source: Source): Node | null => neighbour(node, "after", source);
 
 /** Whether a node only announces the sibling after it, as an attribute or an overload's signature does. */
 function announces(node: Node, source: Source): boolean {

@@ -14,13 +14,17 @@ const parserFor = memoized(async (grammar: string) => {
 
 /** The text is handed over in pieces of this size, so that a lexer that reads a long line again and again is seen. */
 const PIECE = 512;
+/** Each is a hundred moves of the parser. The tree of this many fits in 512 MB, with all that is made of it. */
+const MOST_STEPS = 10_000;
+/** A comment is a node, and takes hardly a move. */
+const MOST_LINES = 100_000;
 
 /**
  * Error recovery and lexing can each take quadratic time. Steps and reads are counted instead of time, so that the
  * parser is stopped at the same place on every machine.
  */
 function boundedParse(parser: Parser, text: string): Tree | null {
-  let steps = 1000 + text.length / 10;
+  let steps = Math.min(1000 + text.length / 10, MOST_STEPS);
   let reads = 2000 + text.length / 8;
   let parsing = true;
   const piece = (index: number): string => {
@@ -44,6 +48,7 @@ function boundedParse(parser: Parser, text: string): Tree | null {
 
 /** What `read` makes of the text's syntax tree; null when the parser had to be stopped. */
 export async function withTree<T>(grammar: string, text: string, read: (root: Node) => T): Promise<T | null> {
+  if (text.length > MOST_LINES && text.split("\n").length > MOST_LINES) return null;
   const tree = boundedParse(await parserFor(grammar), text);
   try {
     return tree && read(tree.rootNode);

@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { exists, remove, withLock, writeAtomically } from "../../../runtime/files.ts";
+import { exists, remove, withLock, writeAtomically, writeRecord } from "../../../runtime/files.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { isAnchorId } from "../../../source/anchor_id.ts";
 import { sha256 } from "../../../text/digest.ts";
@@ -68,7 +68,7 @@ export function withRecord<T>(
       );
       return new Map(files.flatMap(([name, bytes]) => "fault" in bytes ? [] : [[name, bytes]]));
     },
-    write: (name, text) => writeAtomically(pathOf(name), text),
+    write: (name, text) => writeRecord(pathOf(name), text),
     remove: (name) => remove(pathOf(name)),
     keep: (bytes) => put((name) => join(state, "previous", folder, name), bytes),
     restore(bytes) {
