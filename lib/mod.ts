@@ -16,7 +16,7 @@ export { type IssueStatus, observedSatisfied, type Plan, statusOf } from "./chec
 export { parseRecord } from "./checks/intents/records/parse.ts";
 export type { Critique, Gap, Intent, Issue, Milestone } from "./checks/intents/records/records.ts";
 export { review } from "./checks/intents/rules/review.ts";
-export { type Config, type Gate, parseConfig } from "./config/config.ts";
+export { type Config, type Gate, parseConfig } from "./config/schema.ts";
 export type { CheckName, Code } from "./findings/codes.ts";
 export type { Finding } from "./findings/finding.ts";
 export type { Level, Rule } from "./findings/rule.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { intentsCheck } from "../lib/checks/intents/check.ts";
 import { validationsCheck } from "../lib/checks/validations/check.ts";
-import { parseConfig } from "../lib/config/config.ts";
+import { parseConfig } from "../lib/config/schema.ts";
 import { NO_CACHE } from "../lib/tree/cache.ts";
 import { workTree } from "../lib/tree/work_tree.ts";
 import { Project } from "./support/project.ts";

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { configSchema } from "../lib/config/config.ts";
+import { configSchema } from "../lib/config/schema.ts";
 import { CODE_GROUPS } from "../lib/findings/codes.ts";
 import { CODES } from "../lib/project/rules.ts";
 import { jsonSchemaOf } from "../lib/text/json_schema.ts";

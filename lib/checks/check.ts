@@ -99,3 +99,8 @@ export interface Check<Model, Result extends Outcome = Outcome> {
   /** What was there before, and is gone or weaker after. */
   compare(before: Model, after: Model): Finding[];
 }
+
+/** False where it is certain, without asking git, that no ledger has a say. */
+export function mayHaveLedger({ within, tip, policy }: Scope): boolean {
+  return within !== null && Boolean(within.range.explicit || tip.config.ledger || policy.config.ledger);
+}

@@ -201,7 +201,10 @@ export const COMMANDS: readonly Command[] = [
     name: "trailers",
     summary: "Add the attested verdicts to a commit message (a commit-msg hook)",
     operands: "MESSAGE_FILE",
-    options: { prepare: { help: "as a prepare-commit-msg hook: act only for `git rebase --continue`" } },
+    options: {
+      prepare: { help: "as a prepare-commit-msg hook: act only for `git rebase --continue`" },
+      check: { help: "then check the message, and the index where pre-commit leaves that out" },
+    },
     examples: ['trailers "$1"'],
     load: async () => (await import("./commands/trailers.ts")).trailers,
   },

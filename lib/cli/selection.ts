@@ -1,5 +1,6 @@
 // The flags that `check` and `report` share.
 
+import { isAbsolute, relative } from "node:path";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
 import type { CheckOptions } from "../project/scope/options.ts";
 import { Refusal } from "../runtime/refusal.ts";
@@ -33,4 +34,13 @@ export async function selectionOf(args: Arguments, io: Io): Promise<CheckOptions
     strict: args.has("strict"),
     cache: !args.has("no-cache"),
   };
+}
+
+/** Git hands a hook its message file by a full path; findings name files from the root. */
+export function withRelativeMessage(options: CheckOptions, root: string): CheckOptions {
+  const { message } = options;
+  const name = message && isAbsolute(message.name) ? relative(root, message.name) : "..";
+  return message && !name.startsWith("..")
+    ? { ...options, message: { ...message, name: name.replaceAll("\\", "/") } }
+    : options;
 }

@@ -8,7 +8,8 @@ import { Refusal } from "../runtime/refusal.ts";
 import { hasUsableKey } from "../signing/signers.ts";
 import { decodeText, type Fault } from "../text/encoding.ts";
 import { shortId } from "../text/wording.ts";
-import { CONFIG_FILE, defaultConfig, readConfig } from "./config.ts";
+import { CONFIG_FILE, defaultConfig } from "./config.ts";
+import { configIn } from "./known_configs.ts";
 import { missingSigners, namespaceOf, type Policy, policyFrom, signersFiles } from "./policy.ts";
 
 export interface PastPolicy extends Policy {
@@ -29,7 +30,7 @@ async function storedText(repository: Repository, commit: string, path: string):
 export async function writtenPolicy(repository: Repository, commit: string): Promise<Policy | Fault> {
   const source = await storedText(repository, commit, CONFIG_FILE);
   if (source !== null && typeof source !== "string") return source;
-  const config = source === null ? defaultConfig() : readConfig(source, `${shortId(commit)}:${CONFIG_FILE}`);
+  const config = source === null ? defaultConfig() : await configIn(source, `${shortId(commit)}:${CONFIG_FILE}`);
   if ("fault" in config) return config;
   return policyFrom(config, source, async (path) => {
     const text = await storedText(repository, commit, path);

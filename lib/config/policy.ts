@@ -7,9 +7,11 @@ import { LEDGER_NAMESPACE, TOKEN_NAMESPACE } from "../signing/namespaces.ts";
 import { nearest } from "../text/nearest.ts";
 import { insidePath, isUnder } from "../text/paths.ts";
 import { linesOf, type Place } from "../text/place.ts";
-import { type KeyPath, yamlOffsets } from "../text/yaml.ts";
+import type { KeyPath } from "../text/yaml.ts";
 import { readText, type Tree } from "../tree/tree.ts";
-import { BASELINE_FILE, type Config, CONFIG_FILE, defaultConfig, parseConfig } from "./config.ts";
+import { BASELINE_FILE, type Config, CONFIG_FILE, defaultConfig } from "./config.ts";
+import { configIn } from "./known_configs.ts";
+import { loadYaml } from "./lazy.ts";
 
 export interface Policy {
   readonly config: Config;
@@ -18,17 +20,19 @@ export interface Policy {
   /** Null when the file is absent. */
   text(path: string): Promise<string | null>;
   /** Where a key stands in the config. */
-  placeOf(key: KeyPath): Place;
+  placeOf(key: KeyPath): Promise<Place>;
 }
 
 /** `source` is the config's text, or null when there is none. */
 export function policyFrom(config: Config, source: string | null, text: Policy["text"]): Policy {
-  const offsetOf = yamlOffsets(source ?? "");
   return {
     config,
     written: source !== null,
     text: memoized(text),
-    placeOf: (key) => ({ file: CONFIG_FILE, ...linesOf(source ?? "").placeAt(offsetOf(key)) }),
+    async placeOf(key) {
+      const offset = (await loadYaml()).yamlOffsets(source ?? "")(key);
+      return { file: CONFIG_FILE, ...linesOf(source ?? "").placeAt(offset) };
+    },
   };
 }
 
@@ -60,7 +64,9 @@ export async function policyOf(tree: Tree): Promise<Policy> {
   const source = await policyText(tree, CONFIG_FILE);
   const stray = source === null ? await misnamedConfig(tree) : null;
   if (stray) throw new Refusal(`${stray} is not read; rename it to ${CONFIG_FILE}`);
-  return policyFrom(source === null ? defaultConfig() : parseConfig(source), source, (path) => policyText(tree, path));
+  const config = source === null ? defaultConfig() : await configIn(source, CONFIG_FILE);
+  if ("fault" in config) throw new Refusal(config.fault);
+  return policyFrom(config, source, (path) => policyText(tree, path));
 }
 
 export const configOf = async (tree: Tree): Promise<Config> => (await policyOf(tree)).config;

@@ -6,7 +6,7 @@ import { type FileChange, readRaw } from "./change.ts";
 import { textOfPath } from "./path.ts";
 import { Repository } from "./repository.ts";
 import { fieldsOf, git, RAW_DIFF, tryGit } from "./run.ts";
-import { settingsMatching } from "./settings.ts";
+import { withoutFilters } from "./settings.ts";
 import { stagedAgainst } from "./staged.ts";
 
 export const SYMLINK = "120000";
@@ -66,15 +66,9 @@ export async function filesChanged(repository: Repository, before: string, after
   return readRaw(byteString(await git(repository.top, ["diff-tree", "-r", ...RAW_DIFF, before, after, "--"]))).files;
 }
 
-/** The paths that differ between HEAD and the work tree. Filters are programs, so they are switched off. */
+/** The paths that differ between HEAD and the work tree. */
 export async function uncommittedPaths(repository: Repository): Promise<string[]> {
-  const keys = (await settingsMatching(repository.top, "^filter\\.")).map(([key]) => key);
-  const inherited = Number(Deno.env.get("GIT_CONFIG_COUNT") ?? 0);
-  const env: Record<string, string> = { GIT_CONFIG_COUNT: String(inherited + keys.length) };
-  for (const [index, key] of keys.entries()) {
-    env[`GIT_CONFIG_KEY_${inherited + index}`] = key;
-    env[`GIT_CONFIG_VALUE_${inherited + index}`] = "";
-  }
+  const env = await withoutFilters(repository.top);
   const args = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all", "--untracked-files=normal"];
   return fieldsOf(await git(repository.top, args, { env })).map((entry) => entry.slice(3));
 }

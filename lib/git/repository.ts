@@ -6,6 +6,7 @@ import { Refusal } from "../runtime/refusal.ts";
 import { type GitObject, ObjectReader } from "./objects.ts";
 import { FETCH_THE_CONTENTS } from "./remedies.ts";
 import { fieldsOf, git, gitFailure, tryGit } from "./run.ts";
+import { entriesOf } from "./tree_entries.ts";
 
 interface Location {
   /** The top of the work tree. */
@@ -28,6 +29,8 @@ export class Repository implements Location {
   readonly objectFormat: string;
   readonly #made = new Map<string, Uint8Array | null>();
   #state: State;
+  #answers: Map<string, Promise<Uint8Array>> | undefined;
+  #isPartial: boolean | undefined;
   #contents: ObjectReader | undefined;
   #ids: ObjectReader | undefined;
 
@@ -64,6 +67,23 @@ export class Repository implements Location {
     const found = await locate(this.top);
     if (!found) throw new Refusal(`${this.top} is no longer a git repository`);
     this.#state = found;
+    this.#isPartial = undefined;
+  }
+
+  /** For a hook, while which nothing else works here: from now on `ask` asks git each question once. */
+  holdStill(): void {
+    this.#answers ??= new Map();
+  }
+
+  get isStill(): boolean {
+    return this.#answers !== undefined;
+  }
+
+  /** Git's output. */
+  ask(args: readonly string[]): Promise<Uint8Array> {
+    const answer = this.#answers?.get(args.join("\0")) ?? git(this.top, args);
+    this.#answers?.set(args.join("\0"), answer);
+    return answer;
   }
 
   /** Where countersign keeps what belongs to this work tree and is never committed. */
@@ -83,8 +103,11 @@ export class Repository implements Location {
 
   /** A partial clone calls a file missing that it has only not fetched. Its trees tell the two apart. */
   async #absent(name: string): Promise<null> {
-    if (!/^[0-9a-f]{40,64}:[^\0]*$/.test(name) || !this.partial) return null;
-    if ((await tryGit(this.top, ["rev-parse", "--verify", "--quiet", name])).code !== 0) return null;
+    const [, commit, folder = "", file] = /^([0-9a-f]{40,64}):(?:([^\0]*)\/)?([^\0/]+)$/.exec(name) ?? [];
+    if (file === undefined || !(this.#isPartial ??= this.partial)) return null;
+    const tree = await this.read(`${commit}:${folder}`);
+    const entries = tree?.type === "tree" && tree.bytes ? entriesOf(tree.bytes, this.objectFormat) : [];
+    if (!entries.some((entry) => entry.name === file && entry.mode !== "160")) return null;
     throw new Refusal(`the contents of ${name} are not in this clone; ${FETCH_THE_CONTENTS}`);
   }
 

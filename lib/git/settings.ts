@@ -23,3 +23,15 @@ export async function isFiltered(directory: string, path: string): Promise<boole
   const [, , filter = "unspecified"] = fieldsOf(await git(directory, ["check-attr", "-z", "filter", "--", path]));
   return filter !== "unspecified" && filter !== "unset";
 }
+
+/** The environment in which git runs no filter, since filters are programs. */
+export async function withoutFilters(directory: string): Promise<Record<string, string>> {
+  const keys = (await settingsMatching(directory, "^filter\\.")).map(([key]) => key);
+  const inherited = Number(Deno.env.get("GIT_CONFIG_COUNT") ?? 0);
+  const env: Record<string, string> = { GIT_CONFIG_COUNT: String(inherited + keys.length) };
+  for (const [index, key] of keys.entries()) {
+    env[`GIT_CONFIG_KEY_${inherited + index}`] = key;
+    env[`GIT_CONFIG_VALUE_${inherited + index}`] = "";
+  }
+  return env;
+}

@@ -29,7 +29,7 @@ export async function stagedAgainst(
 ): Promise<FileChange[]> {
   const base = tree ?? EMPTY_TREES[repository.objectFormat] ?? "";
   const args = ["diff-index", "--cached", "--ita-invisible-in-index", ...RAW_DIFF, base, "--"];
-  return readRaw(byteString(await git(repository.top, args, { env }))).files;
+  return readRaw(byteString(await (env ? git(repository.top, args, { env }) : repository.ask(args)))).files;
 }
 
 async function stagedOn(repository: Repository, parents: readonly string[]): Promise<Pending> {

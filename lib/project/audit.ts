@@ -14,11 +14,11 @@ import { NothingToCheck, Refusal } from "../runtime/refusal.ts";
 import { listed } from "../text/wording.ts";
 import { requireRepository } from "../tree/workspace.ts";
 import { namesPlannedWork, provenBy, withReviewedSpans } from "./joins.ts";
-import { unreadFormats } from "./other_formats.ts";
 import type { PolicyChange } from "./policy/changes.ts";
 import { judgePolicy } from "./policy/judge.ts";
 import { Project, withProject } from "./project.ts";
-import { CHECK_LOADERS, type CheckRun, runCheck } from "./run_check.ts";
+import { type CheckRun, runCheck } from "./run_check.ts";
+import { CHECK_LOADERS, loadOtherFormats } from "./lazy.ts";
 import { type CheckOptions, chosenChecks } from "./scope/options.ts";
 import { resolveScope } from "./scope/scope.ts";
 import { type Excused, passes, setAsideOf, tuned } from "./tuning.ts";
@@ -71,6 +71,8 @@ async function uncommittedNote({ source, within }: Scope): Promise<string[]> {
 
 export async function audit(project: Project, options: CheckOptions, focus?: Scope["focus"]): Promise<Audit> {
   const asked = chosenChecks(options);
+  // The checks load while git is asked about the scope.
+  for (const name of asked) CHECK_LOADERS[name]().catch(() => {});
   await project.catchUp();
   const resolved = { ...await resolveScope(project, options, asked), focus };
   const scope = withReviewedSpans(resolved, async () => (await running[0])?.outcome);
@@ -98,7 +100,7 @@ export async function audit(project: Project, options: CheckOptions, focus?: Sco
   const isHookRun = isInHook() && Boolean(options.staged || scope.message);
   const hasNoConfig = !scope.tip.policy.written && !scope.policy.written && !isHookRun;
   const unread = hasNoConfig && chosen.includes("validations")
-    ? await unreadFormats(scope.tip.tree, scope.tip.config)
+    ? await (await loadOtherFormats()).unreadFormats(scope.tip.tree, scope.tip.config)
     : null;
   const seen = unread &&
     `found ${unread.words}, which are read only if ${CONFIG_FILE} says so; run \`countersign init\``;
@@ -166,7 +168,7 @@ export async function audit(project: Project, options: CheckOptions, focus?: Sco
  * ```
  */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  const where = { cwd: options.cwd ?? Deno.cwd(), dir: options.dir };
+  const where = { cwd: options.cwd ?? Deno.cwd(), dir: options.dir, cache: options.cache };
   const { ok, checked, ran, findings, notes, setAside, strict, ledger } = await withProject(
     where,
     (project) => audit(project, options),

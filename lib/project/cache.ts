@@ -1,14 +1,10 @@
 // Results of parsing, kept in memory and under the git directory. Losing or damaging them only costs time.
 
 import { Repository } from "../git/repository.ts";
-import { buildId } from "../runtime/embedded.ts";
-import { writeAtomically } from "../runtime/files.ts";
 import { once } from "../runtime/memoized.ts";
 import { sha256 } from "../text/digest.ts";
-import { lossyText } from "../text/encoding.ts";
 import type { Cache } from "../tree/cache.ts";
-import { pathToWrite } from "../tree/path_to_write.ts";
-import { workTree } from "../tree/work_tree.ts";
+import { readSealed, writeSealed } from "./sealed_file.ts";
 
 export interface StoredCache extends Cache {
   save(): void;
@@ -16,8 +12,9 @@ export interface StoredCache extends Cache {
   stayOpen(): void;
 }
 
-const FILE = "countersign/cache";
-const DIGEST_LENGTH = 64;
+const FILE = "cache";
+/** Content that is no longer than this is its own key. */
+const SHORT = 300;
 /** Enough for a file's base, its tip, and an edit or two. */
 const VERSIONS_OF_A_FILE = 4;
 /** Of JSON, for all files together. */
@@ -32,22 +29,9 @@ interface Entry {
   used: boolean;
 }
 
-/** The inode keeps a cache that came with a copied repository from being believed. */
-function sealOf({ gitDir }: Repository, body: string): string {
-  return sha256(`${buildId()} ${Deno.statSync(gitDir).ino}\n${body}`);
-}
-
-async function savedLines(repository: Repository): Promise<string[]> {
-  const bytes = await workTree(repository.gitDir, false).read(FILE);
-  if ("fault" in bytes) return [];
-  const text = lossyText(bytes);
-  const body = text.slice(DIGEST_LENGTH + 1);
-  return text.slice(0, DIGEST_LENGTH) === sealOf(repository, body) ? body.split("\n") : [];
-}
-
 /** Without a repository, nothing is saved. */
 export function openCache(repository: Repository | null): StoredCache {
-  /** By the digest of their content, oldest first. */
+  /** By their file and its content, oldest first. */
   const entries = new Map<string, Entry>();
   const versions = new Map<string, string[]>();
   let size = 0;
@@ -72,23 +56,24 @@ export function openCache(repository: Repository | null): StoredCache {
     }
   }
 
-  const load = once(async () => {
-    for (const line of repository ? await savedLines(repository) : []) {
-      const [key = "", file = "", json = ""] = line.split("\t");
-      keep(key, { file, json, used: false });
+  const load = once(() => {
+    for (const line of (repository && readSealed(repository, FILE))?.split("\n") ?? []) {
+      const [file = "", content = "", json = ""] = line.split("\t");
+      keep(file + content, { file, json, used: false });
     }
   });
 
   return {
     async through(kind, path, content, compute) {
-      await load();
+      load();
       const file = JSON.stringify([kind, path]);
       const last = latest?.get(file);
       if (last?.content === content) return last.value;
-      const key = sha256(`${file}\n${content}`);
+      const key = file + (content.length > SHORT ? sha256(content) : JSON.stringify(content));
       const known = entries.get(key);
       const value = known ? JSON.parse(known.json) : await compute();
-      keep(key, { file, json: known?.json ?? JSON.stringify(value), used: true });
+      if (known) known.used = true;
+      else keep(key, { file, json: JSON.stringify(value), used: true });
       latest?.set(file, { content, value });
       grown ||= !known;
       return value;
@@ -101,14 +86,9 @@ export function openCache(repository: Repository | null): StoredCache {
       let room = SPARE_CHARACTERS;
       for (const [key, { file, json, used }] of [...entries].reverse()) {
         if (!used) room -= json.length;
-        if (used || room > 0) lines.push(`${key}\t${file}\t${json}`);
+        if (used || room > 0) lines.push(`${file}\t${key.slice(file.length)}\t${json}`);
       }
-      const body = lines.reverse().join("\n");
-      try {
-        writeAtomically(pathToWrite(repository.gitDir, FILE), `${sealOf(repository, body)}\n${body}`);
-      } catch {
-        // A read-only git directory is no reason to fail a check.
-      }
+      writeSealed(repository, FILE, lines.reverse().join("\n"));
     },
   };
 }

@@ -7,7 +7,8 @@ import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import type { Finding } from "../findings/finding.ts";
 import { once } from "../runtime/memoized.ts";
 import { lossyText } from "../text/encoding.ts";
-import { CHECK_LOADERS, loadProof, runCheck } from "./run_check.ts";
+import { runCheck } from "./run_check.ts";
+import { CHECK_LOADERS, loadProof } from "./lazy.ts";
 
 /** Whether a commit message has anything to do with the plan. */
 export function namesPlannedWork({ message, tip }: Scope): boolean {

@@ -10,29 +10,34 @@ import type { Tree } from "../tree/tree.ts";
 import { workTree } from "../tree/work_tree.ts";
 import type { Workspace } from "../tree/workspace.ts";
 import { openCache, type StoredCache } from "./cache.ts";
+import { type Memory, openMemory } from "./memory.ts";
 
 export interface Where {
   readonly cwd: string;
   /** The root. Default: the top of the repository around `cwd`. */
   readonly dir?: string;
+  /** False to remember nothing from an earlier run. */
+  readonly cache?: boolean;
 }
 
 export class Project implements Workspace {
   readonly repository: Repository | null;
   readonly cache: StoredCache;
+  readonly memory: Memory | null;
   readonly #buffers = new Map<string, string>();
   #isFresh = true;
   #held: HeldTree | null = null;
 
-  private constructor(readonly root: string, readonly enclosing: Repository | null) {
+  private constructor(readonly root: string, readonly enclosing: Repository | null, remembers: boolean) {
     this.repository = enclosing?.top === root ? enclosing : null;
     this.cache = openCache(this.repository);
+    this.memory = remembers && this.repository ? openMemory(this.repository) : null;
   }
 
-  static async open({ cwd, dir }: Where): Promise<Project> {
+  static async open({ cwd, dir, cache = true }: Where): Promise<Project> {
     const start = realDirectory(resolve(cwd, dir ?? "."));
     const enclosing = await findRepository(start);
-    return new Project(dir === undefined ? enclosing?.top ?? start : start, enclosing);
+    return new Project(dir === undefined ? enclosing?.top ?? start : start, enclosing, cache);
   }
 
   /** Has unsaved text stand in for a file of the work tree; null goes back to the disk. */
@@ -43,7 +48,7 @@ export class Project implements Workspace {
 
   onDisk(): Tree {
     const { root, enclosing } = this;
-    const tree = workTree(root, enclosing !== null);
+    const tree = workTree(root, enclosing !== null, this.memory?.searches);
     return enclosing?.sparse ? layeredTree(tree, treeOutsideCone(enclosing, root)) : tree;
   }
 
@@ -65,12 +70,13 @@ export class Project implements Workspace {
 
   /** Notices what git has done since the last operation. Files and the config are read afresh by each one. */
   async catchUp(): Promise<void> {
-    if (!this.#isFresh && !this.#held) await this.enclosing?.refresh();
+    if (!this.#isFresh && !this.#held && !this.enclosing?.isStill) await this.enclosing?.refresh();
     this.#isFresh = false;
   }
 
   async close(): Promise<void> {
     this.cache.save();
+    this.memory?.save();
     await this.enclosing?.close();
   }
 }

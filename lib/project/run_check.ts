@@ -5,20 +5,6 @@ import type { Code } from "../findings/codes.ts";
 import { byPlace, type Finding } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
 
-/** Each loads when it is first run. */
-export const CHECK_LOADERS = {
-  verdicts: async () => (await import("../checks/verdicts/check.ts")).verdictsCheck,
-  validations: async () => (await import("../checks/validations/check.ts")).validationsCheck,
-  intents: async () => (await import("../checks/intents/check.ts")).intentsCheck,
-};
-
-export const loadRuleReviews = async () => ({
-  ...await import("../checks/validations/touched.ts"),
-  ...await import("../checks/validations/check.ts"),
-});
-export const loadEndOfTurn = () => import("./agents/end_of_turn.ts");
-export const loadProof = () => import("./proof.ts");
-
 /** What a check finds with no config at all in a commit's trailers. */
 const FOUND_UNASKED: readonly Code[] = ["verdict_blocked", "verdict_malformed", "verdict_misplaced", "verdict_stale"];
 

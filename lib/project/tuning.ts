@@ -10,7 +10,7 @@ import type { Finding } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
 import { isAllHistory } from "../git/range.ts";
 import { memoized } from "../runtime/memoized.ts";
-import { acceptedBy, fingerprintsIn } from "./baseline.ts";
+import { loadBaseline } from "./lazy.ts";
 
 export interface Excused extends Finding {
   readonly by: "baseline" | "levels";
@@ -30,7 +30,8 @@ const governing = (scope: Scope): Policy => scope.befores.length > 0 ? scope.pol
 
 /** A past baseline that is damaged accepts nothing, so that its repair can be judged. */
 async function pastBaseline(policy: Pick<Policy, "text">): Promise<Set<string>> {
-  const accepted = fingerprintsIn(await policy.text(BASELINE_FILE));
+  const text = await policy.text(BASELINE_FILE);
+  const accepted = text === null ? null : (await loadBaseline()).fingerprintsIn(text);
   return accepted instanceof Set ? accepted : new Set();
 }
 
@@ -51,7 +52,8 @@ function levelOf(found: Finding, scope: Scope, timeline: Timeline | null, others
 
 async function baselineOf(scope: Scope, timeline: Timeline | null, unexcused: ReadonlySet<Finding>) {
   const { tip, befores, basePolicy, within } = scope;
-  const own = acceptedBy(await tip.policy.text(BASELINE_FILE));
+  const text = await tip.policy.text(BASELINE_FILE);
+  const own = text === null ? new Set() : (await loadBaseline()).acceptedBy(text);
   if (befores.length > 0 && basePolicy) {
     const base = await pastBaseline(basePolicy);
     const started = await Promise.all(befores.map(({ policy }) => pastBaseline(policy)));

@@ -3,7 +3,7 @@
 import { type Fault, withLf } from "../text/encoding.ts";
 import { parseJson } from "../text/json.ts";
 import { MATERIAL_NOTICE } from "../text/material.ts";
-import { isMap } from "../text/yaml.ts";
+import { isMap } from "../text/is_map.ts";
 import { standingObjects } from "./standing_json.ts";
 
 /** An open sentence such as "I will not answer:". */

@@ -14,15 +14,13 @@ import {
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { once } from "../runtime/memoized.ts";
 import { type Fault, fenceFault } from "./encoding.ts";
+import { isMap } from "./is_map.ts";
 
 export type YamlValue = string | null | YamlValue[] | YamlMap;
 export interface YamlMap {
   [key: string]: YamlValue;
 }
 export type KeyPath = readonly PropertyKey[];
-
-export const isMap = (value: unknown): value is YamlMap =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Where each key or item of a collection starts. */
 type Offsets = Map<YamlValue, Map<PropertyKey, number>>;

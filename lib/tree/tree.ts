@@ -33,6 +33,8 @@ export interface Tree {
   files(): Promise<readonly string[]>;
   list(directory: string): Promise<readonly TreeEntry[] | Unreadable>;
   read(path: string): Promise<Uint8Array | Unreadable>;
+  /** A name for the file's content, where one can be had without reading it. Equal names mean equal bytes. */
+  versionOf?(path: string): Promise<string | undefined>;
   /** At least the files outside `skipped` that have a line matching the pattern, which is written for PCRE too. */
   search(pattern: RegExp, skipped: string): Promise<readonly string[]>;
 }

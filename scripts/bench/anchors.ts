@@ -32,7 +32,8 @@ const LANGUAGES = [{
     `#[test]\nfn ${name}_limit() {\n    assert_eq!(${name}(&sample(3), 5).unwrap().len(), 3);\n}\n`,
 }] as const;
 
-function writeModules(site: Site, anchors: number): void {
+/** With `calls`, each function calls the next, so that a site reaches two more. */
+export function writeModules(site: Site, anchors: number, calls = false): void {
   for (let module = 0; module < anchors / ANCHORS_PER_MODULE; module++) {
     const { extension, code, test } = LANGUAGES[module % 2 ? 1 : 0];
     let [spec, source, tests] = [`# Module ${module}\n\n`, "", ""];
@@ -40,7 +41,11 @@ function writeModules(site: Site, anchors: number): void {
       const id = `area${module % 8}.module${module}.rule${rule}`;
       const names = Array.from({ length: FUNCTIONS_PER_ANCHOR }, (_, index) => `step${rule}_${index}`);
       spec += `{anchor}\`${id}\` The **${site.words(2)}** keeps ${site.words(30)}.\n\n`;
-      source += `// {anchor}\`${id}\`\n${names.map((name) => code(name, site.words(4))).join("\n")}\n`;
+      const functions = names.map((name, index) => {
+        const next = calls ? names[index + 1] : undefined;
+        return code(name, site.words(4)).replace("{\n", next ? `{\n  ${next}(items, limit);\n` : "{\n");
+      });
+      source += `// {anchor}\`${id}\`\n${functions.join("\n")}\n`;
       tests += `// {test}\`${id}\`\n${test(`step${rule}_0`)}\n`;
     }
     site.write(`spec/module${module}.md`, spec);

@@ -1,7 +1,11 @@
 // Times commands side by side.
 
+import { dirname } from "node:path";
 import { lossyText } from "../../lib/text/encoding.ts";
+import { BINARY } from "../build.ts";
 import { GIT_ENV } from "./site.ts";
+
+const ENV = { ...GIT_ENV, PATH: `${dirname(BINARY)}:${Deno.env.get("PATH")}` };
 
 export interface Job {
   readonly dir: string;
@@ -12,13 +16,17 @@ export interface Job {
   readonly status?: number;
   /** Runs before each timing, and is not timed. */
   prepare?(): void;
+  restore?(): void;
 }
 
-function run({ dir, argv: [program, ...args], says = "", status = 0, prepare }: Job): { ms: number; stderr: string } {
+function run(
+  { dir, argv: [program, ...args], says = "", status = 0, prepare, restore }: Job,
+): { ms: number; stderr: string } {
   prepare?.();
   const start = performance.now();
-  const result = new Deno.Command(program, { args, cwd: dir, env: GIT_ENV, stdout: "null" }).outputSync();
+  const result = new Deno.Command(program, { args, cwd: dir, env: ENV, stdout: "null" }).outputSync();
   const [ms, stderr] = [performance.now() - start, lossyText(result.stderr)];
+  restore?.();
   if (result.code !== status || !stderr.includes(says)) {
     throw new Error(`${program} ${args.join(" ")} failed:\n${stderr}`);
   }

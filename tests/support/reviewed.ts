@@ -6,7 +6,7 @@ import { takeInventory } from "../../lib/checks/validations/inventory.ts";
 import { inputOf } from "../../lib/checks/validations/records/capture.ts";
 import { wantedSubject } from "../../lib/checks/validations/records/wanted.ts";
 import { termsOf, watchOf } from "../../lib/checks/validations/watch/watch.ts";
-import { parseConfig } from "../../lib/config/config.ts";
+import { parseConfig } from "../../lib/config/schema.ts";
 import { openCache } from "../../lib/project/cache.ts";
 import { ABSENT } from "../../lib/tree/tree.ts";
 

@@ -18,7 +18,7 @@ import { graphFindings } from "./rules/graph_rules.ts";
 import { historyFindings } from "./rules/history_rules.ts";
 import { houseFindings } from "./rules/house_rules.ts";
 import { intentFindings } from "./rules/intent_rules.ts";
-import { issueFindings } from "./rules/issue_rules.ts";
+import { conflictFindings, issueFindings } from "./rules/issue_rules.ts";
 import { landingFindings } from "./rules/landing_rules.ts";
 import { milestoneFindings } from "./rules/milestone_rules.ts";
 import { removalFindings } from "./rules/removal_rules.ts";
@@ -72,7 +72,7 @@ export function judgePlan(loaded: LoadedPlan, house: House | null = null, isSign
     ...intentFindings(plan, suggest),
     ...milestoneFindings(loaded, suggest),
     ...issueFindings(plan),
-    ...house ? houseFindings(plan, house) : [],
+    ...house ? [...houseFindings(plan, house), ...conflictFindings(plan)] : [],
   ]).sort(byPlace);
 }
 

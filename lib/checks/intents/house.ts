@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import { parentOf } from "../../text/paths.ts";
-import { isMap } from "../../text/yaml.ts";
+import { isMap } from "../../text/is_map.ts";
 import { readText, type Tree } from "../../tree/tree.ts";
 import { parsePlanYaml } from "./records/lenient_yaml.ts";
 

@@ -11,7 +11,7 @@ import type { RuleFormat } from "../../specs/rule_format.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { Side } from "../check.ts";
 import type { Anchor, Evidence } from "./anchor.ts";
-import { SAGE_MARKER } from "./records/sage.ts";
+import { SAGE_MARKER } from "./marker_pattern.ts";
 import { prefixOf, scan, type UnreadableFile, type UnreadDocument } from "./scan.ts";
 import {
   codebaseIn,

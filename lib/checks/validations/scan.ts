@@ -9,19 +9,10 @@ import type { Place } from "../../text/place.ts";
 import { byText } from "../../text/wording.ts";
 import type { Cache } from "../../tree/cache.ts";
 import type { Tree, Unreadable } from "../../tree/tree.ts";
-import { SAGE_MARKER, SAGE_SPECS } from "./records/sage.ts";
+import { MARKER, MARKER_OR_WIDE } from "./marker_pattern.ts";
+import { SAGE_SPECS } from "./records/sage.ts";
 import { fileInView, type SourceFile } from "./sources.ts";
 import type { View } from "./view.ts";
-
-const MARKERS = [
-  /\{(?:anchor|test|spec)\}`/.source,
-  SAGE_MARKER,
-  /<!--\s*end anchor/.source,
-  /(?:\/\/|[#*;%]|--)[ \t]?[ \t]?>>[ \t\r]*(?:\*\/|-->|$)/.source,
-];
-const MARKER = new RegExp(MARKERS.join("|"), "m");
-/** Git searches bytes, so it also has to name the files in UTF-16. */
-const MARKER_OR_WIDE = new RegExp(`${MARKER.source}|^\\xff\\xfe|^\\xfe\\xff`);
 
 /** These quote code, comments included, and have none of their own. */
 const QUOTING = new Set([

@@ -2,8 +2,7 @@
 
 import type { Config } from "../../config/config.ts";
 import type { Check } from "../check.ts";
-import { judgeMessage } from "./judge_message.ts";
-import { judgeRange } from "./judge_range.ts";
+import { loadMessageJudge, loadRangeJudge } from "./lazy.ts";
 import type { VerdictsOutcome } from "./outcome.ts";
 import { removedGates } from "./rules/gate_rules.ts";
 
@@ -13,9 +12,9 @@ export const verdictsCheck: Check<Config["verdicts"], VerdictsOutcome> = {
   load: ({ config }) => Promise.resolve(config.verdicts),
   // Commits are judged by the base's gates alone.
   loadUnhidden: () => Promise.resolve(null),
-  judge(_settings, scope) {
-    if (scope.message) return judgeMessage(scope, scope.message);
-    return scope.within ? judgeRange(scope, scope.within) : Promise.resolve(NOTHING);
+  async judge(_settings, scope) {
+    if (scope.message) return (await loadMessageJudge()).judgeMessage(scope, scope.message);
+    return scope.within ? (await loadRangeJudge()).judgeRange(scope, scope.within) : NOTHING;
   },
   compare: removedGates,
 };

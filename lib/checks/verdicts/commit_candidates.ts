@@ -4,10 +4,10 @@ import { writtenPolicy } from "../../config/past_policy.ts";
 import { type Change, touches, within } from "../../git/change.ts";
 import type { ChangeOf, Commit } from "../../git/commits.ts";
 import type { Repository } from "../../git/repository.ts";
-import { memoized } from "../../runtime/memoized.ts";
+import { memoized, once } from "../../runtime/memoized.ts";
 import { findGate } from "./demands.ts";
+import { loadDiary } from "./lazy.ts";
 import type { Message } from "./message/message.ts";
-import { diaryDifferences } from "./records/diary.ts";
 import type { Candidate } from "./rules/trailer_rules.ts";
 import { blobsOf, fitOf } from "./token/fit.ts";
 
@@ -16,7 +16,7 @@ export function candidates(
   changeOf: ChangeOf,
 ): (commit: Commit, message: Message) => Candidate {
   const read = blobsOf(repository);
-  const differences = diaryDifferences(repository);
+  const differences = once(async () => (await loadDiary()).diaryDifferences(repository));
   const gatesAt = memoized(async (commit: string) => {
     const policy = await writtenPolicy(repository, commit);
     return "fault" in policy ? [] : policy.config.verdicts.gates;
@@ -47,6 +47,7 @@ export function candidates(
       return await fitOf(gate, verdict, [scope], read) ??
         await fitOf(gate, verdict, await otherScopes(commit, change, gate, paths && scope), read);
     },
-    differences: async (_gate, verdict, paths) => differences(verdict, [within(await changeOf(commit), paths)]),
+    differences: async (_gate, verdict, paths) =>
+      (await differences())(verdict, [within(await changeOf(commit), paths)]),
   });
 }

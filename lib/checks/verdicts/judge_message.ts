@@ -9,11 +9,11 @@ import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { MessageFile, Scope } from "../check.ts";
 import { type Demands, demandsOf } from "./demands.ts";
+import { loadDiary } from "./lazy.ts";
 import { awaitsAutosquash, rewordsAnother, titleOf } from "./message/message.ts";
 import { cleanedFile, messageBytes, saysNothing } from "./message/message_file.ts";
 import { rebasedNote, type VerdictsOutcome } from "./outcome.ts";
 import { pendingGates } from "./pending_gates.ts";
-import { diaryDifferences } from "./records/diary.ts";
 import { type Candidate, coauthorFindings, judge } from "./rules/trailer_rules.ts";
 import { blobsOf, fitOf } from "./token/fit.ts";
 
@@ -33,7 +33,8 @@ function ofIndex(repository: Repository, { pending: { change }, amends, other }:
     fit: async (gate, verdict, paths) =>
       await fitOf(gate, verdict, [within(change, paths ?? [])], read) ??
         await fitOf(gate, verdict, [...await scopes(paths), ...await scopes([])], read),
-    differences: async (_gate, verdict, paths) => diaryDifferences(repository)(verdict, await scopes(paths)),
+    differences: async (_gate, verdict, paths) =>
+      (await loadDiary()).diaryDifferences(repository)(verdict, await scopes(paths)),
   };
 }
 

@@ -8,12 +8,11 @@ import { isAllHistory } from "../../git/range.ts";
 import { inBatches } from "../../runtime/batches.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted } from "../../text/wording.ts";
-import type { RangeScope, Scope } from "../check.ts";
+import { mayHaveLedger, type RangeScope, type Scope } from "../check.ts";
 import { candidates } from "./commit_candidates.ts";
 import { type Demands, demandsOf } from "./demands.ts";
 import { historyOf, movedSince } from "./history.ts";
-import { coverageOf } from "./ledger/coverage.ts";
-import { judgeByLedger } from "./ledger/judge.ts";
+import { loadLedgerJudge } from "./lazy.ts";
 import { storedMessage, titleOf } from "./message/message.ts";
 import { withExactSince } from "./older_spellings.ts";
 import { type JudgedCommit, rebasedNote, type VerdictsOutcome } from "./outcome.ts";
@@ -50,10 +49,10 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
   const history = await historyOf(scope, within);
   const fixed = isAllHistory(range) ? null : await demandsOf(scope.policy, scope.gates);
 
-  const coverage = await coverageOf(scope);
+  const coverage = mayHaveLedger(scope) ? await (await loadLedgerJudge()).coverageOf(scope) : null;
   const incomplete = coverage && await log.incompleteness();
   if (incomplete) throw new Refusal(incomplete);
-  const ledger = coverage && await judgeByLedger(coverage, isAllHistory(range));
+  const ledger = coverage && await (await loadLedgerJudge()).judgeByLedger(coverage, isAllHistory(range));
 
   const owing: Commit[] = [];
   const candidateOf = candidates(repository, changesOf(repository, owing));

@@ -1,34 +1,24 @@
 // `countersign check`.
 
-import { isAbsolute, relative } from "node:path";
 import { BASELINE_FILE } from "../../config/config.ts";
 import { placedFor } from "../../output/forge_paths.ts";
 import { FORMATS } from "../../output/formats.ts";
 import { renderStepSummary } from "../../output/github.ts";
 import { renderText } from "../../output/text.ts";
 import { audit, type CheckResult } from "../../project/audit.ts";
-import { writeBaseline } from "../../project/operations/write_baseline.ts";
+import { loadBaselineWriter } from "../../project/lazy.ts";
 import { type Project, withProject } from "../../project/project.ts";
 import type { CheckOptions } from "../../project/scope/options.ts";
 import { writing } from "../../runtime/files.ts";
 import { counted } from "../../text/wording.ts";
 import type { Arguments } from "../arguments.ts";
 import { hasColour, type Io, writeOutput } from "../io.ts";
-import { selectionOf } from "../selection.ts";
+import { selectionOf, withRelativeMessage } from "../selection.ts";
 
 async function acceptAll(project: Project, options: CheckOptions, io: Io): Promise<CheckResult> {
-  const result = await writeBaseline(project, options);
+  const result = await (await loadBaselineWriter()).writeBaseline(project, options);
   io.stderr(`wrote ${BASELINE_FILE}, accepting ${counted(result.setAside.baseline, "finding")}; commit it\n`);
   return result;
-}
-
-/** Git hands a hook its message file by a full path; findings name files from the root. */
-function withRelativeMessage(options: CheckOptions, root: string): CheckOptions {
-  const { message } = options;
-  const name = message && isAbsolute(message.name) ? relative(root, message.name) : "..";
-  return message && !name.startsWith("..")
-    ? { ...options, message: { ...message, name: name.replaceAll("\\", "/") } }
-    : options;
 }
 
 export async function check(args: Arguments, io: Io): Promise<number> {

@@ -5,7 +5,7 @@ import { oneLine } from "../../output/inert.ts";
 import { afterEdit } from "../../project/agents/after_edit.ts";
 import { answerTo, type Author, AUTHORS, type Call, callOf } from "../../project/agents/protocol.ts";
 import { Project, withProject } from "../../project/project.ts";
-import { loadEndOfTurn } from "../../project/run_check.ts";
+import { loadEndOfTurn } from "../../project/lazy.ts";
 import { exists } from "../../runtime/files.ts";
 import { causeOf, NothingToCheck, Refusal } from "../../runtime/refusal.ts";
 import { decodeText } from "../../text/encoding.ts";

@@ -5,7 +5,7 @@ import { SCHEMAS } from "../../checks/intents/records/records.ts";
 import { answerSchema, inputSchema, summarySchema } from "../../checks/validations/records/formats.ts";
 import { quotingInputSchema } from "../../checks/validations/records/version_1.ts";
 import { remarksSchema } from "../../checks/verdicts/records/remarks.ts";
-import { configSchema } from "../../config/config.ts";
+import { configSchema } from "../../config/schema.ts";
 import { baselineSchema } from "../../project/baseline.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { prettyJson } from "../../text/json.ts";

@@ -9,7 +9,7 @@ import { singleSpaced } from "../../text/spacing.ts";
 import { clipped, counted } from "../../text/wording.ts";
 import { readText } from "../../tree/tree.ts";
 import { Project } from "../project.ts";
-import { loadRuleReviews } from "../run_check.ts";
+import { loadRuleReviews } from "../lazy.ts";
 
 const MOST_RULES = 5;
 const MARKER = /\{(?:anchor|test)\}`([^`\s]+)`/g;

@@ -3,7 +3,7 @@
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parse, type ParseError, parseTree } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { Refusal } from "../../runtime/refusal.ts";
-import { isMap } from "../../text/yaml.ts";
+import { isMap } from "../../text/is_map.ts";
 
 export interface Addition {
   readonly path: JSONPath;

@@ -9,7 +9,7 @@ import { filesChanged } from "../../git/listings.ts";
 import { type GitPath, textOfPath } from "../../git/path.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { listed, shortId } from "../../text/wording.ts";
-import { isMap } from "../../text/yaml.ts";
+import { isMap } from "../../text/is_map.ts";
 
 export const POLICY_CHANGE_RULES = rulesOf("verdicts", {
   policy_changed: {

@@ -1,14 +1,13 @@
 // What is said about the policy itself. It belongs to no one check, and runs whichever are chosen.
 
-import type { Outcome, Scope } from "../../checks/check.ts";
+import { mayHaveLedger, type Outcome, type Scope } from "../../checks/check.ts";
 import { CONFIG_FILE } from "../../config/config.ts";
 import { misnamedConfig } from "../../config/policy.ts";
 import type { Finding } from "../../findings/finding.ts";
 import { isAllHistory } from "../../git/range.ts";
-import { judgeApprovals } from "./approvals.ts";
+import { loadApprovals, loadUsable } from "../lazy.ts";
 import { type PolicyChange, policyChanges, policyHistory, policyNote } from "./changes.ts";
 import { unmatchedPaths } from "./paths.ts";
-import { requireFolders, requireUsable } from "./usable.ts";
 
 export interface PolicyOutcome extends Pick<Outcome, "findings" | "notes"> {
   /** Findings that no level and no baseline can soften. */
@@ -22,7 +21,9 @@ export async function judgePolicy(scope: Scope): Promise<PolicyOutcome> {
   const paths = within ? await unmatchedPaths(scope) : { findings: [], notes: [] };
   const stray = tip.policy.written && !scope.message ? await misnamedConfig(tip.tree) : null;
   const notes = [...paths.notes, ...stray ? [`${stray} is not read; the config is ${CONFIG_FILE}`] : []];
-  const { lacking, governs } = await judgeApprovals(scope);
+  const { lacking, governs } = mayHaveLedger(scope)
+    ? await (await loadApprovals()).judgeApprovals(scope)
+    : { lacking: [], governs: () => false };
   const outcome = { findings: paths.findings, firm: lacking, notes, changes: [] };
   if (!within?.range.explicit) return outcome;
   if (isAllHistory(within.range)) {
@@ -31,6 +32,7 @@ export async function judgePolicy(scope: Scope): Promise<PolicyOutcome> {
   }
   const changed = await policyChanges(scope, within);
   if (changed.length > 0) {
+    const { requireFolders, requireUsable } = await loadUsable();
     await requireUsable(tip.policy, within.repository);
     await requireFolders(tip);
   }

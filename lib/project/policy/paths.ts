@@ -61,8 +61,14 @@ export async function unmatchedPaths({ tip: { tree, policy } }: Scope): Promise<
     !specs.some(pathspecFault) && gitPaths.some(pathspecMatcher(specs));
 
   for (const [index, { name, paths, rubric }] of gates.entries()) {
-    const report = (key: string, position: number, written: string, fault: string, meant: Reading): void => {
-      const place = policy.placeOf(["verdicts", "gates", index, key, position]);
+    const report = async (
+      key: string,
+      position: number,
+      written: string,
+      fault: string,
+      meant: Reading,
+    ): Promise<void> => {
+      const place = await policy.placeOf(["verdicts", "gates", index, key, position]);
       const sentence = `'${written}' of the gate ${name} ${fault}: ${meant.cause}`;
       const help = `write ${key}: ${JSON.stringify(meant.specs)}`;
       findings.push(finding("path_unmatched", name, sentence, place, { help, detail: written }));
@@ -75,18 +81,19 @@ export async function unmatchedPaths({ tip: { tree, policy } }: Scope): Promise<
       const missed = asGlob(spec) === spec ? undefined : gitPaths.find((path) => meantToMatch(path) && !matches(path));
       if (missed) {
         const meant = { cause: "without :(glob), git's **/ needs at least one folder", specs: [asGlob(spec)] };
-        report("paths", position, spec, `misses ${textOfPath(missed)}`, meant);
+        await report("paths", position, spec, `misses ${textOfPath(missed)}`, meant);
       } else if (!matchesSome([spec])) {
         const meant = [...readingsOf(spec, files)].find(({ specs }) => matchesSome(specs));
-        if (meant) report("paths", position, spec, "matches no file", meant);
+        if (meant) await report("paths", position, spec, "matches no file", meant);
         else notes.push(`'${spec}' of the gate ${name} matches no file: it has moved, or does not exist yet`);
       }
     }
     for (const [position, path] of rubric.entries()) {
       if (files.some((file) => isUnder(file, path))) continue;
       const near = nearest(path, files, path.length > 8 ? 2 : 1);
-      if (near) report("rubric", position, path, "does not exist", { cause: "it may be misspelt", specs: [near] });
-      else notes.push(`the rubric ${path} of the gate ${name} does not exist, so no reviewer can be run for it`);
+      if (near) {
+        await report("rubric", position, path, "does not exist", { cause: "it may be misspelt", specs: [near] });
+      } else notes.push(`the rubric ${path} of the gate ${name} does not exist, so no reviewer can be run for it`);
     }
   }
   return { findings, notes };

@@ -2,7 +2,8 @@
 
 import { basename } from "node:path";
 import { findGate } from "../../checks/verdicts/demands.ts";
-import { type Config, CONFIG_FILE, type Gate, readConfig } from "../../config/config.ts";
+import { type Config, CONFIG_FILE, type Gate } from "../../config/config.ts";
+import { readConfig } from "../../config/schema.ts";
 import { pastPolicy } from "../../config/past_policy.ts";
 import { configOf } from "../../config/policy.ts";
 import { hasReviewer, reviewerOf, type ReviewerSettings } from "../../config/reviewer.ts";

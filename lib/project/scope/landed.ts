@@ -4,11 +4,11 @@ import { isAncestor } from "../../git/ancestry.ts";
 import type { Range } from "../../git/range.ts";
 import { branchesAt, defaultBranchName, refsNamed } from "../../git/refs.ts";
 import { Repository } from "../../git/repository.ts";
-import { ciDefaultBranch } from "./ci_range.ts";
+import { loadCiRange } from "../lazy.ts";
 
 /** As the remote has it, then as it is here. */
 export async function defaultBranchTips(repository: Repository): Promise<string[]> {
-  const name = await ciDefaultBranch(Deno.env.toObject()) ?? await defaultBranchName(repository);
+  const name = await (await loadCiRange()).ciDefaultBranch(Deno.env.toObject()) ?? await defaultBranchName(repository);
   if (name === null) return [];
   const names = [`refs/remotes/origin/${name}`, `refs/heads/${name}`];
   const refs = await refsNamed(repository, names);

@@ -8,7 +8,7 @@ import { type Range, resolveRange } from "../../git/range.ts";
 import { Repository } from "../../git/repository.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { ciRange, isRequest } from "./ci_range.ts";
+import { loadCiRange } from "../lazy.ts";
 import { defaultBranchTips, looksLikeRequest } from "./landed.ts";
 
 export interface NamedRange {
@@ -24,6 +24,7 @@ export async function namedRange(
   id: string | undefined,
   notes: string[],
 ): Promise<NamedRange> {
+  const { ciRange, isRequest } = await loadCiRange();
   const env = Deno.env.toObject();
   const found = written === "auto" ? await ciRange(repository, env) : null;
   if (found) notes.push(found.note);

@@ -14,7 +14,7 @@ import { cancellableTree } from "../../tree/layered_tree.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import type { Tree } from "../../tree/tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
-import { requireUsable } from "../policy/usable.ts";
+import { loadUsable } from "../lazy.ts";
 import { Project } from "../project.ts";
 import type { CheckOptions } from "./options.ts";
 import { namedRange, rangeScope, startsOf } from "./ranges.ts";
@@ -73,7 +73,7 @@ export async function resolveScope(
   const own = await ownPolicy(project, tip, options, basePolicy, notes);
   const first = within && basePolicy && !basePolicy.written ? await firstPolicy(within, own, notes) : null;
   if (basePolicy?.flaw && repository) {
-    await requireUsable(own, repository);
+    await (await loadUsable()).requireUsable(own, repository);
     notes.push(`the base's policy is broken (${basePolicy.flaw}), so that part is taken from before it broke`);
   }
 
@@ -81,7 +81,7 @@ export async function resolveScope(
   if (within) {
     for (const commit of await startsOf(within)) {
       const policy = await pastPolicy(within.repository, commit);
-      const tree = watched(commitTree(within.repository, project.root, commit));
+      const tree = watched(commitTree(within.repository, project.root, commit, project.memory?.searches));
       befores.push({ commit, tree, policy, config: policy.config, cache, repository: project.enclosing });
     }
   }

@@ -27,13 +27,13 @@ export async function tipOf(project: Project, options: CheckOptions, range: Rang
   const repository = project.enclosing ?? requireRepository(project, staged ? "--staged" : "--rev");
   if (staged) {
     return {
-      tree: indexTree(repository, project.root),
+      tree: indexTree(repository, project.root, project.memory?.searches),
       source: message ? "a commit message" : "the index",
       commit: head,
     };
   }
   const commit = await requireCommit(repository, rev ?? end ?? "HEAD");
-  return { tree: commitTree(repository, project.root, commit), source: "a commit", commit };
+  return { tree: commitTree(repository, project.root, commit, project.memory?.searches), source: "a commit", commit };
 }
 
 /**

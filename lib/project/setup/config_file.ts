@@ -4,7 +4,8 @@ import { CONFIG_FILE } from "../../config/config.ts";
 import { policyText } from "../../config/policy.ts";
 import { writeAtomically } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { isMap, parseYaml } from "../../text/yaml.ts";
+import { parseYaml } from "../../text/yaml.ts";
+import { isMap } from "../../text/is_map.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
 import type { Project } from "../project.ts";
 

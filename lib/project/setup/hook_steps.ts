@@ -2,6 +2,7 @@
 
 import { readText } from "../../tree/tree.ts";
 import { workTree } from "../../tree/work_tree.ts";
+import { USUAL_FOLDERS } from "../gates_alone.ts";
 
 export interface Step {
   /** Its name in .pre-commit-hooks.yaml. */
@@ -32,6 +33,20 @@ export const HOOKS: readonly Hook[] = [
   },
 ];
 
+const ALL_IN_ONE = 'countersign trailers --check "$1"';
+
+const ONLY_IF: Readonly<Record<string, string>> = {
+  "pre-commit": USUAL_FOLDERS.map((folder) => `[ -e ${folder} ]`).join(" || "),
+  "prepare-commit-msg": '[ -e .git/REBASE_HEAD ] || [ ! -d .git ] || [ -n "$GIT_DIR" ]',
+};
+
+/** Where we write all three hooks, most commits start one process. */
+export function sparingLines(hook: Hook): string[] {
+  if (hook.name === "commit-msg") return [ALL_IN_ONE];
+  const reason = hook.name === "pre-commit" ? ["# Without these folders, commit-msg checks the index."] : [];
+  return [...reason, `if ${ONLY_IF[hook.name]}; then`, ...linesOf(hook, hook.steps).map((line) => `  ${line}`), "fi"];
+}
+
 export function linesOf(hook: Hook, steps: readonly Step[]): string[] {
   return steps.map(({ command }) => hook.isUnskippable ? `${command} || true` : command);
 }
@@ -48,5 +63,6 @@ export function bare(text: string): string {
 
 export function stepsLacking(hook: Hook, text: string): Step[] {
   const written = bare(text);
+  if (hook.name === "commit-msg" && written.includes(bare(ALL_IN_ONE))) return [];
   return hook.steps.filter(({ command }) => !written.includes(bare(command)));
 }

@@ -11,7 +11,7 @@ import { exists, writeIfAbsent } from "../../runtime/files.ts";
 import { insidePath } from "../../text/paths.ts";
 import { wordsOf } from "../../text/words.ts";
 import { managerAdvice } from "./hook_managers.ts";
-import { type Hook, HOOKS, hookText, linesOf, stepsLacking } from "./hook_steps.ts";
+import { type Hook, HOOKS, hookText, linesOf, sparingLines, stepsLacking } from "./hook_steps.ts";
 
 function preamble(repository: Repository, directory: string): string[] {
   const isIn = (parent: string): boolean => !relative(parent, directory).startsWith("..");
@@ -30,10 +30,15 @@ function isExecutable(path: string): boolean {
 }
 
 /** Writes the hook's script unless there is one, and says what became of it. */
-async function installScript(repository: Repository, directory: string, hook: Hook): Promise<string> {
+async function installScript(
+  repository: Repository,
+  directory: string,
+  hook: Hook,
+  steps = linesOf(hook, hook.steps),
+): Promise<string> {
   const path = join(directory, hook.name);
   const shown = relative(repository.top, path);
-  const lines = ["#!/bin/sh", "set -e", ...preamble(repository, directory), ...linesOf(hook, hook.steps), ""];
+  const lines = ["#!/bin/sh", "set -e", ...preamble(repository, directory), ...steps, ""];
   if (writeIfAbsent(path, lines.join("\n"), 0o755)) return `wrote ${shown}`;
   const lacking = stepsLacking(hook, await hookText(directory, hook.name));
   if (lacking.length === 0) return `kept ${shown}`;
@@ -65,6 +70,13 @@ export async function installHooks(repository: Repository): Promise<string[]> {
   const directory = await hooksDirectory(repository);
   const husky = huskyDirectory(repository, directory);
   if (husky === null) {
+    const advice = await Promise.all(HOOKS.map((hook) => managerAdvice(repository.top, directory, hook)));
+    // A folder of hooks that is shared may serve an older countersign too.
+    const areAllOurs = directory === join(repository.commonDir, "hooks") && advice.every((one) => one === null) &&
+      !HOOKS.some(({ name }) => exists(join(directory, name)));
+    if (areAllOurs) {
+      return Promise.all(HOOKS.map((hook) => installScript(repository, directory, hook, sparingLines(hook))));
+    }
     const outcomes = await Promise.all(HOOKS.map((hook) => installForGit(repository, directory, hook)));
     return outcomes.flat();
   }

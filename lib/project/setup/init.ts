@@ -3,7 +3,8 @@
 import { join } from "node:path";
 import { existingChecklist } from "../../checks/validations/check.ts";
 import { findGate, gateNamed, withGates } from "../../checks/verdicts/demands.ts";
-import { BASELINE_FILE, CONFIG_FILE, DEFAULT_CHECKLIST, type Gate, parseConfig } from "../../config/config.ts";
+import { BASELINE_FILE, CONFIG_FILE, DEFAULT_CHECKLIST, type Gate } from "../../config/config.ts";
+import { parseConfig } from "../../config/schema.ts";
 import { configOf, policyText } from "../../config/policy.ts";
 import { hooksDirectory } from "../../git/settings.ts";
 import { writeIfAbsent } from "../../runtime/files.ts";

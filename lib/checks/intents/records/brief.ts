@@ -2,7 +2,8 @@
 
 import * as z from "zod/mini";
 import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
-import { isMap, yamlDocument } from "../../../text/yaml.ts";
+import { yamlDocument } from "../../../text/yaml.ts";
+import { isMap } from "../../../text/is_map.ts";
 import { readText, type Tree } from "../../../tree/tree.ts";
 import { intentsServed, isNamed, type Plan, readable } from "../plan.ts";
 import { type Critique, type Gap, type Intent, SCHEMAS } from "./records.ts";

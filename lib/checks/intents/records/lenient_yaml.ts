@@ -2,7 +2,8 @@
 // in an unquoted sentence, quotes inside quotes, a leading backtick. Where such a line's meaning is plain, it is
 // quoted here and read as its author meant. Lines keep their numbers.
 
-import { isMap, parseYaml, type YamlFault, type YamlValue } from "../../../text/yaml.ts";
+import { parseYaml, type YamlFault, type YamlValue } from "../../../text/yaml.ts";
+import { isMap } from "../../../text/is_map.ts";
 
 const LEAD = /^ *(?:- +)?(?:[A-Za-z_][\w-]*: +)?/;
 

@@ -3,6 +3,7 @@
 import type { Finding } from "../../../findings/finding.ts";
 import { relatedAt } from "../../../findings/related.ts";
 import { inBatches } from "../../../runtime/batches.ts";
+import { once } from "../../../runtime/memoized.ts";
 import { parentOf } from "../../../text/paths.ts";
 import { byText } from "../../../text/wording.ts";
 import { type Cache, NO_CACHE } from "../../../tree/cache.ts";
@@ -37,14 +38,19 @@ const isLitter = (name: string): boolean =>
   /^(?:\.[_#]|\.(?:git\w+|DS_Store|.*\.sw.|countersign-.*\.tmp)$|README\b(?!\.ya?ml))/i.test(name);
 
 async function readRecord<K extends Kind>(tree: Tree, cache: Cache, kind: K, file: string) {
-  const text = await readText(tree, file);
-  if (typeof text !== "string") {
-    const findings = [malformed(file, text.fault, {}, "", "make it a readable UTF-8 file")];
-    return { file, text: null, fields: null, findings };
+  const read = once(() => readText(tree, file));
+  async function parsed() {
+    const text = await read();
+    if (typeof text === "string") return { file, text, ...parseFields(kind, file, text) };
+    return {
+      file,
+      text: null,
+      fields: null,
+      findings: [malformed(file, text.fault, {}, "", "make it a readable UTF-8 file")],
+    };
   }
-  // The findings name the file, so the same text under another name is another entry.
-  const parsed = await cache.through(kind, file, `${file}\n${text}`, () => parseFields(kind, file, text));
-  return { file, text, ...parsed };
+  const content = await tree.versionOf?.(file) ?? await read();
+  return typeof content === "string" ? cache.through(kind, file, content, parsed) : parsed();
 }
 
 function secondFile(file: string, text: string, first: string): Finding {

@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import type { Place } from "../../../text/place.ts";
 import { booleanOf, flag, listOf, nonblank, tidied } from "../../../text/shape.ts";
-import { isMap } from "../../../text/yaml.ts";
+import { isMap } from "../../../text/is_map.ts";
 
 export const STATES = ["satisfied", "missing", "conflicting", "unknown"] as const;
 export const RESOLUTIONS = ["open", "planned", "rejected"] as const;

@@ -2,7 +2,8 @@
 
 import { memoized } from "../../../runtime/memoized.ts";
 import { distance, folded } from "../../../text/nearest.ts";
-import { isMap, type KeyPath, type YamlValue } from "../../../text/yaml.ts";
+import type { KeyPath, YamlValue } from "../../../text/yaml.ts";
+import { isMap } from "../../../text/is_map.ts";
 import { NESTED_KEYS, NO_TYPOS } from "./records.ts";
 
 function isNearMiss(key: string, known: string): boolean {

@@ -24,7 +24,7 @@ export const ISSUE_RULES = rulesOf("intents", {
   },
   scope_conflict: {
     level: "warning",
-    what: "Two issues that can be worked on at once share a path.",
+    what: "With Majordomus's `project.yaml`: two issues that can be worked on at once share a path.",
     why: "Their changes may collide.",
     mend: "narrow their `scope`, or make one depend on the other",
   },
@@ -49,7 +49,7 @@ function depthsOf(plan: Plan): Map<string, number> {
   return depths;
 }
 
-function* conflictFindings(plan: Plan): Generator<Finding> {
+export function* conflictFindings(plan: Plan): Generator<Finding> {
   const open = readable(plan.issues).filter((issue) =>
     issue.scope.length > 0 && /^(?:READY|ACTIVE)$/.test(statusOf(issue, plan))
   );
@@ -86,5 +86,4 @@ export function* issueFindings(plan: Plan): Generator<Finding> {
       );
     }
   }
-  yield* conflictFindings(plan);
 }

@@ -8,7 +8,7 @@ import { insidePath } from "../../../text/paths.ts";
 import { linesOf, type Place } from "../../../text/place.ts";
 import { parseShape } from "../../../text/shape.ts";
 import { clipped } from "../../../text/wording.ts";
-import { isMap } from "../../../text/yaml.ts";
+import { isMap } from "../../../text/is_map.ts";
 import type { Tree, Unreadable } from "../../../tree/tree.ts";
 import { recordFolder } from "./folder.ts";
 import type { Answer, Input, Output, Summary } from "./formats.ts";

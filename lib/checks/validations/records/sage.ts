@@ -14,9 +14,6 @@ import { claim, fragments, lineRange, lines, savedText, status, wholeFile } from
 export const SAGE_SPECS = "md/design";
 export const SAGE_CHECKLIST = ".agents/skills/sage-review-checklist/SKILL.md";
 
-/** The text by which a file shows that it marks a test with SAGE's attribute. */
-export const SAGE_MARKER = "sage::test";
-
 const SAGE_VERSION = 4;
 export const SAGE_VERSIONS = { schema_version: SAGE_VERSION, policy_version: SAGE_VERSION };
 

@@ -1,12 +1,13 @@
 // A record without the whole files it quotes, which are most of its size. In that form it is cached, and thousands can
 // be held at once. Only when one of those files differs is the record read again, for the diff.
 
-import { memoized } from "../../../runtime/memoized.ts";
+import { memoized, once } from "../../../runtime/memoized.ts";
 import { sha256 } from "../../../text/digest.ts";
 import { insidePath } from "../../../text/paths.ts";
 import type { Cache } from "../../../tree/cache.ts";
 import type { Tree } from "../../../tree/tree.ts";
 import type { Sources } from "../sources.ts";
+import { RECORD_FILES } from "./formats.ts";
 import { type Broken, parseValidation, recordFiles, type Validation } from "./record.ts";
 import type { SageInput } from "./sage.ts";
 import { type QuotingInput, savedText } from "./version_1.ts";
@@ -47,9 +48,14 @@ export function skimmer(tree: Tree, cache: Cache): (directory: string, anchor: s
   }
 
   return async (directory, anchor) => {
-    const files = await recordFiles(tree, directory);
-    const digests = files.map((bytes) => "fault" in bytes ? bytes.fault : digestOfBytes(bytes));
-    return cache.through("validation", directory, [directory, ...digests].join("\n"), () => {
+    const read = once(async () => {
+      const files = await recordFiles(tree, directory);
+      return { files, digests: files.map((bytes) => "fault" in bytes ? bytes.fault : digestOfBytes(bytes)) };
+    });
+    const versions = await Promise.all(RECORD_FILES.map((name) => tree.versionOf?.(`${directory}/${name}`)));
+    const names = versions.includes(undefined) ? (await read()).digests : versions;
+    return cache.through("validation", directory, names.join(" "), async () => {
+      const { files, digests } = await read();
       const record = parseValidation(files, directory, anchor, digests[1]);
       return {
         record,

@@ -6,8 +6,8 @@ import { fromCompact, type Signed } from "../../../signing/sshsig.ts";
 import { sha256 } from "../../../text/digest.ts";
 import { bytesOf, byteString, isAscii, toByteString } from "../../../text/encoding.ts";
 import { byText } from "../../../text/wording.ts";
+import { loadHunks } from "../lazy.ts";
 import type { Assessment } from "../message/grammar.ts";
-import { hunksOf } from "./hunks.ts";
 
 export interface Token {
   readonly exact: string;
@@ -57,7 +57,7 @@ async function byHunks(file: FileChange, read: ReadBlob): Promise<string> {
   const [before, after] = await Promise.all([read(file.oldId), read(file.newId)]);
   const isText = (bytes: Uint8Array): boolean => bytes.length <= DIFFED_BYTES && !bytes.includes(0);
   if (!before || !after || !isText(before) || !isText(after)) return byIds(file);
-  const hunks = hunksOf(byteString(before), byteString(after));
+  const hunks = (await loadHunks()).hunksOf(byteString(before), byteString(after));
   if (!hunks) return byIds(file);
   return `${modes}${hunks.length}\0${hunks.map((lines) => `${lines.length}\0${lines.join("\0")}\0`).join("")}`;
 }

@@ -1,0 +1,2 @@
+export const loadSchema = () => import("./schema.ts");
+export const loadYaml = () => import("../text/yaml.ts");

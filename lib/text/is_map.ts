@@ -1,0 +1,4 @@
+import type { YamlMap } from "./yaml.ts";
+
+export const isMap = (value: unknown): value is YamlMap =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
