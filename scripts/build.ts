@@ -141,12 +141,7 @@ async function compileOnOlderRuntime(prepare: (runtime: string) => Promise<strin
   const runtime = join(BUILD, `runtime.${Deno.pid}`);
   try {
     Deno.copyFileSync(await stripped(older), runtime);
-    await must(older, [
-      ...compiling(output),
-      "--unstable-fs",
-      ...Deno.env.get("V8") ? [`--v8-flags=${Deno.env.get("V8")}`] : [],
-      await prepare(runtime),
-    ], { DENORT_BIN: runtime });
+    await must(older, [...compiling(output), "--unstable-fs", await prepare(runtime)], { DENORT_BIN: runtime });
   } finally {
     remove(runtime);
   }

@@ -1,6 +1,7 @@
 // What a merge adds to the merge that git makes by itself.
 
 import { join } from "node:path";
+import { inBatches } from "../runtime/batches.ts";
 import { remove, writeAtomically } from "../runtime/files.ts";
 import { LIMITS } from "../runtime/limits.ts";
 import { bytesOf } from "../text/encoding.ts";
@@ -113,11 +114,21 @@ async function changeOf({ repository, run, folder }: Site, made: Made): Promise<
   return { files, merged: parents, carried, plain: files.length === plain.length ? undefined : plain };
 }
 
+type Merge = { readonly id: string; readonly tree: string; readonly parents: readonly string[] };
+
+/** Git keeps every tree that it has merged in memory until it ends. */
+const MERGES_IN_A_PROCESS = 300;
+
 /** The change of each merge commit, in order. */
-export function mergeChanges(
-  repository: Repository,
-  merges: readonly { readonly id: string; readonly tree: string; readonly parents: readonly string[] }[],
-): Promise<Change[]> {
+export async function mergeChanges(repository: Repository, merges: readonly Merge[]): Promise<Change[]> {
+  const lots = Array.from(
+    { length: Math.ceil(merges.length / MERGES_IN_A_PROCESS) },
+    (_, index) => merges.slice(index * MERGES_IN_A_PROCESS, (index + 1) * MERGES_IN_A_PROCESS),
+  );
+  return (await inBatches(lots, (lot) => changesOfLot(repository, lot), 2)).flat();
+}
+
+function changesOfLot(repository: Repository, merges: readonly Merge[]): Promise<Change[]> {
   return withScratch(repository, async (run, folder) => {
     const owns = await ownMerges(run, merges.map(({ parents }) => parents));
     const pairs = merges.map(({ tree }, index) => `${owns[index]?.tree} ${tree}\n`);

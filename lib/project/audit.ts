@@ -98,7 +98,7 @@ export async function audit(project: Project, options: CheckOptions, focus?: Sco
   if (active.length === 0 && gatesUnread) requireRepository(project, "reading verdicts");
   // Hooks serve every branch, also one that is older than the config.
   const isHookRun = isInHook() && Boolean(options.staged || scope.message);
-  const hasNoConfig = !scope.tip.policy.written && !scope.policy.written && !isHookRun;
+  const hasNoConfig = !scope.tip.policy.written && !scope.policy.written && !isHookRun && !focus;
   const unread = hasNoConfig && chosen.includes("validations")
     ? await (await loadOtherFormats()).unreadFormats(scope.tip.tree, scope.tip.config)
     : null;

@@ -5,10 +5,15 @@ import { encodeText } from "../text/encoding.ts";
 import { listedTree } from "./listed_tree.ts";
 import type { Tree } from "./tree.ts";
 
+const FEW = 50;
+
 const isAbsent = (found: object): boolean => "cause" in found && found.cause === "absent";
 
-async function union(...lists: Promise<readonly string[]>[]): Promise<string[]> {
-  return [...new Set((await Promise.all(lists)).flat())];
+/** The lower list itself, where the upper adds nothing to it. */
+async function union(upper: Promise<readonly string[]>, lower: Promise<readonly string[]>): Promise<readonly string[]> {
+  const [above, below] = await Promise.all([upper, lower]);
+  const addsNothing = above.length <= FEW && above.every((path) => below.includes(path));
+  return addsNothing ? below : [...new Set([...above, ...below])];
 }
 
 export function layeredTree(upper: Tree, lower: Tree): Tree {

@@ -22,9 +22,17 @@ const unknown = named.find((name) => !NAMES.includes(name));
 if (unknown) throw new Error(`no row is called ${unknown}; there are ${NAMES.join(", ")}`);
 const chosen = (name: string): boolean => named.length === 0 || named.includes(name);
 
-function printRatio(name: string, title: string, ours: number, label: string, theirs: number, goal: number): void {
+function printRatio(
+  name: string,
+  title: string,
+  ours: number,
+  label: string,
+  theirs: number,
+  goal: number | null,
+): void {
+  const verdict = goal === null ? ["a floor", ""] : [times(goal), met(ours / theirs <= goal)];
   console.log(
-    row(name, title, ms(ours), label, ms(theirs), times(ours / theirs), times(goal), met(ours / theirs <= goal)),
+    row(name, title, ms(ours), label, ms(theirs), times(ours / theirs), ...verdict),
   );
 }
 

@@ -98,6 +98,20 @@ async function unreviewed(anchors: number): Promise<Job> {
   return { dir, argv: [BINARY, ...REVIEW], prepare: () => remove(join(dir, "validations")) };
 }
 
+const afterStatus = async (): Promise<
+  Job["argv"]
+> => ["sh", "-c", '"$0"; git status --porcelain', ...await compiled("empty")];
+
+/** One rule with one function: all that it costs is loading the grammar. */
+async function firstParse(): Promise<Job> {
+  const dir = await generated("one-parse", async (site) => {
+    site.write("spec.md", "{anchor}`a` A rule.\n");
+    site.write("a.ts", "// {anchor}`a`\nfunction a() {}\n");
+    await commitWork(site);
+  });
+  return { dir, argv: [BINARY, "check", "--only", "validations", "--no-cache"], says: "1 anchor", status: 1 };
+}
+
 const AS_GIT_COMMITS = `export GIT_INDEX_FILE=.git/index GIT_EDITOR=:
   .git/hooks/pre-commit; .git/hooks/prepare-commit-msg .git/message message; .git/hooks/commit-msg .git/message`;
 const GIT_RANGE = "HEAD~2920..HEAD";
@@ -106,8 +120,8 @@ const REQUEST = [BINARY, "check", "--range", "main..topic"] as const;
 export interface Work {
   readonly title: string;
   job(scale: number): Promise<Job>;
-  /** Each with the most that our time may be, as a multiple of its own. */
-  readonly baselines: readonly (readonly [string, number, () => Promise<Job["argv"] | Job> | Job["argv"]])[];
+  /** Each with the most that our time may be, as a multiple of its own. One without is a floor. */
+  readonly baselines: readonly (readonly [string, number | null, () => Promise<Job["argv"] | Job> | Job["argv"]])[];
   /** False for work that has a goal for its memory, and none at ten times the size. */
   readonly grows?: boolean;
   /** The variable that names a repository which is not generated. */
@@ -132,7 +146,11 @@ export const WORK: Record<string, Work> = {
       argv: [BINARY, "check", "--message", ".git/message"],
       says: "1 commit; no findings",
     }),
-    baselines: [["an empty program", 2, () => compiled("empty")], ["commitlint", 1 / 9, commitlint]],
+    baselines: [["an empty program", 2, () => compiled("empty")], ["commitlint", 1 / 9, commitlint], [
+      "`--version`",
+      null,
+      () => [BINARY, "--version"],
+    ]],
   },
   range: {
     title: "`check --range`, 10,000 commits, bound tokens",
@@ -190,12 +208,20 @@ export const WORK: Record<string, Work> = {
   warm: {
     title: "250 anchors, 18 MB of records, 10,000 files, warm",
     job: anchorsJob,
-    baselines: [["read and parse the JSON", 2, () => compiled("json")]],
+    baselines: [["read and parse the JSON", 2, () => compiled("json")], [
+      "an empty program, then `git status`",
+      null,
+      afterStatus,
+    ]],
   },
   cold: {
     title: "the same, cold",
     job: async (scale) => cold(await anchorsJob(scale)),
-    baselines: [["read and parse the JSON", 6, () => compiled("json")]],
+    baselines: [["read and parse the JSON", 6, () => compiled("json")], [
+      "a check of one TypeScript function",
+      null,
+      firstParse,
+    ]],
   },
   reach: {
     title: "250 anchors in today's record format, with reach, warm",

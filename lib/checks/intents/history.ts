@@ -8,6 +8,7 @@ import { insidePath } from "../../text/paths.ts";
 import type { Side } from "../check.ts";
 import { pastPlans } from "./past_plans.ts";
 import { isNamed } from "./plan.ts";
+import type { LoadedPlan } from "./records/load.ts";
 import type { Critique } from "./records/records.ts";
 
 export interface History {
@@ -29,7 +30,7 @@ function pathsOf(source: string): string[] {
     .flatMap((path) => path === "" ? [] : insidePath(path) ?? []);
 }
 
-export function questions({ repository, commit: now }: History, { tree, cache }: Side, dir: string) {
+export function questions({ repository, commit: now }: History, { tree, cache }: Side, dir: string, today: LoadedPlan) {
   const differs = async (name: string, path: string): Promise<boolean> => {
     const [then, current] = await Promise.all([repository.read(name), tree.read(path)]);
     if (then?.type === "tree") return then.id !== (await repository.identify(`${now}:${path}`))?.id;
@@ -37,7 +38,7 @@ export function questions({ repository, commit: now }: History, { tree, cache }:
     return !then?.bytes || comparable(then.bytes) !== comparable(current);
   };
   const writers = once(() => writersOf(repository, now, `${dir}/critiques`));
-  const past = pastPlans(repository, dir, cache);
+  const past = pastPlans(repository, dir, cache, today);
   return {
     /** Only an id names the same commit tomorrow, and in another clone. */
     commitOf: memoized((id: string) => repository.commitWithId(id)),

@@ -1,10 +1,12 @@
 // A plan's records as a commit had them. Each version of a file is read once, and parsed only if it is wanted.
 
+import { grouped } from "../../runtime/grouped.ts";
 import type { Cache } from "../../tree/cache.ts";
 import { Repository } from "../../git/repository.ts";
 import { blobLister } from "../../git/tree_blobs.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { decodeText } from "../../text/encoding.ts";
+import type { LoadedPlan } from "./records/load.ts";
 import { idOfFile, parseFields } from "./records/parse.ts";
 import type { Fields, Kind } from "./records/records.ts";
 import { type JudgedPlan, judgedPlan } from "./revision.ts";
@@ -15,7 +17,8 @@ export interface PastPlans {
   judgedAt(commit: string, id: string): Promise<JudgedPlan | null>;
 }
 
-export function pastPlans(repository: Repository, dir: string, cache: Cache): PastPlans {
+/** A record that is still as it was is taken from `today`, and not parsed again. */
+export function pastPlans(repository: Repository, dir: string, cache: Cache, today?: LoadedPlan): PastPlans {
   const blobsUnder = blobLister(repository);
   const blobsOf = memoized(async (key: string) => {
     const [commit = "", kind] = key.split(" ");
@@ -32,19 +35,33 @@ export function pastPlans(repository: Repository, dir: string, cache: Cache): Pa
     return blob === undefined ? null : parseFields(kind, `${id}.yaml`, await textOf(blob)).fields;
   }
 
+  async function unchangedOr(commit: string, id: string): Promise<Fields<"issue"> | null> {
+    const text = await textOf((await blobsOf(`${commit} issue`)).get(id) ?? "");
+    return (text === today?.textOf("issue", id) && today.plan.issues.get(id)) || recordAt(commit, "issue", id);
+  }
+
+  /** By whatever stands before a `#` in their text, which takes in every intent that they serve. */
+  const issuesNaming = memoized(async (commit: string) => {
+    const issues = await Promise.all(
+      [...await blobsOf(`${commit} issue`)].map(async ([id, blob]) => [id, await textOf(blob)] as const),
+    );
+    return grouped(
+      issues,
+      ([, text]) => [
+        ...new Set(text.split("#").slice(0, -1).map((before) => before.slice(-300).split(/[\s"'[,]/).at(-1) ?? "")),
+      ],
+    );
+  });
+
   async function judgedAt(commit: string, id: string): Promise<JudgedPlan | null> {
     const intent = await recordAt(commit, "intent", id);
     if (!intent) return null;
-    const issues = [...await blobsOf(`${commit} issue`)];
-    const texts = await Promise.all(issues.map(([, blob]) => textOf(blob)));
-    const serving = issues.filter((_, index) => texts[index]?.includes(`${id}#`)).map(([name]) =>
-      recordAt(commit, "issue", name)
+    const serving = await Promise.all(
+      (await issuesNaming(commit)).get(id.split(/[\s"'[,#]/).at(-1) ?? "")?.map(([name]) =>
+        unchangedOr(commit, name)
+      ) ?? [],
     );
-    return judgedPlan(
-      intent,
-      (await Promise.all(serving)).filter((issue) => issue !== null),
-      await recordAt(commit, "gap", id),
-    );
+    return judgedPlan(intent, serving.filter((issue) => issue !== null), await recordAt(commit, "gap", id));
   }
 
   return {

@@ -121,8 +121,13 @@ function attach(anchor: Anchor, evidence: Evidence): void {
   else anchor.tests.push(evidence);
 }
 
-export async function inventoryOf({ tree, cache, repository = null }: Side, view: View): Promise<Inventory> {
-  const { files, unreadable, documents } = await scan(tree, view, cache);
+/** With `only`, no other file is looked at for markers. */
+export async function inventoryOf(
+  { tree, cache, repository = null }: Side,
+  view: View,
+  only?: readonly string[],
+): Promise<Inventory> {
+  const { files, unreadable, documents } = await scan(tree, view, cache, only);
   const readings = await readingsOf(files, view);
   const { anchors, misfits } = anchorsOf(readings, view);
   const complete = !unreadable.some(({ path }) =>

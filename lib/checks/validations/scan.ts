@@ -141,10 +141,12 @@ function unreadDocuments(view: View, underRoots: readonly string[], files: reado
   return [...documents.values()];
 }
 
-export async function scan(tree: Tree, view: View, cache: Cache): Promise<Scan> {
+export async function scan(tree: Tree, view: View, cache: Cache, only?: readonly string[]): Promise<Scan> {
   const hints = [MARKER_OR_WIDE, ...view.formats.flatMap(({ format }) => format.notation?.hint ?? [])];
-  const candidates = await tree.search(new RegExp(hints.map(({ source }) => source).join("|")), view.unsearched);
-  const listed = view.formats.length > 0 || view.roots.some((root) => root !== "") ? await tree.files() : [];
+  const candidates = only ??
+    await tree.search(new RegExp(hints.map(({ source }) => source).join("|")), view.unsearched);
+  const hasRoots = view.formats.length > 0 || view.roots.some((root) => root !== "");
+  const listed = hasRoots && !only ? await tree.files() : [];
   const underRoots = listed.filter((path) => liesIn(view.roots, path));
   // A symbolic link matches no search, and must not pass for a specification with no rules.
   const specs = listed.filter((path) => isSpec(view, path));

@@ -1,12 +1,13 @@
 // `run validations`: every anchor that needs a review, through start and record.
 
-import { checkValidations, existingChecklist } from "../../checks/validations/check.ts";
+import { checkValidations, existingChecklist, type ValidationsOutcome } from "../../checks/validations/check.ts";
 import { type Checklist, validationBrief } from "../../checks/validations/records/brief.ts";
 import type { Briefing } from "../../checks/validations/records/briefing.ts";
 import { answerSchema } from "../../checks/validations/records/formats.ts";
 import { previewReview, recordReview, startReview, undoReview } from "../../checks/validations/records/lifecycle.ts";
 import { configOf } from "../../config/policy.ts";
 import { ask } from "../../reviewer/ask.ts";
+import { grouped } from "../../runtime/grouped.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { counted } from "../../text/wording.ts";
@@ -42,11 +43,31 @@ export function endingWith(details: readonly string[]): Ending {
   return { status: BLOCKED, outcome: `${counted(details.length, "edit")} requested`, details };
 }
 
+/** The files that define or mark an anchor, or try to. */
+function homesIn({ anchors, findings }: ValidationsOutcome): (id: string) => string[] {
+  const byId = new Map(anchors.map(({ anchor }) => [anchor.id, anchor]));
+  const flaws = grouped(
+    findings.filter(({ code }) => code.startsWith("anchor_")),
+    ({ subject }) => [subject.toLowerCase()],
+  );
+  return (id) => {
+    const anchor = byId.get(id);
+    const places = anchor ? [anchor, ...anchor.sites, ...anchor.tests, ...anchor.idle] : [];
+    return [
+      ...places.map(({ file }) => file.path),
+      ...flaws.get(id.toLowerCase())?.flatMap(({ file }) => file ?? []) ?? [],
+    ];
+  };
+}
+
 export async function runValidations(run: Run, choice: RuleChoice): Promise<number> {
   const { project } = run;
   const config = await configOf(project.onDisk());
-  const desk = { workspace: project, config, cache: project.cache };
-  const { anchors, isSigned } = await checkValidations(project, { tree: project.onDisk(), config, cache: desk.cache });
+  const tree = project.onDisk();
+  const outcome = await checkValidations(project, { tree, config, cache: project.cache });
+  const { anchors, isSigned } = outcome;
+  const survey = { files: await tree.files(), homesOf: homesIn(outcome) };
+  const desk = { workspace: project, config, cache: project.cache, survey };
   if (isSigned) throw new Refusal("only signed reviews count here; pass --range BASE..TIP, with --key or --entries");
   requireAnchors(choice.named, anchors.map(({ anchor }) => anchor.id));
   const base = await baseAt(project, project.enclosing?.head);

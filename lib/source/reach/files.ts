@@ -12,7 +12,9 @@ export interface FileIndex extends Files {
 
 const folded = (name: string): string => name.replace(/[_-]/g, "").toLowerCase();
 
-export function indexFiles(paths: readonly string[], text: Files["text"]): FileIndex {
+type Names = Omit<FileIndex, "text">;
+
+function namesIn(paths: readonly string[]): Names {
   const all = once(() => new Set(paths));
   const byName = once(() => grouped(paths, (path) => [nameOf(path)]));
   const byParent = once(() => grouped(paths, (path) => [parentOf(path)]));
@@ -23,6 +25,14 @@ export function indexFiles(paths: readonly string[], text: Files["text"]): FileI
     in: (directory) => byParent().get(directory === "." ? "" : directory) ?? [],
     under: memoized((directory: string) => paths.filter((path) => path.startsWith(`${directory}/`))),
     namedAfter: (type) => byStem().get(folded(type)) ?? [],
-    text,
   };
+}
+
+/** An editor's tree, and a run's, give the very same list again and again. */
+const INDEXED = new WeakMap<readonly string[], Names>();
+
+export function indexFiles(paths: readonly string[], text: Files["text"]): FileIndex {
+  const names = INDEXED.get(paths) ?? namesIn(paths);
+  INDEXED.set(paths, names);
+  return { ...names, text };
 }

@@ -114,13 +114,18 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
     return together(meanings);
   }
 
+  const locate = memoized(
+    ([from, path]: readonly [Module, readonly string[]]) => from.language?.naming?.locate(path, from.path, files),
+    ([from, path]) => [from.path, ...path].join("\0"),
+  );
+
   async function inModule(from: Module, path: readonly string[], seen: Set<string>): Promise<Meaning> {
     const key = `${from.path} ${path.join(" ")}`;
     if (seen.has(key) || seen.size > 2000) return NOTHING;
     seen.add(key);
     let isHere = false;
     for (let length = path.length; length > 0; length--) {
-      const paths = await from.language?.naming?.locate(path.slice(0, length), from.path, files) ?? [];
+      const paths = await locate([from, path.slice(0, length)]) ?? [];
       // Where a file is named after its type, the type's name is both.
       const starts = from.language?.naming?.typesNameFiles ? [length - 1, length] : [length];
       for (const start of from.language?.naming?.definesFullNames ? [0] : starts) {

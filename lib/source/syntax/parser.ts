@@ -46,13 +46,30 @@ function boundedParse(parser: Parser, text: string): Tree | null {
   return null;
 }
 
+/** A file's outline and its structure are asked for one after the other, so the latest trees are kept. */
+const KEPT_CHARACTERS = 600_000;
+const KEPT_TREES = 200;
+const kept: { readonly grammar: string; readonly text: string; readonly tree: Tree | null }[] = [];
+
+function makeRoom(): void {
+  let size = kept.reduce((sum, { text }) => sum + text.length, 0);
+  while (size > KEPT_CHARACTERS || kept.length > KEPT_TREES) {
+    const oldest = kept.shift();
+    size -= oldest?.text.length ?? 0;
+    oldest?.tree?.delete();
+  }
+}
+
 /** What `read` makes of the text's syntax tree; null when the parser had to be stopped. */
 export async function withTree<T>(grammar: string, text: string, read: (root: Node) => T): Promise<T | null> {
   if (text.length > MOST_LINES && text.split("\n").length > MOST_LINES) return null;
-  const tree = boundedParse(await parserFor(grammar), text);
+  const parser = await parserFor(grammar);
+  const known = kept.find((one) => one.grammar === grammar && one.text === text);
+  const tree = known ? known.tree : boundedParse(parser, text);
+  if (!known) kept.push({ grammar, text, tree });
   try {
     return tree && read(tree.rootNode);
   } finally {
-    tree?.delete();
+    makeRoom();
   }
 }

@@ -19,6 +19,8 @@ export interface LoadedPlan {
   readonly complete: boolean;
   /** Whether an issue that cannot be read might serve the intent or stand under the milestone. */
   inDoubt(id: string): boolean;
+  /** The text that a record was read from. */
+  textOf(kind: Kind, id: string): string | undefined;
 }
 
 export const fileOf = (dir: string, kind: Kind, id: string): string => `${dir}/${kind}s/${id}.yaml`;
@@ -62,6 +64,7 @@ function secondFile(file: string, text: string, first: string): Finding {
 export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promise<LoadedPlan> {
   const findings: Finding[] = [];
   const doubted = new Set<string>();
+  const texts = new Map<string, string>();
   let complete = true;
   let allInDoubt = false;
 
@@ -105,6 +108,7 @@ export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promi
         continue;
       }
       for (const found of own) findings.push(found);
+      if (text !== null) texts.set(`${kind} ${id}`, text);
       records.set(id, fields && located(fields, file, text ?? ""));
       if (kind === "issue" && fields === null) doubt(text);
     }
@@ -118,5 +122,11 @@ export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promi
     gaps: await load("gap"),
     critiques: await load("critique"),
   };
-  return { plan, findings, complete, inDoubt: (id) => allInDoubt || doubted.has(id) };
+  return {
+    plan,
+    findings,
+    complete,
+    inDoubt: (id) => allInDoubt || doubted.has(id),
+    textOf: (kind, id) => texts.get(`${kind} ${id}`),
+  };
 }

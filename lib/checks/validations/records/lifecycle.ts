@@ -12,8 +12,9 @@ import type { Cache } from "../../../tree/cache.ts";
 import type { Workspace } from "../../../tree/workspace.ts";
 import { type Anchor, textOf } from "../anchor.ts";
 import { freshnessOf } from "../freshness/freshness.ts";
-import { type Inventory, takeInventory } from "../inventory.ts";
+import { type Inventory, inventoryOf, takeInventory } from "../inventory.ts";
 import { markerFindings } from "../rules/marker_rules.ts";
+import { viewOf } from "../view.ts";
 import type { Named } from "../watch/subjects.ts";
 import { termsOf, type Watch, watchOf } from "../watch/watch.ts";
 import { type Briefing, briefingOf } from "./briefing.ts";
@@ -28,6 +29,8 @@ export interface Desk {
   readonly workspace: Workspace;
   readonly config: Config;
   readonly cache: Cache;
+  /** In a run: the project's files, and those that spoke of each anchor, as they were when it began. */
+  readonly survey?: { readonly files: readonly string[]; homesOf(id: string): readonly string[] };
 }
 
 /** An open review of an anchor; with `attempt`, that very one. */
@@ -41,6 +44,16 @@ const now = (): number => Math.floor(Date.now() / 1000);
 export const inventoryAt = ({ workspace, config, cache }: Desk): Promise<Inventory> =>
   takeInventory({ tree: workspace.onDisk(), config, cache, repository: workspace.enclosing });
 
+/** A marker that is added elsewhere while a run goes on is not seen, and makes the review stale. */
+async function inventoryAround({ workspace, config, cache, survey }: Desk, id: string): Promise<Inventory | null> {
+  if (!survey) return null;
+  const tree = { ...workspace.onDisk(), files: () => Promise.resolve(survey.files) };
+  const side = { tree, config, cache, repository: workspace.enclosing };
+  const inventory = await inventoryOf(side, await viewOf(tree, config.validations), survey.homesOf(id));
+  // Which rule another tool's pointer means can depend on every specification.
+  return inventory.anchors.has(id) && !inventory.anchors.get(id)?.pointer ? inventory : null;
+}
+
 const atRecord = <T>({ workspace, config }: Desk, id: string, work: (store: RecordStore) => Promise<T>): Promise<T> =>
   withRecord(workspace, config.validations.dir, id, work);
 
@@ -48,7 +61,7 @@ async function lookUp(
   desk: Desk,
   id: string,
 ): Promise<{ anchor: Anchor; inventory: Inventory }> {
-  const inventory = await inventoryAt(desk);
+  const inventory = await inventoryAround(desk, id) ?? await inventoryAt(desk);
   const anchor = inventory.anchors.get(id);
   const flaw = markerFindings(inventory).find(({ code, subject }) =>
     (code === "anchor_duplicate" && subject.toLowerCase() === id.toLowerCase()) ||
