@@ -46,16 +46,50 @@ Deno.test("a cache is believed only in the git directory that made it", () => {
   assert.notEqual(copy.read(CACHE), project.read(CACHE));
 });
 
-Deno.test("a warm cache hides no edit, even one that keeps a file's size and time", () => {
-  const origin = accept(Project.repo({ ...ruleFiles("a"), "limits.txt": "1\n" }), "a", ["limits.txt"]);
+/** A file has a version only once its last change is two seconds old. */
+const settled = () => new Promise((resolve) => setTimeout(resolve, 3100));
+
+Deno.test("a warm cache hides no edit, even one that keeps a file's size and time, or that git is told to miss", async () => {
+  const plain = { "limits.txt": "1\n", "notes.md": "(anchor)`b` A second rule.\n" };
+  const origin = accept(Project.repo({ ...ruleFiles("a"), ...plain }), "a", ["limits.txt"]);
   origin.commit("Review");
-  for (const file of ["src/a.sql", "limits.txt", "validations/a/input.json"]) {
-    const project = origin.clone();
+  const edits = [
+    ["src/a.sql", "1", "2"],
+    ["limits.txt", "1", "2"],
+    ["validations/a/input.json", '"reach": 2', '"reach": 1'],
+    ["notes.md", "(anchor)", "{anchor}"],
+  ];
+  const blinds = [
+    "true",
+    "git ls-files | xargs git update-index --assume-unchanged",
+    "git ls-files | xargs git update-index --skip-worktree",
+    "git config core.trustctime false; git config core.checkStat minimal",
+    `git config core.fsmonitor 'printf "same\\0" #'; git status; git status`,
+  ];
+  const cases = blinds.flatMap((blind) => edits.map((edit) => ({ project: origin.clone(), blind, edit })));
+  for (const { project } of cases) project.must("sh", "-c", "git ls-files | xargs touch -d 2020-01-01; git status");
+  await settled();
+  for (const { project, blind, edit: [file, from, to] } of cases) {
     assert.deepEqual(project.codes(), []);
-    const { mtime } = Deno.statSync(project.path(file));
-    Deno.utimeSync(project.edit(file, /1(?=;|\n)/, "2").path(file), mtime, mtime);
-    assert.equal(project.check().ok, false, file);
+    project.must("sh", "-c", blind);
+    project.edit(file, from, to).must("touch", "-d", "2020-01-01", file);
+    const warm = project.check();
+    assert.equal(warm.ok, false, `${file} after ${blind}`);
+    assert.deepEqual(warm, project.check("--no-cache"));
   }
+});
+
+Deno.test("a warm check searches only the files that changed", async () => {
+  const project = Project.repo({ ...ruleFiles("a"), "notes.md": "Nothing yet.\n" });
+  await settled();
+  const searches = (...flags) => project.gitProcesses("check", ...flags).filter((line) => / grep /.test(line));
+  for (const flags of [[], ["--staged"]]) {
+    assert.notDeepEqual(searches(...flags), []);
+    assert.deepEqual(searches(...flags), []);
+  }
+  project.stage({ "notes.md": "{anchor}`b` A second rule.\n" });
+  assert.deepEqual(searches("--staged").map((line) => line.includes("notes.md")), [true]);
+  assert.deepEqual(project.check("--staged"), project.check("--staged", "--no-cache"));
 });
 
 Deno.test("run from source, it writes a cache, reads it, and gives the same result", async () => {
