@@ -9,6 +9,7 @@ import { parseArgs } from "node:util";
 import { remove } from "../lib/runtime/files.ts";
 import { sha256 } from "../lib/text/digest.ts";
 import { buildOnOlderRuntime, bundleProgram, compile } from "./build.ts";
+import { notices } from "./notices.ts";
 import { must, ROOT } from "./programs.ts";
 
 const TARGETS = [
@@ -35,6 +36,7 @@ const [release, staging] = [join(ROOT, "dist/release"), join(ROOT, "build/stagin
 remove(release);
 for (const directory of [release, staging]) Deno.mkdirSync(directory, { recursive: true });
 Deno.copyFileSync(join(ROOT, "LICENSE"), join(staging, "LICENSE"));
+Deno.writeTextFileSync(join(staging, "NOTICES"), notices());
 Deno.copyFileSync(join(ROOT, "scripts/install.sh"), join(release, "install.sh"));
 
 const main = await bundleProgram();
@@ -47,7 +49,7 @@ for (const target of TARGETS) {
     continue;
   }
   const archive = `countersign-${target}.tar.gz`;
-  await must("tar", ["-czf", join(release, archive), "-C", staging, program, "LICENSE"]);
+  await must("tar", ["-czf", join(release, archive), "-C", staging, program, "LICENSE", "NOTICES"]);
   sums += `${sha256(Deno.readFileSync(join(release, archive)))}  ${archive}\n`;
   console.error(`Built dist/release/${archive}`);
 }

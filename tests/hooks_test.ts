@@ -1,7 +1,7 @@
 // The hooks, in the cases that the model in hook_model_test.ts does not reach or may not draw.
 
 import assert from "node:assert/strict";
-import { parseInvocation } from "../lib/git/invocation.ts";
+import { parseInvocation } from "../lib/git/next_commit/invocation.ts";
 import { Author } from "./support/hook_model.ts";
 import { Project } from "./support/project.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { addToLedger, fetchLedger, pushLedger } from "../lib/git/ledger_branch.ts";
-import { LEDGER_BRANCH } from "../lib/git/ledger_refs.ts";
+import { addToLedger, fetchLedger, pushLedger } from "../lib/git/ledger/branch.ts";
+import { LEDGER_BRANCH } from "../lib/git/ledger/refs.ts";
 import { findRepository } from "../lib/git/repository.ts";
 import { programPath, Project, ROOT, testWith } from "./support/project.ts";
 

@@ -38,6 +38,14 @@ Deno.test("installed from a release archive or from a git URL, it runs its main 
   checkout.must("scripts/deno", "task", "release", "--older-runtime");
   assert.equal(checkout.read("dist/release/SOURCE"), `${source.must("scripts/binary", "--digest")}\n`);
   const release = checkout.path("dist/release");
+  const notices = checkout.must(
+    "sh",
+    "-c",
+    "tar -xzOf dist/release/countersign-$(sh scripts/install.sh --target).tar.gz NOTICES",
+  );
+  assert.match(notices, /^=== js-yaml .*\n\n\(The MIT License\)/m);
+  assert.match(notices, /^=== tree-sitter-scala /m);
+  assert.doesNotMatch(notices, /^=== fast-check /m);
   home.must("sh", `${release}/install.sh`, release, "from archive");
   home.must("sh", `${release}/install.sh`, "--git", `file://${checkout.dir}`, "from git");
   const { project, args } = openFixture("example");

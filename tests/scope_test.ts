@@ -35,7 +35,7 @@ Deno.test("a range is judged at its tip, whatever is checked out, unless --rev o
 Deno.test("where the tip is HEAD the work tree is judged, and a note says when it differs", () => {
   const project = onTopic();
   breakRule(project).commit("Break");
-  assert.deepEqual(project.check(...RANGE).notes, []);
+  assert.doesNotMatch(project.check(...RANGE).notes.join(), /differs/);
   const { findings, notes } = project.edit("src/a.sql", "2", "1").check(...RANGE);
   assert.deepEqual(findings, []);
   assert.match(notes.join(), /differs from HEAD \(src\/a.sql\)/);

@@ -65,14 +65,14 @@ Deno.test("the work tree, the index and a commit agree on the same content", asy
   );
 });
 
-Deno.test("any mutation of reviewed text turns the check red", async () => {
+Deno.test("compared as text, any mutation of reviewed text turns the check red", async () => {
   const reviewed = {
     "spec.md": "{anchor}`a` At most *five* tries,\nthen stop.",
     "a.py": "# {anchor}`a`\n@cached\ndef tries(n):\n    return min(n, 5)  # capped",
     "test_a.py": "# {test}`a`\ndef test_tries():\n    assert tries(9) == 5",
     "a.sql": "-- {anchor}`a`<<\nselect 5;\n-- >>",
   };
-  const project = accept(new Project(reviewed), "a");
+  const project = accept(new Project({ ...reviewed, "countersign.yaml": "validations: { compare: text }\n" }), "a");
   assert.deepEqual(await findings(project), []);
   await fc.assert(
     fc.asyncProperty(
@@ -81,10 +81,11 @@ Deno.test("any mutation of reviewed text turns the check red", async () => {
       fc.nat(2),
       fc.constantFrom("", " ", "\t", "\n", "x", "#", "'", "(", "\u00a0"),
       async ([file, text], place, gone, added) => {
-        // Blank space around the text, or between a marker and its claim, is not part of it.
-        const at = 1 + place % (text.length - 1);
+        // Neither a marker's comment nor the blank space around the text is part of it.
+        const [body] = text.match(/(?<=`a`(?:<<)?\s)[^]*?(?=\n-- >>|$)/);
+        const at = text.indexOf(body) + 1 + place % (body.length - 1);
         const mutated = text.slice(0, at) + added + text.slice(at + gone);
-        fc.pre(!mutated.replace(/`\s*At/, "` At").includes(text));
+        fc.pre(!mutated.includes(body));
         const found = await findings(project.write({ ...reviewed, [file]: mutated }));
         assert.ok(Array.isArray(found) && found.some(({ level }) => level === "error"), JSON.stringify(found));
       },

@@ -4,7 +4,7 @@ import type { Cache } from "../tree/cache.ts";
 import type { Config } from "../config/config.ts";
 import { pastPolicy } from "../config/past_policy.ts";
 import type { Policy } from "../config/policy.ts";
-import { changersOf } from "../git/ancestry.ts";
+import { changersOf } from "../git/history/ancestry.ts";
 import { Repository } from "../git/repository.ts";
 import { type SignedRecords, signedRecords } from "../ledger/signed_records.ts";
 import { type Trust, trustOf } from "../ledger/trust.ts";

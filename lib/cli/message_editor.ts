@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Edit, editedMessage } from "../checks/verdicts/message/edit_message.ts";
 import { messageBytes } from "../checks/verdicts/message/message_file.ts";
-import type { Committing } from "../git/committing.ts";
+import type { Committing } from "../git/next_commit/committing.ts";
 import type { Repository } from "../git/repository.ts";
 import { withLock, writeAtomically } from "../runtime/files.ts";
 import { Refusal } from "../runtime/refusal.ts";

@@ -1,7 +1,7 @@
 // The policy of a commit that has landed. It cannot be mended, so what is unusable in it is taken from before it broke:
 // otherwise not even its repair could be judged.
 
-import { changersOf, trueParents } from "../git/ancestry.ts";
+import { changersOf, trueParents } from "../git/history/ancestry.ts";
 import { FETCH_THE_REST } from "../git/remedies.ts";
 import { Repository } from "../git/repository.ts";
 import { Refusal } from "../runtime/refusal.ts";

@@ -74,7 +74,7 @@ export const configOf = async (tree: Tree): Promise<Config> => (await policyOf(t
 const WORKFLOWS = [".github/workflows/countersign.yml", ".gitlab/countersign.yml", ".gitlab-ci.yml"];
 
 /** The files and folders that a config makes part of the policy, each with what it is. */
-export function policyFiles(config: Config): { path: string; role: string }[] {
+function policyFiles(config: Config): { path: string; role: string }[] {
   const { verdicts, validations, ledger, reviewer } = config;
   const files = [{ path: CONFIG_FILE, role: "the config" }, { path: BASELINE_FILE, role: "the baseline" }];
   for (const path of signersFiles(config)) files.push({ path, role: "the signers" });

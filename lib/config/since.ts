@@ -1,6 +1,6 @@
 // `verdicts.since`: the last commit of the history that owes nothing.
 
-import { changersOf } from "../git/ancestry.ts";
+import { changersOf } from "../git/history/ancestry.ts";
 import { commitOfRef } from "../git/refs.ts";
 import { Repository } from "../git/repository.ts";
 import { Refusal } from "../runtime/refusal.ts";

@@ -1,8 +1,8 @@
 // How a range landed, one first-parent commit at a time, and the policy that was in force at each.
 
-import type { Commit } from "../git/commits.ts";
+import type { Commit } from "../git/history/commits.ts";
 import { gitPathOf } from "../git/path.ts";
-import type { Range } from "../git/range.ts";
+import type { Range } from "../git/history/range.ts";
 import { Repository } from "../git/repository.ts";
 import { memoized } from "../runtime/memoized.ts";
 import { CONFIG_FILE } from "./config.ts";

@@ -6,7 +6,7 @@ import { Refusal } from "../runtime/refusal.ts";
 import { type GitObject, ObjectReader } from "./objects.ts";
 import { FETCH_THE_CONTENTS } from "./remedies.ts";
 import { fieldsOf, git, gitFailure, tryGit } from "./run.ts";
-import { entriesOf } from "./tree_entries.ts";
+import { entriesOf } from "./files/tree_entries.ts";
 
 interface Location {
   /** The top of the work tree. */

@@ -1,7 +1,7 @@
 // The ledger as a clone has it: the local branch and its remote-tracking copies, read together.
 
-import { type LedgerFile, ledgerFiles, ledgerTips, removedLedgerFiles } from "../git/ledger_files.ts";
-import { LEDGER_BRANCH } from "../git/ledger_refs.ts";
+import { type LedgerFile, ledgerFiles, ledgerTips, removedLedgerFiles } from "../git/ledger/files.ts";
+import { LEDGER_BRANCH } from "../git/ledger/refs.ts";
 import { FETCH_THE_CONTENTS } from "../git/remedies.ts";
 import { Repository } from "../git/repository.ts";
 import { inBatches } from "../runtime/batches.ts";

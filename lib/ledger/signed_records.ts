@@ -1,6 +1,6 @@
 // The records of one kind that a clone's ledger holds, or ever held.
 
-import { ledgerFiles, ledgerTips, removedLedgerFiles } from "../git/ledger_files.ts";
+import { ledgerFiles, ledgerTips, removedLedgerFiles } from "../git/ledger/files.ts";
 import { FETCH_THE_CONTENTS } from "../git/remedies.ts";
 import { Repository } from "../git/repository.ts";
 import { inBatches } from "../runtime/batches.ts";

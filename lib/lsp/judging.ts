@@ -1,7 +1,7 @@
 // Keeps an editor's findings current. An edit is judged at once against the disk as last seen, and again against the
 // disk as it is when the typing pauses.
 
-import { isIgnoredIn } from "../git/listings.ts";
+import { isIgnoredIn } from "../git/files/listings.ts";
 import { type Audit, audit } from "../project/audit.ts";
 import { Project } from "../project/project.ts";
 import { inTurn } from "../runtime/in_turn.ts";

@@ -26,7 +26,7 @@ export function pathsOf(root: string, written: string): Paths {
   };
 }
 
-export function rangeAt(line: number | null, column: number | null, endLine = line, endColumn = column): Range {
+function rangeAt(line: number | null, column: number | null, endLine = line, endColumn = column): Range {
   const position = (line: number | null, column: number | null) => ({
     line: (line ?? 1) - 1,
     character: (column ?? 1) - 1,

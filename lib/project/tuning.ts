@@ -8,7 +8,7 @@ import type { Policy } from "../config/policy.ts";
 import type { Timeline } from "../config/timeline.ts";
 import type { Finding } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
-import { isAllHistory } from "../git/range.ts";
+import { isAllHistory } from "../git/history/range.ts";
 import { memoized } from "../runtime/memoized.ts";
 import { loadBaseline } from "./lazy.ts";
 

@@ -1,6 +1,6 @@
 // A tree made from a list of files, whose contents are kept somewhere else.
 
-import { SUBMODULE, SYMLINK } from "../git/listings.ts";
+import { SUBMODULE, SYMLINK } from "../git/files/listings.ts";
 import { once } from "../runtime/memoized.ts";
 import { lossyText } from "../text/encoding.ts";
 import { insidePath, isUnder, nameOf, parentOf } from "../text/paths.ts";

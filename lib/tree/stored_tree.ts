@@ -1,7 +1,7 @@
 // The trees that git stores: a listing from git, and blobs by id. Nothing is checked out.
 
-import { grep } from "../git/grep.ts";
-import { committedFiles, filesOutsideCone, stagedFiles, type Stored } from "../git/listings.ts";
+import { grep } from "../git/files/grep.ts";
+import { committedFiles, filesOutsideCone, stagedFiles, type Stored } from "../git/files/listings.ts";
 import { Repository } from "../git/repository.ts";
 import { once } from "../runtime/memoized.ts";
 import { isUnder } from "../text/paths.ts";

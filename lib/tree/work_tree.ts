@@ -1,8 +1,8 @@
 // The tree of what is on disk.
 
-import { diskVersions } from "../git/disk_versions.ts";
-import { grep } from "../git/grep.ts";
-import { workTreeFiles } from "../git/listings.ts";
+import { diskVersions } from "../git/files/disk_versions.ts";
+import { grep } from "../git/files/grep.ts";
+import { workTreeFiles } from "../git/files/listings.ts";
 import { once } from "../runtime/memoized.ts";
 import { isUnder } from "../text/paths.ts";
 import { diskReader } from "./disk.ts";

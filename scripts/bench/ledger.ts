@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { countsOf } from "../../lib/checks/verdicts/records/remarks.ts";
 import { exactDigest, patchDigest } from "../../lib/checks/verdicts/token/token.ts";
 import type { FileChange } from "../../lib/git/change.ts";
-import { LEDGER_BRANCH } from "../../lib/git/ledger_refs.ts";
+import { LEDGER_BRANCH } from "../../lib/git/ledger/refs.ts";
 import { gitPathOf } from "../../lib/git/path.ts";
 import { type Entry, statementOf } from "../../lib/ledger/entry.ts";
 import { fileOnShelf, shelfOf } from "../../lib/ledger/shelf.ts";

@@ -42,7 +42,7 @@ async function commitWork(site: Site): Promise<void> {
   await site.git(["commit", "-q", "--allow-empty", "-m", "So that HEAD is of an ordinary size"]);
 }
 
-export async function anchorsJob(scale: number): Promise<Job> {
+async function anchorsJob(scale: number): Promise<Job> {
   const dir = await generated(`anchors-${scale}`, async (site) => {
     await generateAnchors(site, 250 * scale, 72_000);
     writeFiller(site, (10_000 - 250 * 3 - 75) * scale);

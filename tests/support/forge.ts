@@ -8,7 +8,7 @@ import { callsIn } from "./reviewer.ts";
 import { runOnGitHub } from "./workflow.ts";
 
 export const SIGNERS = ".countersign/allowed_signers";
-export const LEDGER = "countersign/ledger";
+const LEDGER = "countersign/ledger";
 export const UNSAFE = { "run.py": "eval(input())\n" };
 export const NO_FINDINGS = ["--major", "0", "--moderate", "0", "--minor", "0"];
 

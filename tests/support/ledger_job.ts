@@ -1,6 +1,6 @@
 // A job of its own process: adds the file NAME to the ledger of the repository it starts in, and pushes it.
 
-import { addToLedger, pushLedger } from "../../lib/git/ledger_branch.ts";
+import { addToLedger, pushLedger } from "../../lib/git/ledger/branch.ts";
 import { findRepository } from "../../lib/git/repository.ts";
 
 const [name] = Deno.args;

@@ -1,7 +1,7 @@
 // What the rules ask of git. However many records there are, the answers take three git processes.
 
 import type { Repository } from "../../git/repository.ts";
-import { writersOf } from "../../git/writers.ts";
+import { writersOf } from "../../git/history/writers.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
 import { byteString, decodeText } from "../../text/encoding.ts";
 import { insidePath } from "../../text/paths.ts";

@@ -3,7 +3,7 @@
 import { grouped } from "../../runtime/grouped.ts";
 import type { Cache } from "../../tree/cache.ts";
 import { Repository } from "../../git/repository.ts";
-import { blobLister } from "../../git/tree_blobs.ts";
+import { blobLister } from "../../git/files/tree_blobs.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { decodeText } from "../../text/encoding.ts";
 import type { LoadedPlan } from "./records/load.ts";

@@ -2,12 +2,12 @@
 
 import { type Config, DEFAULT_PLAN_DIR } from "../../config/config.ts";
 import type { FileChange } from "../../git/change.ts";
-import type { Commit } from "../../git/commits.ts";
-import { messagesWith } from "../../git/grep.ts";
+import type { Commit } from "../../git/history/commits.ts";
+import { messagesWith } from "../../git/files/grep.ts";
 import { type GitPath, textOfPath } from "../../git/path.ts";
 import { pathspecMatcher } from "../../git/pathspec.ts";
-import { landedSpans, requestSpan } from "../../git/spans.ts";
-import { upcomingCommit } from "../../git/upcoming.ts";
+import { landedSpans, requestSpan } from "../../git/history/spans.ts";
+import { upcomingCommit } from "../../git/next_commit/upcoming.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import type { Place } from "../../text/place.ts";

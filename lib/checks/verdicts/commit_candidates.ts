@@ -2,7 +2,7 @@
 
 import { writtenPolicy } from "../../config/past_policy.ts";
 import { type Change, touches, within } from "../../git/change.ts";
-import type { ChangeOf, Commit } from "../../git/commits.ts";
+import type { ChangeOf, Commit } from "../../git/history/commits.ts";
 import type { Repository } from "../../git/repository.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
 import { findGate } from "./demands.ts";

@@ -2,9 +2,9 @@
 
 import { findSince, sinceWasSetAt, unknownSince } from "../../config/since.ts";
 import type { Landing } from "../../config/timeline.ts";
-import { commitsIn } from "../../git/ancestry.ts";
-import type { Commit } from "../../git/commits.ts";
-import { revisionsOf } from "../../git/range.ts";
+import { commitsIn } from "../../git/history/ancestry.ts";
+import type { Commit } from "../../git/history/commits.ts";
+import { revisionsOf } from "../../git/history/range.ts";
 import type { RangeScope, Scope } from "../check.ts";
 
 export interface History {

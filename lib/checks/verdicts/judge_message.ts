@@ -2,9 +2,9 @@
 
 import { keepsVerdictsInLedger } from "../../config/config.ts";
 import { touches, within } from "../../git/change.ts";
-import { committingIn } from "../../git/committing.ts";
+import { committingIn } from "../../git/next_commit/committing.ts";
 import type { Repository } from "../../git/repository.ts";
-import { type Upcoming, upcomingCommit } from "../../git/upcoming.ts";
+import { type Upcoming, upcomingCommit } from "../../git/next_commit/upcoming.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { MessageFile, Scope } from "../check.ts";

@@ -3,8 +3,8 @@
 import type { Policy } from "../../config/policy.ts";
 import type { Timeline } from "../../config/timeline.ts";
 import type { Finding } from "../../findings/finding.ts";
-import { changesOf, type Commit } from "../../git/commits.ts";
-import { isAllHistory } from "../../git/range.ts";
+import { changesOf, type Commit } from "../../git/history/commits.ts";
+import { isAllHistory } from "../../git/history/range.ts";
 import { inBatches } from "../../runtime/batches.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted } from "../../text/wording.ts";

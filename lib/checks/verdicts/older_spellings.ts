@@ -2,7 +2,7 @@
 
 import { CONFIG_FILE } from "../../config/config.ts";
 import { type Finding, SINCE_ADVICE } from "../../findings/finding.ts";
-import type { Commit } from "../../git/commits.ts";
+import type { Commit } from "../../git/history/commits.ts";
 import { OLDER_SPELLING_HELP } from "./rules/trailer_rules.ts";
 
 /** The oldest commit on the tip's first-parent line that has all of these among its ancestors. */

@@ -3,7 +3,7 @@
 
 import type { Policy } from "../../config/policy.ts";
 import type { Landing, Timeline } from "../../config/timeline.ts";
-import type { Commit } from "../../git/commits.ts";
+import type { Commit } from "../../git/history/commits.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import type { Scope } from "../check.ts";
 import { bothDemands, type Demands, demandsOf } from "./demands.ts";

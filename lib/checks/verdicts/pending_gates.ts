@@ -2,7 +2,7 @@
 
 import { type Gate, keepsVerdictsInLedger } from "../../config/config.ts";
 import { writtenPolicy } from "../../config/past_policy.ts";
-import { mergeBases } from "../../git/ancestry.ts";
+import { mergeBases } from "../../git/history/ancestry.ts";
 import { refsNamed } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { findGate } from "./demands.ts";

@@ -6,7 +6,7 @@ import { POLICY_APPROVAL } from "../../checks/verdicts/ledger/cover.ts";
 import { countOf, type Counts, MOST, renderTrailer } from "../../checks/verdicts/message/grammar.ts";
 import { attest, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import type { Gate } from "../../config/config.ts";
-import { committingIn } from "../../git/committing.ts";
+import { committingIn } from "../../git/next_commit/committing.ts";
 import { declaredGate, state } from "../../project/ledger/statements.ts";
 import { type Subject, subjectOf } from "../../project/ledger/subject.ts";
 import type { Saying } from "../../project/ledger/write.ts";

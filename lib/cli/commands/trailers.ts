@@ -4,7 +4,7 @@ import { rewordsAnother } from "../../checks/verdicts/message/message.ts";
 import { cleanedFile, saysNothing } from "../../checks/verdicts/message/message_file.ts";
 import { pendingVerdicts } from "../../checks/verdicts/records/pending_verdicts.ts";
 import { configOf } from "../../config/policy.ts";
-import { committingIn, continuesRebase, isInHook } from "../../git/committing.ts";
+import { committingIn, continuesRebase, isInHook } from "../../git/next_commit/committing.ts";
 import { oneLine } from "../../output/inert.ts";
 import { renderText } from "../../output/text.ts";
 import { audit } from "../../project/audit.ts";

@@ -3,7 +3,7 @@
 import { recordFolder } from "../../checks/validations/records/folder.ts";
 import type { Touched } from "../../checks/validations/touched.ts";
 import { configOf } from "../../config/policy.ts";
-import { filesHolding } from "../../git/grep.ts";
+import { filesHolding } from "../../git/files/grep.ts";
 import { nameOf, parentOf } from "../../text/paths.ts";
 import { singleSpaced } from "../../text/spacing.ts";
 import { clipped, counted } from "../../text/wording.ts";

@@ -4,7 +4,7 @@ import { coverageOf } from "../../checks/verdicts/ledger/coverage.ts";
 import { judgeByLedger } from "../../checks/verdicts/ledger/judge.ts";
 import type { LedgerReview } from "../../checks/verdicts/ledger/reviews.ts";
 import { configOf } from "../../config/policy.ts";
-import { resolveRange } from "../../git/range.ts";
+import { resolveRange } from "../../git/history/range.ts";
 import { requireCommit } from "../../git/refs.ts";
 import { unsealEntry } from "../../ledger/entry.ts";
 import { type DamagedEntry, FETCH_THE_LEDGER, openLedger } from "../../ledger/ledger.ts";

@@ -5,7 +5,7 @@ import { withGates } from "../../checks/verdicts/demands.ts";
 import { type Cover, cutTo, exactOf, isCovered } from "../../checks/verdicts/ledger/cover.ts";
 import { coverageOf } from "../../checks/verdicts/ledger/coverage.ts";
 import type { Gate } from "../../config/config.ts";
-import { requestSpan } from "../../git/spans.ts";
+import { requestSpan } from "../../git/history/spans.ts";
 import { LIMITS } from "../../runtime/limits.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { Project } from "../project.ts";

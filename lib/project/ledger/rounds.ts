@@ -2,10 +2,10 @@
 
 import { cutTo } from "../../checks/verdicts/ledger/cover.ts";
 import type { Gate } from "../../config/config.ts";
-import type { Commit } from "../../git/commits.ts";
+import type { Commit } from "../../git/history/commits.ts";
 import { textOfPath } from "../../git/path.ts";
 import { Repository } from "../../git/repository.ts";
-import { commitsOf, type Span } from "../../git/spans.ts";
+import { commitsOf, type Span } from "../../git/history/spans.ts";
 import type { Ledger, SignedEntry } from "../../ledger/ledger.ts";
 import { distrust } from "../../ledger/trust.ts";
 import { byText } from "../../text/wording.ts";

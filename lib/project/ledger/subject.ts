@@ -11,7 +11,7 @@ import { NO_POLICY, pastPolicy } from "../../config/past_policy.ts";
 import type { Policy } from "../../config/policy.ts";
 import { hasReviewer } from "../../config/reviewer.ts";
 import { Repository } from "../../git/repository.ts";
-import { landedSpans, requestSpan, type Span } from "../../git/spans.ts";
+import { landedSpans, requestSpan, type Span } from "../../git/history/spans.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { type Trust, trustOf } from "../../ledger/trust.ts";
 import { Refusal } from "../../runtime/refusal.ts";

@@ -9,8 +9,8 @@ import { takeInventory } from "../../checks/validations/inventory.ts";
 import { cutTo, exactOf } from "../../checks/verdicts/ledger/cover.ts";
 import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
 import { countsOf } from "../../checks/verdicts/records/remarks.ts";
-import { isAncestor } from "../../git/ancestry.ts";
-import { requestSpan } from "../../git/spans.ts";
+import { isAncestor } from "../../git/history/ancestry.ts";
+import { requestSpan } from "../../git/history/spans.ts";
 import { type Entry, entrySchema } from "../../ledger/entry.ts";
 import { type Ledger, openLedger } from "../../ledger/ledger.ts";
 import { type RecordEntry, recordEntrySchema } from "../../ledger/record_entry.ts";
@@ -32,7 +32,7 @@ import { addEntries, entryAbout, type Sealed, sealed, titleOfEntry } from "./wri
 
 const FORMAT = "countersign.entries/v1";
 
-export const entriesSchema = z.object({
+const entriesSchema = z.object({
   format: z.literal(FORMAT),
   entries: z.array(z.discriminatedUnion("kind", [entrySchema, recordEntrySchema])),
 });

@@ -4,11 +4,11 @@ import { pendingGates } from "../../checks/verdicts/pending_gates.ts";
 import { committedChange } from "../../checks/verdicts/records/attest.ts";
 import type { Gate } from "../../config/config.ts";
 import { configOf } from "../../config/policy.ts";
-import { parentsOf } from "../../git/ancestry.ts";
+import { parentsOf } from "../../git/history/ancestry.ts";
 import { within } from "../../git/change.ts";
 import { requireCommit } from "../../git/refs.ts";
 import { Repository } from "../../git/repository.ts";
-import { type Pending, requireAmended, stagedChange } from "../../git/staged.ts";
+import { type Pending, requireAmended, stagedChange } from "../../git/next_commit/staged.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { Project } from "../project.ts";
 
@@ -31,7 +31,7 @@ export async function changeToAttest(repository: Repository, gate: Gate, choice:
 }
 
 /** The commit that the chosen change is made on. */
-export async function parentFor(
+async function parentFor(
   repository: Repository,
   { rev, amend }: Omit<ChangeChoice, "allowEmpty">,
 ): Promise<string | null> {

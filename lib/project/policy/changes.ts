@@ -5,7 +5,7 @@ import { type Policy, policyRoles } from "../../config/policy.ts";
 import { type Finding, findingOf } from "../../findings/finding.ts";
 import { rulesOf } from "../../findings/rule.ts";
 import type { FileChange } from "../../git/change.ts";
-import { filesChanged } from "../../git/listings.ts";
+import { filesChanged } from "../../git/files/listings.ts";
 import { type GitPath, textOfPath } from "../../git/path.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { listed, shortId } from "../../text/wording.ts";

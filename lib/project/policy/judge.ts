@@ -4,7 +4,7 @@ import { mayHaveLedger, type Outcome, type Scope } from "../../checks/check.ts";
 import { CONFIG_FILE } from "../../config/config.ts";
 import { misnamedConfig } from "../../config/policy.ts";
 import type { Finding } from "../../findings/finding.ts";
-import { isAllHistory } from "../../git/range.ts";
+import { isAllHistory } from "../../git/history/range.ts";
 import { loadApprovals, loadUsable } from "../lazy.ts";
 import { type PolicyChange, policyChanges, policyHistory, policyNote } from "./changes.ts";
 import { unmatchedPaths } from "./paths.ts";

@@ -5,12 +5,12 @@ import { fileDiffs, renderDiff } from "../../checks/verdicts/brief/file_diffs.ts
 import { type DiaryEntry, versionsIn } from "../../checks/verdicts/records/diary.ts";
 import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
 import type { Change, FileChange } from "../../git/change.ts";
-import type { Commit } from "../../git/commits.ts";
-import { filesChanged } from "../../git/listings.ts";
+import type { Commit } from "../../git/history/commits.ts";
+import { filesChanged } from "../../git/files/listings.ts";
 import { textOfPath } from "../../git/path.ts";
 import type { Repository } from "../../git/repository.ts";
-import { commitsOf } from "../../git/spans.ts";
-import { stagedAgainst } from "../../git/staged.ts";
+import { commitsOf } from "../../git/history/spans.ts";
+import { stagedAgainst } from "../../git/next_commit/staged.ts";
 import type { Entry } from "../../ledger/entry.ts";
 import { fromByteString } from "../../text/encoding.ts";
 import { shortId } from "../../text/wording.ts";

@@ -1,7 +1,7 @@
 // Temporary folders for a reviewer: empty ones, and copies of a commit's or the user's files.
 
 import { dirname, join } from "node:path";
-import { committedFiles, SUBMODULE, SYMLINK } from "../../git/listings.ts";
+import { committedFiles, SUBMODULE, SYMLINK } from "../../git/files/listings.ts";
 import type { Repository } from "../../git/repository.ts";
 import { remove, writing } from "../../runtime/files.ts";
 import { encodeText, lossyText } from "../../text/encoding.ts";
@@ -11,7 +11,7 @@ import type { Tree } from "../../tree/tree.ts";
 const STEERING =
   /^(?:(?:CLAUDE|AGENTS|GEMINI)(?:\.\w+)?\.md|\.(?:claude|codex|gemini|agents|env|mcp\.json|\w*ignore))$/i;
 
-export const DEFUSED = ".material";
+const DEFUSED = ".material";
 
 export const defused = (path: string): string =>
   path.split("/").map((name) => STEERING.test(name) ? name + DEFUSED : name).join("/");

@@ -19,7 +19,7 @@ import { configOf } from "../../config/policy.ts";
 import { touches, within } from "../../git/change.ts";
 import { requireCommit } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
-import { type Pending, requireAmended, stagedChange } from "../../git/staged.ts";
+import { type Pending, requireAmended, stagedChange } from "../../git/next_commit/staged.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { TOKEN_NAMESPACE } from "../../signing/namespaces.ts";
 import { sign } from "../../signing/sign.ts";

@@ -1,7 +1,7 @@
 // `--range auto`: the commits that a GitHub Actions or GitLab CI run is about.
 
 import * as z from "zod/mini";
-import { isAncestor } from "../../git/ancestry.ts";
+import { isAncestor } from "../../git/history/ancestry.ts";
 import { commitOfRef } from "../../git/refs.ts";
 import { FETCH_THE_BRANCHES, FETCH_THE_REST } from "../../git/remedies.ts";
 import type { Repository } from "../../git/repository.ts";

@@ -1,7 +1,7 @@
 // Whether a range has landed, or is a request that is yet to.
 
-import { isAncestor } from "../../git/ancestry.ts";
-import type { Range } from "../../git/range.ts";
+import { isAncestor } from "../../git/history/ancestry.ts";
+import type { Range } from "../../git/history/range.ts";
 import { branchesAt, defaultBranchName, refsNamed } from "../../git/refs.ts";
 import { Repository } from "../../git/repository.ts";
 import { loadCiRange } from "../lazy.ts";

@@ -2,9 +2,9 @@
 
 import type { RangeScope } from "../../checks/check.ts";
 import { timelineOf } from "../../config/timeline.ts";
-import { isAncestor, mergeBases } from "../../git/ancestry.ts";
-import { commitLog } from "../../git/commit_log.ts";
-import { type Range, resolveRange } from "../../git/range.ts";
+import { isAncestor, mergeBases } from "../../git/history/ancestry.ts";
+import { commitLog } from "../../git/history/commit_log.ts";
+import { type Range, resolveRange } from "../../git/history/range.ts";
 import { Repository } from "../../git/repository.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";

@@ -5,7 +5,7 @@ import { CONFIG_FILE } from "../../config/config.ts";
 import { pastPolicy, writtenPolicy } from "../../config/past_policy.ts";
 import { type Policy, policyOf } from "../../config/policy.ts";
 import type { CheckName } from "../../findings/codes.ts";
-import { defaultRange } from "../../git/range.ts";
+import { defaultRange } from "../../git/history/range.ts";
 import { requireCommit } from "../../git/refs.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";

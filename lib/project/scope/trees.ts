@@ -2,8 +2,8 @@
 
 import type { Scope } from "../../checks/check.ts";
 import type { Config } from "../../config/config.ts";
-import { stagedFiles, unfetchedBlobs } from "../../git/listings.ts";
-import type { Range } from "../../git/range.ts";
+import { stagedFiles, unfetchedBlobs } from "../../git/files/listings.ts";
+import type { Range } from "../../git/history/range.ts";
 import { requireCommit } from "../../git/refs.ts";
 import { counted } from "../../text/wording.ts";
 import { commitTree, indexTree } from "../../tree/stored_tree.ts";

@@ -2,7 +2,7 @@
 
 import { diffArrays } from "diff";
 import { holdsIn } from "../../checks/validations/watchers.ts";
-import { textFiles } from "../../git/blame.ts";
+import { textFiles } from "../../git/history/blame.ts";
 import { requireCommit } from "../../git/refs.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { type Fault, lossyText } from "../../text/encoding.ts";

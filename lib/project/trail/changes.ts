@@ -3,7 +3,7 @@
 import { issuesNamedIn } from "../../checks/intents/work.ts";
 import type { ShownEntry } from "../../checks/verdicts/ledger/reviews.ts";
 import type { GateResult, JudgedCommit } from "../../checks/verdicts/outcome.ts";
-import type { Commit } from "../../git/commits.ts";
+import type { Commit } from "../../git/history/commits.ts";
 import { textOfPath } from "../../git/path.ts";
 import type { Audit } from "../audit.ts";
 import { type FindingsAbout, findingsAbout, type Mark, markOf, marksOf, ranked, type Tone } from "./marks.ts";

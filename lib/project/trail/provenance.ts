@@ -2,8 +2,8 @@
 
 import type { GateResult } from "../../checks/verdicts/outcome.ts";
 import type { CheckName } from "../../findings/codes.ts";
-import { hasMerges, type Origin, originsOf } from "../../git/blame.ts";
-import type { Commit } from "../../git/commits.ts";
+import { hasMerges, type Origin, originsOf } from "../../git/history/blame.ts";
+import type { Commit } from "../../git/history/commits.ts";
 import { type GitPath, gitPathOf, textOfPath } from "../../git/path.ts";
 import { pathspecMatcher } from "../../git/pathspec.ts";
 import { inBatches } from "../../runtime/batches.ts";

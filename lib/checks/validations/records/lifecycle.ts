@@ -2,7 +2,7 @@
 // it, so a process killed between any two writes leaves the old record or one that fails.
 
 import type { Config } from "../../../config/config.ts";
-import { storeBlobs } from "../../../git/blobs.ts";
+import { storeBlobs } from "../../../git/files/blobs.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { isRuleId, notAnId } from "../../../source/anchor_id.ts";
 import { prettyJson } from "../../../text/json.ts";

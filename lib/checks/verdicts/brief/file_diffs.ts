@@ -1,7 +1,7 @@
 // The diff of each file of a change. It is made from the blobs, so that no attribute or driver can hide one.
 
 import type { FileChange } from "../../../git/change.ts";
-import { SUBMODULE } from "../../../git/listings.ts";
+import { SUBMODULE } from "../../../git/files/listings.ts";
 import { textOfPath } from "../../../git/path.ts";
 import type { Repository } from "../../../git/repository.ts";
 import { diffTexts } from "../../../git/text_diff.ts";

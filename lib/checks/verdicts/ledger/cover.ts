@@ -3,7 +3,7 @@
 import { type Gate, POLICY_GATE } from "../../../config/config.ts";
 import { within } from "../../../git/change.ts";
 import { Repository } from "../../../git/repository.ts";
-import type { Span } from "../../../git/spans.ts";
+import type { Span } from "../../../git/history/spans.ts";
 import { isBlock } from "../../../ledger/entry.ts";
 import type { Ledger, SignedEntry } from "../../../ledger/ledger.ts";
 import { shelfOf } from "../../../ledger/shelf.ts";

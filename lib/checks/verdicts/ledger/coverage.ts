@@ -3,9 +3,9 @@
 import { type Gate, keepsVerdictsInLedger } from "../../../config/config.ts";
 import { pastPolicy } from "../../../config/past_policy.ts";
 import { type Policy, policyRoles } from "../../../config/policy.ts";
-import { isAllHistory } from "../../../git/range.ts";
+import { isAllHistory } from "../../../git/history/range.ts";
 import { Repository } from "../../../git/repository.ts";
-import { requestSpan } from "../../../git/spans.ts";
+import { requestSpan } from "../../../git/history/spans.ts";
 import { type Ledger, openLedger, type SignedEntry } from "../../../ledger/ledger.ts";
 import { trustOf } from "../../../ledger/trust.ts";
 import { once } from "../../../runtime/memoized.ts";

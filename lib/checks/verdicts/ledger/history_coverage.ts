@@ -3,9 +3,9 @@
 import { type Policy, policyRoles } from "../../../config/policy.ts";
 import type { Landing } from "../../../config/timeline.ts";
 import { touches } from "../../../git/change.ts";
-import { changesOf } from "../../../git/commits.ts";
-import { isAllHistory } from "../../../git/range.ts";
-import { landedSpans } from "../../../git/spans.ts";
+import { changesOf } from "../../../git/history/commits.ts";
+import { isAllHistory } from "../../../git/history/range.ts";
+import { landedSpans } from "../../../git/history/spans.ts";
 import type { Ledger, SignedEntry } from "../../../ledger/ledger.ts";
 import { type Trust, trustOf } from "../../../ledger/trust.ts";
 import { memoized, once } from "../../../runtime/memoized.ts";

@@ -3,8 +3,8 @@
 import type { Gate } from "../../../config/config.ts";
 import type { Policy } from "../../../config/policy.ts";
 import type { Landing } from "../../../config/timeline.ts";
-import type { Commit } from "../../../git/commits.ts";
-import type { Span } from "../../../git/spans.ts";
+import type { Commit } from "../../../git/history/commits.ts";
+import type { Span } from "../../../git/history/spans.ts";
 import { isBlock } from "../../../ledger/entry.ts";
 import type { Ledger, SignedEntry } from "../../../ledger/ledger.ts";
 import { LIMITS } from "../../../runtime/limits.ts";

@@ -2,7 +2,7 @@
 
 import type { FileChange } from "../../../git/change.ts";
 import { type GitPath, textOfPath } from "../../../git/path.ts";
-import type { Span } from "../../../git/spans.ts";
+import type { Span } from "../../../git/history/spans.ts";
 import { isBlock } from "../../../ledger/entry.ts";
 import type { SignedEntry } from "../../../ledger/ledger.ts";
 import { withoutPath, withPath } from "../../../ledger/shelf.ts";

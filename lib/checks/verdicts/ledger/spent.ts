@@ -1,7 +1,7 @@
 // An entry covers one landing in a history, so that what was reverted does not come back on its old review.
 
 import { Repository } from "../../../git/repository.ts";
-import { commitsOf, landedSpans } from "../../../git/spans.ts";
+import { commitsOf, landedSpans } from "../../../git/history/spans.ts";
 import { shelfOfFile } from "../../../ledger/shelf.ts";
 import { memoized } from "../../../runtime/memoized.ts";
 import { cutTo, exactOf, type Inquiry, patchOf } from "./cover.ts";

@@ -1,6 +1,6 @@
 // Puts trailers into a message file, and leaves every other byte as it was.
 
-import type { Cleanup, Committing } from "../../../git/committing.ts";
+import type { Cleanup, Committing } from "../../../git/next_commit/committing.ts";
 import { toByteString } from "../../../text/encoding.ts";
 import { inEncoding } from "./charset.ts";
 import { agentCoauthors } from "./coauthors.ts";

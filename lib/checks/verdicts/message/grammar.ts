@@ -65,7 +65,7 @@ export function readVerdict(value: string): Verdict | { readonly fault: string; 
   }
   const [reviewer, token, major, moderate, minor, resets = "0"] = given;
   if (!reviewer) return malformed("no reviewer= named");
-  if (!token) return malformed("no token=; `countersign run verdicts` issues it", true);
+  if (!token) return malformed("no token=; `countersign attest` issues it", true);
   if (!major || !moderate || !minor) return malformed("counts are major=, moderate= and minor= together");
   return { reviewer, major: +major, moderate: +moderate, minor: +minor, token, resets: +resets };
 }

@@ -1,6 +1,6 @@
 // A commit message as lines, and a message file cleaned as git will clean it.
 
-import type { Cleanup } from "../../../git/committing.ts";
+import type { Cleanup } from "../../../git/next_commit/committing.ts";
 
 export interface Line {
   readonly text: string;

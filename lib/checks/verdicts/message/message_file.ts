@@ -1,6 +1,6 @@
 // A message file as git hands it to a hook.
 
-import type { Committing } from "../../../git/committing.ts";
+import type { Committing } from "../../../git/next_commit/committing.ts";
 import { LIMITS, tooLarge } from "../../../runtime/limits.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { byteString, decodeText, toByteString, utf16Of } from "../../../text/encoding.ts";

@@ -1,14 +1,14 @@
 // Issues a verdict for a change, and finds the ones already issued.
 
 import type { Gate } from "../../../config/config.ts";
-import { trueParents } from "../../../git/ancestry.ts";
+import { trueParents } from "../../../git/history/ancestry.ts";
 import { type Change, within } from "../../../git/change.ts";
-import { changesOf, type Commit } from "../../../git/commits.ts";
+import { changesOf, type Commit } from "../../../git/history/commits.ts";
 import { requireCommit } from "../../../git/refs.ts";
 import { FETCH_THE_REST } from "../../../git/remedies.ts";
 import type { Repository } from "../../../git/repository.ts";
-import { commitsOf } from "../../../git/spans.ts";
-import type { Pending } from "../../../git/staged.ts";
+import { commitsOf } from "../../../git/history/spans.ts";
+import type { Pending } from "../../../git/next_commit/staged.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { TOKEN_NAMESPACE } from "../../../signing/namespaces.ts";
 import { sign } from "../../../signing/sign.ts";

@@ -4,7 +4,7 @@ import type { Config } from "../../../config/config.ts";
 import { isGateName } from "../../../config/gate_name.ts";
 import { touches, within } from "../../../git/change.ts";
 import type { Repository } from "../../../git/repository.ts";
-import { upcomingCommit } from "../../../git/upcoming.ts";
+import { upcomingCommit } from "../../../git/next_commit/upcoming.ts";
 import { withGates } from "../demands.ts";
 import type { Edit } from "../message/edit_message.ts";
 import type { Message } from "../message/message.ts";

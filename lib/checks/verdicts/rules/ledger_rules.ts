@@ -2,7 +2,7 @@
 
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
-import type { Span } from "../../../git/spans.ts";
+import type { Span } from "../../../git/history/spans.ts";
 import { type Entry, isBlock } from "../../../ledger/entry.ts";
 import { insidePath } from "../../../text/paths.ts";
 import type { Place } from "../../../text/place.ts";

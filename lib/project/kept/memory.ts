@@ -1,10 +1,10 @@
 // What a project remembers between runs besides its cache: its configs, and which files its searches passed over.
 
-import { KNOWN_CONFIGS } from "../config/known_configs.ts";
-import type { Repository } from "../git/repository.ts";
-import { memoized } from "../runtime/memoized.ts";
-import { sha256 } from "../text/digest.ts";
-import type { Searched, SearchMemory } from "../tree/remembered_search.ts";
+import { KNOWN_CONFIGS } from "../../config/known_configs.ts";
+import type { Repository } from "../../git/repository.ts";
+import { memoized } from "../../runtime/memoized.ts";
+import { sha256 } from "../../text/digest.ts";
+import type { Searched, SearchMemory } from "../../tree/remembered_search.ts";
 import { readSealed, writeSealed } from "./sealed_file.ts";
 
 export interface Memory {

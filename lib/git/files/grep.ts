@@ -1,5 +1,5 @@
-import { Repository } from "./repository.ts";
-import { fieldsOf, git, tryGit } from "./run.ts";
+import { Repository } from "../repository.ts";
+import { fieldsOf, git, tryGit } from "../run.ts";
 
 /**
  * The tracked files that match, by `git grep`, which reads on every core. `where` is nothing for the work tree,

@@ -1,9 +1,9 @@
 // Which commit brought each line of a committed file.
 
-import { byteString } from "../text/encoding.ts";
-import { asGitPath, type GitPath } from "./path.ts";
-import type { Repository } from "./repository.ts";
-import { fieldsOf, git, gitFailure, tryGit } from "./run.ts";
+import { byteString } from "../../text/encoding.ts";
+import { asGitPath, type GitPath } from "../path.ts";
+import type { Repository } from "../repository.ts";
+import { fieldsOf, git, gitFailure, tryGit } from "../run.ts";
 
 /** A run of lines. */
 export interface Origin {

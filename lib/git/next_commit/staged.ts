@@ -1,15 +1,15 @@
 // The change that the index would commit.
 
 import { join } from "node:path";
-import { exists } from "../runtime/files.ts";
-import { Refusal } from "../runtime/refusal.ts";
-import { byteString } from "../text/encoding.ts";
-import { parentsOf, trueParents } from "./ancestry.ts";
-import { type Change, type FileChange, readRaw } from "./change.ts";
-import { stagedMerge } from "./merges.ts";
-import { FETCH_THE_REST } from "./remedies.ts";
-import type { Repository } from "./repository.ts";
-import { git, RAW_DIFF } from "./run.ts";
+import { exists } from "../../runtime/files.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { byteString } from "../../text/encoding.ts";
+import { parentsOf, trueParents } from "../history/ancestry.ts";
+import { type Change, type FileChange, readRaw } from "../change.ts";
+import { stagedMerge } from "../history/merges.ts";
+import { FETCH_THE_REST } from "../remedies.ts";
+import type { Repository } from "../repository.ts";
+import { git, RAW_DIFF } from "../run.ts";
 
 /** A change, and the parents of the commit that has or will have it. */
 export interface Pending {

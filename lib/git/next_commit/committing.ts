@@ -2,11 +2,11 @@
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { exists } from "../runtime/files.ts";
-import { byteString } from "../text/encoding.ts";
+import { exists } from "../../runtime/files.ts";
+import { byteString } from "../../text/encoding.ts";
 import { hookInvocation, type Invocation } from "./invocation.ts";
-import type { Repository } from "./repository.ts";
-import { settingsMatching } from "./settings.ts";
+import type { Repository } from "../repository.ts";
+import { settingsMatching } from "../settings.ts";
 
 export interface Cleanup {
   /** `core.commentChar`, or its newer spelling. */
@@ -30,7 +30,7 @@ const GIVES_MESSAGE = ["message", "file", "reuse-message"];
 /** Git sets this for each hook of a commit. */
 export const isInHook = (): boolean => Deno.env.has("GIT_INDEX_FILE");
 
-export function invocationIn(repository: Repository | null): Invocation | null {
+function invocationIn(repository: Repository | null): Invocation | null {
   return repository && isInHook() ? hookInvocation(repository.top) : null;
 }
 

@@ -1,13 +1,13 @@
 // Which files a commit, the index and the work tree hold. Paths are relative to `root`, which may be a subfolder.
 
 import { relative } from "node:path";
-import { byteString } from "../text/encoding.ts";
-import { type FileChange, readRaw } from "./change.ts";
-import { textOfPath } from "./path.ts";
-import { Repository } from "./repository.ts";
-import { fieldsOf, git, RAW_DIFF, tryGit } from "./run.ts";
-import { withoutFilters } from "./settings.ts";
-import { stagedAgainst } from "./staged.ts";
+import { byteString } from "../../text/encoding.ts";
+import { type FileChange, readRaw } from "../change.ts";
+import { textOfPath } from "../path.ts";
+import { Repository } from "../repository.ts";
+import { fieldsOf, git, RAW_DIFF, tryGit } from "../run.ts";
+import { withoutFilters } from "../settings.ts";
+import { stagedAgainst } from "../next_commit/staged.ts";
 
 export const SYMLINK = "120000";
 export const SUBMODULE = "160000";

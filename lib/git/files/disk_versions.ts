@@ -1,8 +1,8 @@
 // Names for the contents of files on disk, from what git's index knows of them, without reading any.
 
-import { lossyText } from "../text/encoding.ts";
-import { fieldsOf, tryGit } from "./run.ts";
-import { withoutFilters } from "./settings.ts";
+import { lossyText } from "../../text/encoding.ts";
+import { fieldsOf, tryGit } from "../run.ts";
+import { withoutFilters } from "../settings.ts";
 
 /** Git compares times by the second, so it could miss a second edit in the second of the first. */
 const SETTLED_SECONDS = 2;

@@ -1,5 +1,5 @@
-import type { Repository } from "./repository.ts";
-import { fieldsOf, git, RAW_LOG } from "./run.ts";
+import type { Repository } from "../repository.ts";
+import { fieldsOf, git, RAW_LOG } from "../run.ts";
 
 /** For each path that was ever under a directory, the commits up to `tip` that wrote it, newest first. */
 export async function writersOf(

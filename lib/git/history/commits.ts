@@ -1,14 +1,14 @@
 // Every commit of a range, with its message and its change, from one git process.
 
-import { LIMITS, tooLarge } from "../runtime/limits.ts";
-import { once } from "../runtime/memoized.ts";
-import { Refusal } from "../runtime/refusal.ts";
-import { byteString, fromByteString } from "../text/encoding.ts";
-import { shortId } from "../text/wording.ts";
-import { type Change, type FileChange, readRaw } from "./change.ts";
+import { LIMITS, tooLarge } from "../../runtime/limits.ts";
+import { once } from "../../runtime/memoized.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { byteString, fromByteString } from "../../text/encoding.ts";
+import { shortId } from "../../text/wording.ts";
+import { type Change, type FileChange, readRaw } from "../change.ts";
 import { mergeChanges } from "./merges.ts";
-import type { Repository } from "./repository.ts";
-import { gitPieces, RAW_LOG } from "./run.ts";
+import type { Repository } from "../repository.ts";
+import { gitPieces, RAW_LOG } from "../run.ts";
 
 export interface Commit {
   readonly id: string;

@@ -1,16 +1,16 @@
 // The net change between two commits, as it lands.
 
-import { Refusal } from "../runtime/refusal.ts";
-import { byteString } from "../text/encoding.ts";
-import { shortId } from "../text/wording.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { byteString } from "../../text/encoding.ts";
+import { shortId } from "../../text/wording.ts";
 import { mergeBases } from "./ancestry.ts";
-import { type FileChange, readRaw } from "./change.ts";
+import { type FileChange, readRaw } from "../change.ts";
 import { type Commit, readCommits } from "./commits.ts";
-import { filesChanged } from "./listings.ts";
+import { filesChanged } from "../files/listings.ts";
 import { trialMerge } from "./merges.ts";
-import { FETCH_THE_REST } from "./remedies.ts";
-import { Repository } from "./repository.ts";
-import { git, RAW_DIFF } from "./run.ts";
+import { FETCH_THE_REST } from "../remedies.ts";
+import { Repository } from "../repository.ts";
+import { git, RAW_DIFF } from "../run.ts";
 
 export interface Span {
   /** Null before a root commit. */

@@ -1,10 +1,10 @@
 // The change of the commit that a hook is asked about.
 
-import type { Change } from "./change.ts";
+import type { Change } from "../change.ts";
 import { amendsHead } from "./committing.ts";
-import type { Repository } from "./repository.ts";
+import type { Repository } from "../repository.ts";
 import { amendedChange, type Pending, stagedChange } from "./staged.ts";
-import { once } from "../runtime/memoized.ts";
+import { once } from "../../runtime/memoized.ts";
 
 export interface Upcoming {
   /** As a new commit, unless it is known to be an amend. */

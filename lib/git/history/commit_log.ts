@@ -1,12 +1,12 @@
 // The commits of a range, read once for everything that needs them.
 
-import { once } from "../runtime/memoized.ts";
-import { shortId } from "../text/wording.ts";
+import { once } from "../../runtime/memoized.ts";
+import { shortId } from "../../text/wording.ts";
 import { mergeBases, trueParents } from "./ancestry.ts";
 import { type Commit, readCommits } from "./commits.ts";
 import { type Range, revisionsOf } from "./range.ts";
-import { FETCH_THE_REST } from "./remedies.ts";
-import { Repository } from "./repository.ts";
+import { FETCH_THE_REST } from "../remedies.ts";
+import { Repository } from "../repository.ts";
 
 export interface CommitLog {
   /** Newest first. `early` sees each batch while git lists the next, if this is the call that starts the reading. */

@@ -1,8 +1,8 @@
 // How commits descend from one another.
 
-import { byteString } from "../text/encoding.ts";
-import { Repository } from "./repository.ts";
-import { fieldsOf, git, gitFailure, type GitResult, tryGit } from "./run.ts";
+import { byteString } from "../../text/encoding.ts";
+import { Repository } from "../repository.ts";
+import { fieldsOf, git, gitFailure, type GitResult, tryGit } from "../run.ts";
 
 async function lines(repository: Repository, args: readonly string[]): Promise<string[]> {
   return fieldsOf(await git(repository.top, args), "\n");

@@ -1,12 +1,12 @@
 // A file under the git directory that only this build, in this clone, believes. Losing or damaging it only costs time.
 
-import type { Repository } from "../git/repository.ts";
-import { buildId } from "../runtime/embedded.ts";
-import { writeAtomically } from "../runtime/files.ts";
-import { sha256 } from "../text/digest.ts";
-import { encodeText, lossyText } from "../text/encoding.ts";
-import { pathToWrite } from "../tree/path_to_write.ts";
-import { diskReader } from "../tree/disk.ts";
+import type { Repository } from "../../git/repository.ts";
+import { buildId } from "../../runtime/embedded.ts";
+import { writeAtomically } from "../../runtime/files.ts";
+import { sha256 } from "../../text/digest.ts";
+import { encodeText, lossyText } from "../../text/encoding.ts";
+import { pathToWrite } from "../../tree/path_to_write.ts";
+import { diskReader } from "../../tree/disk.ts";
 
 const DIGEST_LENGTH = 64;
 

@@ -1,11 +1,11 @@
 // What git's merge of bare trees does not show: the attributes and submodules that it had at hand, and renames.
 
-import { memoized } from "../runtime/memoized.ts";
-import { lossyText } from "../text/encoding.ts";
-import type { CarriedFile } from "./change.ts";
-import { asGitPath, type GitPath, textOfPath } from "./path.ts";
-import type { Repository } from "./repository.ts";
-import { attributeIn, type ScratchGit } from "./scratch.ts";
+import { memoized } from "../../runtime/memoized.ts";
+import { lossyText } from "../../text/encoding.ts";
+import type { CarriedFile } from "../change.ts";
+import { asGitPath, type GitPath, textOfPath } from "../path.ts";
+import type { Repository } from "../repository.ts";
+import { attributeIn, type ScratchGit } from "../scratch.ts";
 
 /** The files that a commit's attributes gave to `union`: git's own driver, which keeps only lines that a side has. */
 export async function unionPaths(

@@ -1,11 +1,11 @@
 // What a `--range` names: its tips, what it leaves out, and the base whose rules apply.
 
-import { Refusal } from "../runtime/refusal.ts";
+import { Refusal } from "../../runtime/refusal.ts";
 import { parentsOf } from "./ancestry.ts";
-import { defaultBranchOf, unambiguous, upstreamOf } from "./refs.ts";
-import { FETCH_THE_BRANCHES, FETCH_THE_REST } from "./remedies.ts";
-import type { Repository } from "./repository.ts";
-import { fieldsOf, tryGit } from "./run.ts";
+import { defaultBranchOf, unambiguous, upstreamOf } from "../refs.ts";
+import { FETCH_THE_BRANCHES, FETCH_THE_REST } from "../remedies.ts";
+import type { Repository } from "../repository.ts";
+import { fieldsOf, tryGit } from "../run.ts";
 
 export interface Range {
   /** As it was written. */

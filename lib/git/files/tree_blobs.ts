@@ -1,7 +1,7 @@
 // The files under a folder of a commit, read through the one process that reads objects.
 
-import { memoized } from "../runtime/memoized.ts";
-import { Repository } from "./repository.ts";
+import { memoized } from "../../runtime/memoized.ts";
+import { Repository } from "../repository.ts";
 import { entriesOf } from "./tree_entries.ts";
 
 /** Gives each file's blob by its path below the folder. Trees that commits share are read once. */

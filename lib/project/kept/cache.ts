@@ -1,9 +1,9 @@
 // Results of parsing, kept in memory and under the git directory. Losing or damaging them only costs time.
 
-import { Repository } from "../git/repository.ts";
-import { once } from "../runtime/memoized.ts";
-import { sha256 } from "../text/digest.ts";
-import type { Cache } from "../tree/cache.ts";
+import { Repository } from "../../git/repository.ts";
+import { once } from "../../runtime/memoized.ts";
+import { sha256 } from "../../text/digest.ts";
+import type { Cache } from "../../tree/cache.ts";
 import { readSealed, writeSealed } from "./sealed_file.ts";
 
 export interface StoredCache extends Cache {
