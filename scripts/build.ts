@@ -18,6 +18,8 @@ const BUILD = join(ROOT, "build");
 
 /** Everything but the network. */
 const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
+/** A grammar's lexer is one huge function. By default V8 spends seconds optimising it after a few lines of source. */
+const V8_FLAGS = "--v8-flags=--wasm-tiering-budget=200000000";
 const BROTLI = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
 /** The last Deno whose own program can serve as the runtime of a compiled one. */
 const FALLBACK = "1.41.0";
@@ -108,9 +110,9 @@ async function bundleWith(name: string, store: (directory: string) => Promise<st
 /** For the pinned runtime, which reads a module only when it is imported. */
 export const bundleProgram = (): Promise<string> => bundleWith("program", inChunks);
 
-const compiling = (
-  output: string,
-): string[] => ["compile", "--no-config", "--no-check", ...PERMISSIONS, "--output", output];
+function compiling(output: string): string[] {
+  return ["compile", "--no-config", "--no-check", V8_FLAGS, ...PERMISSIONS, "--output", output];
+}
 
 /** Compiles with the pinned Deno. False where that cannot download its runtime. */
 export async function compile(main: string, output: string, target = Deno.build.target): Promise<boolean> {
