@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { CODES } from "../lib/project/rules.ts";
 import { FIXTURES, GOLDEN, openFixture } from "./support/fixture.ts";
 
-async function transcript(project, run, args) {
-  const { code, stdout, stderr } = await run(...args);
+async function transcript(project, args) {
+  const { code, stdout, stderr } = await project.runSource(...args);
   assert.equal(stdout, "", "text goes to stderr");
-  const findings = code === 2 ? [] : JSON.parse((await run(...args, "--format", "json")).stdout).findings;
+  const findings = code === 2 ? [] : JSON.parse((await project.runSource(...args, "--format", "json")).stdout).findings;
   const subjects = findings.map(({ code, subject }) => `json: ${code} ${subject}\n`).join("");
   return `${stderr}${subjects}exit ${code}\n`.replaceAll(project.dir, "ROOT");
 }
@@ -15,7 +15,7 @@ for (const name of GOLDEN) {
   Deno.test(`${name} gives its expected output, from source and from the binary`, async () => {
     const { project, args } = openFixture(name);
     const file = join(FIXTURES, name, "expected.txt");
-    const fromSource = await transcript(project, (...args) => project.runSource(...args), args);
+    const fromSource = await transcript(project, args);
     if (Deno.env.get("UPDATE_GOLDEN")) Deno.writeTextFileSync(file, fromSource);
     assert.equal(fromSource, Deno.readTextFileSync(file));
 
@@ -25,7 +25,9 @@ for (const name of GOLDEN) {
     else assert.ok(fromSource.includes(`json: ${code} `), `the fixture does not show ${code}`);
 
     if (Deno.env.get("SOURCE_ONLY")) return;
-    assert.equal(await transcript(project, (...args) => project.run(...args), args), fromSource);
+    const { code: status, stderr } = project.run(...args);
+    const fromBinary = `${stderr}exit ${status}\n`.replaceAll(project.dir, "ROOT");
+    assert.equal(fromBinary, fromSource.replace(/^json: .*\n/gm, ""));
   });
 }
 

@@ -54,12 +54,15 @@ Deno.test("the commit that brings the first anchor, or a plan in an unusual plac
   }
 });
 
-Deno.test("once a config has been read, a commit's hook loads no large library, and neither check of files", () => {
+Deno.test("once a config has been read, a commit's hook loads no grammar, YAML parser, config schema or check of files", () => {
   const { project } = hooked();
   const home = new Project({ "loaded.js": 'throw new Error("a heavy module was loaded");\n' });
-  const small = { "damerau-levenshtein": manifest.imports["damerau-levenshtein"] };
+  // The diary is read with the first two, and a mistyped name is found with the third.
+  const { zod, "jsonc-parser": json, "damerau-levenshtein": distance } = manifest.imports;
+  const small = { "zod/mini": `${zod}/mini`, "jsonc-parser": json, "damerau-levenshtein": distance };
   const heavy = [
     ...Object.keys(manifest.imports),
+    `file://${ROOT}lib/config/schema.ts`,
     ...["validations", "intents"].map((check) => `file://${ROOT}lib/checks/${check}/check.ts`),
   ];
   const standIns = heavy.map((name) => [name, "./loaded.js"]);

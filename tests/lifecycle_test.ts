@@ -131,47 +131,54 @@ Deno.test("writers on one anchor and on different ones lose no fragment", async 
   assert.deepEqual(project.codes(), []);
 });
 
-testWith(["strace"], "killed before any one of its writes, a command leaves the old state or a failing one", () => {
-  // strace kills the real process as it enters its nth rename or unlink, the only calls that change a record.
-  const killedAt = (project, call, nth, args) =>
-    project.exec(
-      "strace",
-      "-f",
-      "-o",
-      "/dev/null",
-      "-e",
-      `inject=/^${call}:signal=KILL:when=${nth}`,
-      BINARY,
-      "review",
-      ...args,
-    ).code !== 0;
-  const opened = () => {
-    const project = passing().write({ "answer.json": ACCEPT.replace("[]", '["Test it."]') });
-    project.ok("review", "start", "q.a");
-    return project;
-  };
-  for (
-    const [project, args, least] of [[passing(), ["start", "q.a"], 6], [opened(), ["read", "q.a", "notes.txt"], 2], [
-      opened(),
-      ["record", "q.a", "answer.json"],
-      2,
-    ]]
-  ) {
-    const before = recordOf(project);
-    let kills = 0;
-    for (const call of ["rename", "unlink"]) {
-      for (let nth = 1;; nth++) {
-        const copy = new Project();
-        copy.must("cp", "-R", `${project.dir}/.`, ".");
-        if (!killedAt(copy, call, nth, args)) break;
-        assert.ok(++kills < 20, "strace cannot run the program");
-        if (copy.check().ok) assert.deepEqual(recordOf(copy), before);
-        assert.deepEqual(accept(copy, "q.a").codes(), [], "the lock is free, and a new review works");
+testWith(
+  ["strace"],
+  "killed before any one of its writes, a command leaves the old state or a failing one",
+  async () => {
+    // strace kills the real process as it enters its nth rename or unlink, the only calls that change a record.
+    const killedAt = (project, call, nth, args) =>
+      project.exec(
+        "strace",
+        "-f",
+        "-o",
+        "/dev/null",
+        "-e",
+        `inject=/^${call}:signal=KILL:when=${nth}`,
+        BINARY,
+        "review",
+        ...args,
+      ).code !== 0;
+    const opened = () => {
+      const project = passing().write({ "answer.json": ACCEPT.replace("[]", '["Test it."]') });
+      project.ok("review", "start", "q.a");
+      return project;
+    };
+    for (
+      const [project, args, least] of [[passing(), ["start", "q.a"], 6], [opened(), ["read", "q.a", "notes.txt"], 2], [
+        opened(),
+        ["record", "q.a", "answer.json"],
+        2,
+      ]]
+    ) {
+      const before = recordOf(project);
+      let kills = 0;
+      for (const call of ["rename", "unlink"]) {
+        for (let nth = 1;; nth++) {
+          const copy = new Project();
+          copy.must("cp", "-R", `${project.dir}/.`, ".");
+          if (!killedAt(copy, call, nth, args)) break;
+          assert.ok(++kills < 20, "strace cannot run the program");
+          if ((await copy.runSource("check")).code === 0) assert.deepEqual(recordOf(copy), before);
+          copy.write({ "answer.json": ACCEPT });
+          for (const step of [["review", "start", "q.a"], ["review", "record", "q.a", "answer.json"], ["check"]]) {
+            assert.equal((await copy.runSource(...step)).code, 0, "the lock is free, and a new review works");
+          }
+        }
       }
+      assert.ok(kills >= least, `${args[0]} was killed ${kills} times`);
     }
-    assert.ok(kills >= least, `${args[0]} was killed ${kills} times`);
-  }
-});
+  },
+);
 
 Deno.test("status counts by dotted name, and prune deletes only orphaned records, only with --yes", () => {
   const project = passing().edit("b.js", "{test}`q.b`", "{test}`q.b` todo: later");

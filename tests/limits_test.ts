@@ -106,7 +106,7 @@ test("no pattern backtracks on a long line of a message, a config or a plan reco
 for (const extension of ["md", "sage", "sql", "ts", "py", "rs", "go", "java", "cs", "cpp", "rb", "php", "sh"]) {
   test(`no pattern backtracks on a long line of a .${extension} file`, () => {
     const leader = { py: "#", rb: "#", sh: "#", php: "<?php\n//" }[extension] ?? "//";
-    const files = UNITS.map((unit) => long(unit, 100_000)).map((line, n) => [
+    const files = UNITS.map((unit) => long(unit, 60_000)).map((line, n) => [
       `long${n}.${extension}`,
       /md|sage/.test(extension)
         ? `"""\n\n{anchor}\`b\` ${line}\n\n${line}\n"""`

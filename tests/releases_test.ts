@@ -1,6 +1,7 @@
 // What each release wrote and printed, frozen by scripts/freeze.ts. Later releases may add to it, and change none of it.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import * as library from "../lib/mod.ts";
 import { FIXTURES } from "./support/fixture.ts";
@@ -66,6 +67,8 @@ for (const { name } of releases) {
 
   Deno.test(`a program written against the library of ${name} compiles and runs`, () => {
     for (const [key, type] of Object.entries(surface.exports)) assert.equal(typeof library[key], type, key);
-    new Project({}, ROOT).must(Deno.execPath(), "run", "-A", "--check", frozen.path("program.ts"), restored().dir);
+    // In this process's environment, whose cache has the packages.
+    const args = ["run", "-A", "--check", frozen.path("program.ts"), restored().dir];
+    execFileSync(Deno.execPath(), args, { cwd: ROOT, stdio: "pipe" });
   });
 }

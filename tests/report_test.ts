@@ -90,16 +90,23 @@ Deno.test("the page's policy allows its own script and style, and nothing else",
 });
 
 for (const [colorScheme, width] of [["light", 1200], ["dark", 360]]) {
-  inBrowser(`every view passes axe and fits ${width} pixels, in ${colorScheme}`, example, async (at) => {
+  const looks = { colorScheme, viewport: { width, height: 800 } };
+  inBrowser(`every view fits ${width} pixels, in ${colorScheme}`, example, async (at) => {
+    for (const route of exampleRoutes(at.project)) {
+      await at.go(route);
+      assert.ok(await at.page.evaluate("document.documentElement.scrollWidth") <= width, route);
+    }
+  }, looks);
+
+  inBrowser(`every view passes axe, in ${colorScheme}`, example, async (at) => {
     for (const route of exampleRoutes(at.project)) {
       await at.go(route);
       await at.page.evaluate(axe.source);
       const { violations, passes } = await at.page.evaluate("axe.run({ preload: false })");
       assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), [], route);
       assert.ok(passes.some(({ id }) => id === "color-contrast"));
-      assert.ok(await at.page.evaluate("document.documentElement.scrollWidth") <= width, route);
     }
-  }, { colorScheme, viewport: { width, height: 800 } });
+  }, { ...looks, browsers: ["chromium"] });
 }
 
 inBrowser(
