@@ -11,7 +11,24 @@ import { instrumented, type Mutant, PRELOAD } from "./instrument.ts";
 const COPY = join(ROOT, "build/mutate");
 const SOURCE = Deno.args.length ? Deno.args : ["lib/project/", "lib/checks/", "lib/source/", "lib/specs/"];
 /** These are about the surroundings of the rules, and are slow. */
-const LEFT_OUT = /(?:packaging|hook_managers|limits|report|damaged_input|saved_forms|shared_samples)_test/;
+const LEFT_OUT = [
+  "cache",
+  "damaged_input",
+  "damaged_outside_input",
+  "growth",
+  "hook_managers",
+  "hook_model",
+  "lean_commit",
+  "ledger_branch",
+  "limits",
+  "packaging",
+  "releases",
+  "report",
+  "report_views",
+  "saved_forms",
+  "self_install",
+  "shared_samples",
+].map((name) => `tests/${name}_test.ts`);
 
 function deno(args: string[], env: Record<string, string> = {}): Promise<boolean> {
   const options = { args, env, cwd: COPY, stdout: "null", stderr: "null" } as const;
@@ -45,7 +62,8 @@ if (!await deno(["task", "build"])) throw new Error("the rewritten source does n
 
 console.error(`Finding the tests that reach each of ${mutants.length} conditions`);
 const reach: { file: string; tests: Map<string, string[]> }[] = [];
-await inParallel(files.filter((path) => /^tests\/\w+_test\.ts$/.test(path) && !LEFT_OUT.test(path)), async (file) => {
+const testFiles = files.filter((path) => /^tests\/\w+_test\.ts$/.test(path) && !LEFT_OUT.includes(path));
+await inParallel(testFiles, async (file) => {
   const log = join(COPY, `${file}.log`);
   // One test runs the program as another user.
   Deno.writeTextFileSync(log, "", { mode: 0o666 });
