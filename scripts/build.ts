@@ -19,7 +19,7 @@ const BUILD = join(ROOT, "build");
 /** Everything but the network. */
 const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
 /** A grammar's lexer is one huge function. By default V8 spends seconds optimising it after a few lines of source. */
-const V8_FLAGS = "--v8-flags=--wasm-tiering-budget=200000000";
+export const V8_FLAGS = "--v8-flags=--wasm-tiering-budget=200000000";
 const BROTLI = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
 /** The last Deno whose own program can serve as the runtime of a compiled one. */
 const FALLBACK = "1.41.0";

@@ -5,6 +5,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fieldsOf, git } from "../../lib/git/run.ts";
 import { remove, writeAtomically } from "../../lib/runtime/files.ts";
+import { V8_FLAGS } from "../build.ts";
 import { must, ROOT } from "../programs.ts";
 import { instrumented, type Mutant, PRELOAD } from "./instrument.ts";
 
@@ -38,7 +39,10 @@ function deno(args: string[], env: Record<string, string> = {}): Promise<boolean
 }
 
 const passes = (file: string, env: Record<string, string>): Promise<boolean> =>
-  deno(["test", "-A", "--no-check", "--fail-fast", "--preload", "./preload.js", file], { SOURCE_ONLY: "1", ...env });
+  deno(["test", "-A", "--no-check", V8_FLAGS, "--fail-fast", "--preload", "./preload.js", file], {
+    SOURCE_ONLY: "1",
+    ...env,
+  });
 
 async function inParallel<T>(items: readonly T[], work: (item: T, lane: number) => Promise<void>): Promise<void> {
   const queue = items.values();
@@ -67,7 +71,11 @@ await inParallel(testFiles, async (file) => {
   const log = join(COPY, `${file}.log`);
   // One test runs the program as another user.
   Deno.writeTextFileSync(log, "", { mode: 0o666 });
-  if (!await passes(file, { MUTANT_LOG: log })) throw new Error(`${file} fails with nothing broken`);
+  if (!await passes(file, { MUTANT_LOG: log })) {
+    console.log(`${file} fails with nothing broken, and is left out`);
+    Deno.exitCode = 1;
+    return;
+  }
   const tests = new Map<string, string[]>();
   for (const line of new Set(Deno.readTextFileSync(log).split("\n"))) {
     const [id = "", test = ""] = line.split("\t");
