@@ -73,3 +73,10 @@ Deno.test("every link in the manual leads somewhere", () => {
     }
   }
 });
+
+Deno.test("the manual's rehearsal of a pull request ends green, and red without its review", () => {
+  const [, script] = /## Rehearse it[^]*?```sh\n([^]*?)```/.exec(root.read("docs/ledger-ci.md"));
+  assert.match(new Project().exec("sh", "-ec", script).stderr, /1 change passed, by ci-reviewer[^]*\nok: /);
+  const unreviewed = script.replace(/^countersign run .*\n.*\n/m, "");
+  assert.match(new Project().exec("sh", "-ec", unreviewed).stderr, /verdict_missing[^]*\nfailed: /);
+});

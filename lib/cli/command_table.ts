@@ -129,7 +129,7 @@ export const COMMANDS: readonly Command[] = [
         help: "give that coding agent our hooks, MCP server and skill",
       },
       baseline: { help: "accept the rules that are unreviewed today; new and edited ones are owed" },
-      hooks: { help: "install the pre-commit and commit-msg hooks" },
+      hooks: { help: "install the pre-commit, prepare-commit-msg and commit-msg hooks" },
       gate: { value: "NAME", repeats: true, help: "declare a gate, from HEAD on; may be repeated" },
     },
     examples: ["init --ledger", "init --hooks --gate standards"],

@@ -54,6 +54,7 @@ async function survey(project: Project): Promise<string[]> {
   const { checked, findings } = await audit(project, { only: ["validations", "intents"] });
   const unreviewed = findings.filter(({ code }) => code === "validation_missing").length;
   const errors = findings.filter(({ level }) => level === "error").length;
+  const acceptAll = unreviewed > 0 ? "" : "; `countersign check --write-baseline` accepts them for now";
   return [
     checked.anchors
       ? `found ${counted(checked.anchors, "anchor")}`
@@ -69,11 +70,7 @@ async function survey(project: Project): Promise<string[]> {
         "to work through them, set reviewer.agent or reviewer.command, and run `countersign run validations --limit 10`",
       ]
       : [],
-    errors
-      ? `next: \`countersign check\` shows ${
-        counted(errors, "error")
-      }; \`countersign check --write-baseline\` accepts them for now`
-      : "next: `countersign check`",
+    errors ? `next: \`countersign check\` shows ${counted(errors, "error")}${acceptAll}` : "next: `countersign check`",
   ];
 }
 

@@ -11,7 +11,7 @@ export const FILE_RULES = rulesOf("validations", {
     level: "error",
     what: "A specification or source file cannot be read.",
     why: "It may hold anchors, sites or tests that would go unchecked.",
-    mend: "make it a readable UTF-8 file, or list it under `validations.exclude`",
+    mend: "make it a readable file, with its name and text in UTF-8, or list it under `validations.exclude`",
   },
   spec_unread: {
     level: "warning",
