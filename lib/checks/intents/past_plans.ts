@@ -32,7 +32,9 @@ export function pastPlans(repository: Repository, dir: string, cache: Cache, tod
 
   async function recordAt<K extends Kind>(commit: string, kind: K, id: string): Promise<Fields<K> | null> {
     const blob = (await blobsOf(`${commit} ${kind}`)).get(id);
-    return blob === undefined ? null : parseFields(kind, `${id}.yaml`, await textOf(blob)).fields;
+    if (blob === undefined) return null;
+    const parse = async () => parseFields(kind, `${id}.yaml`, await textOf(blob)).fields;
+    return cache.through(`past ${kind}`, id, blob, parse);
   }
 
   async function unchangedOr(commit: string, id: string): Promise<Fields<"issue"> | null> {
