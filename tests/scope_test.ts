@@ -294,3 +294,16 @@ Deno.test("a commit that changes a gate's paths is attested whole, so that the h
     assert.deepEqual(errorsOf(project, "--range", "HEAD~..HEAD"), []);
   }
 });
+
+Deno.test("a plan's folder that is not there is refused even when only verdicts are asked for", () => {
+  const project = onTopic();
+  project.commit("Misname", { "countersign.yaml": "intents: { dir: nowhere }\n" });
+  project.refuses(/intents.dir names nowhere/, "check", ...RANGE, "--only", "verdicts");
+});
+
+Deno.test("a checklist that is not there is named, and an exclusion that matches nothing is not", () => {
+  const config = 'validations: { checklist: gone.md }\nverdicts: { gates: [{ name: a, paths: [src, ":!old"] }] }\n';
+  const { notes } = Project.repo({ ...ruleFiles("a"), "countersign.yaml": config }).check();
+  assert.ok(notes.includes("the checklist gone.md does not exist"));
+  assert.doesNotMatch(notes.join(), /matches no file/);
+});
