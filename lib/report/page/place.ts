@@ -9,11 +9,17 @@ interface Place {
 const controls =
   (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>("main :is(a, button, input, summary)")];
 
+/** Without its filters, which change while a view stays drawn. */
+const view = (): string | undefined => location.hash.split("?")[0];
+
 let place: Place = { unfolded: {}, focus: -1, top: 0 };
+let drawnAt: string | undefined;
 let pending: ReturnType<typeof setTimeout> | undefined;
 
 export function keepPlace(): void {
   clearTimeout(pending);
+  // The browser may be at another entry already, and not have said so yet.
+  if (view() !== drawnAt) return;
   const focus = controls().findIndex((control) => control === document.activeElement);
   place = { ...place, focus: focus < 0 ? place.focus : focus, top: scrollY };
   history.replaceState(place, "");
@@ -31,6 +37,7 @@ export function noteUnfolded(key: string, amount: number): void {
 /** Draws the entry that the browser is at, and goes back to where the reader was in it. */
 export function revisit(draw: () => void): void {
   clearTimeout(pending);
+  drawnAt = view();
   place = history.state ?? { unfolded: {}, focus: -1, top: 0 };
   draw();
   controls()[place.focus]?.focus({ preventScroll: true });
