@@ -1,9 +1,14 @@
-// Stores what a released binary writes and prints in fixtures/releases/NAME, for tests/releases_test.ts to hold every
-// later one to: `deno run -A scripts/freeze.ts CHECKOUT NAME`, where CHECKOUT is that release, built.
+// Stores what a released binary writes and prints in fixtures/releases/NAME, for the tests to hold every later one to:
+// `deno run -A scripts/freeze.ts CHECKOUT NAME`, where CHECKOUT is that release, built.
+//
+// NAME/scenario.sh makes a repository in the current folder. Beside that it leaves `hooks/`, the files in `kept/`, the
+// `commands` whose output is stored, and perhaps the MCP tools to call, in `calls.json`.
 
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { exists } from "../lib/runtime/files.ts";
 import { GIT_ENV } from "./bench/site.ts";
+import { withMcpClient } from "./mcp_client.ts";
 import { ROOT } from "./programs.ts";
 
 const [checkout, name] = Deno.args;
@@ -14,7 +19,7 @@ const work = Deno.makeTempDirSync();
 const repository = join(work, "repository");
 
 function shell(script: string): { status: number; stdout: string } {
-  const env = { ...GIT_ENV, PATH: `${release}/dist:${Deno.env.get("PATH")}`, FIXTURES: join(ROOT, "fixtures") };
+  const env = { ...GIT_ENV, PATH: `${release}/dist:${Deno.env.get("PATH")}`, FROZEN: frozen };
   const command = new Deno.Command("sh", { args: ["-ec", script], cwd: repository, env, stderr: "inherit" });
   const { code, stdout } = command.outputSync();
   return { status: code, stdout: new TextDecoder().decode(stdout) };
@@ -32,38 +37,38 @@ function store(path: string, content: unknown): void {
   Deno.writeTextFileSync(join(frozen, path), text, { createNew: true });
 }
 
-const PRINTING = [
-  "check --format json",
-  "check --format json --range adopted..main",
-  "check --format json --range main --only verdicts",
-  "check --format json --staged",
-  "check --format json --range main..broken --rev broken",
-  "check --format json --rev broken --only validations,intents --strict",
-  "check --format gitlab --range main..broken --rev broken",
-  "review status --format json",
-  "intent status --format json",
-];
-
 function flagsOf(command: string): string[] {
   return outputOf(`countersign ${command} --help`).match(/(?<=^ {2})--[a-z-]+(?: [A-Z:]+(?= ))?/gm) ?? [];
 }
 
+const namesIn = (folder: string): string[] => [...Deno.readDirSync(join(work, folder))].map(({ name }) => name);
+
 Deno.mkdirSync(repository);
-outputOf(`sh "$FIXTURES/releases/scenario.sh"`);
+Deno.mkdirSync(join(work, "kept"));
+outputOf(`sh "$FROZEN/scenario.sh"`);
 store("history.txt", outputOf("git fast-export --all"));
-store("staged.patch", outputOf("git diff --cached"));
-store("diary.jsonl", outputOf("cat .git/countersign/diary.jsonl"));
-for (const hook of ["pre-commit", "commit-msg"]) {
+for (const file of namesIn("kept")) store(file, Deno.readTextFileSync(join(work, "kept", file)));
+for (const hook of namesIn("hooks").filter((hook) => !hook.endsWith(".sample"))) {
   // One line names the binary's place on this machine.
   store(`hooks/${hook}`, outputOf(`sed "s|'/.*'|'/absent/countersign'|" ../hooks/${hook}`));
 }
 store(
   "printed.json",
-  PRINTING.map((command) => {
+  outputOf("cat ../commands").trim().split("\n").map((command) => {
     const { status, stdout } = shell(`countersign ${command}`);
-    return { command, status, json: JSON.parse(stdout) };
+    return command.endsWith("csv") ? { command, status, csv: stdout } : { command, status, json: JSON.parse(stdout) };
   }),
 );
+if (exists(join(work, "calls.json"))) {
+  const server = { command: join(release, "dist/countersign"), cwd: repository, env: GIT_ENV };
+  await withMcpClient(server, async (call, tools) => {
+    const calls = [];
+    for (const [tool, args] of JSON.parse(outputOf("cat ../calls.json"))) {
+      calls.push({ tool, args, answer: await call(tool, args) });
+    }
+    store("mcp.json", { tools, calls });
+  });
+}
 
 const commands = outputOf("countersign --help").split("Commands:")[1]?.split("Examples:")[0] ?? "";
 const commandNames = commands.match(/(?<=^ {2})[a-z]+(?: [a-z]+)?/gm) ?? [];

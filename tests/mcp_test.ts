@@ -1,30 +1,13 @@
 import assert from "node:assert/strict";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CODES } from "../lib/project/rules.ts";
+import { withMcpClient } from "../scripts/mcp_client.ts";
 import { planFiles } from "./support/plan.ts";
 import { BINARY, Project } from "./support/project.ts";
 import { fc, runs } from "./support/property.ts";
 import { script, scripted } from "./support/reviewer.ts";
 import { EDITS, FILES, ruledProject } from "./support/ruled.ts";
 
-async function withClient(project, work) {
-  const client = new Client({ name: "test", version: "0" });
-  await client.connect(
-    new StdioClientTransport({ command: BINARY, args: ["mcp"], cwd: project.dir, env: project.env }),
-  );
-  // Listing the tools has the client hold each answer to its declared type.
-  const { tools } = await client.listTools();
-  async function call(name, args = {}) {
-    const { isError, content, structuredContent } = await client.callTool({ name, arguments: args });
-    return isError ? { error: content[0].text } : structuredContent;
-  }
-  try {
-    await work(call, tools);
-  } finally {
-    await client.close();
-  }
-}
+const withClient = (project, work) => withMcpClient({ command: BINARY, cwd: project.dir, env: project.env }, work);
 
 Deno.test("the tools tell of rules, codes and plans, and refuse what they cannot answer", async () => {
   await withClient(ruledProject().write(planFiles()), async (call, tools) => {

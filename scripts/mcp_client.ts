@@ -1,0 +1,29 @@
+// Talks to `countersign mcp` through the protocol's own client.
+
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+export interface Server {
+  readonly command: string;
+  readonly cwd: string;
+  readonly env: Record<string, string>;
+}
+
+/** A tool's structured answer, or `{ error }`. */
+type Call = (name: string, args?: Record<string, unknown>) => Promise<unknown>;
+
+export async function withMcpClient<T>(server: Server, work: (call: Call, tools: object[]) => Promise<T>): Promise<T> {
+  const client = new Client({ name: "test", version: "0" });
+  await client.connect(new StdioClientTransport({ ...server, args: ["mcp"] }));
+  // Listing the tools has the client hold each answer to its declared type.
+  const { tools } = await client.listTools();
+  const call: Call = async (name, args = {}) => {
+    const { isError, content, structuredContent } = await client.callTool({ name, arguments: args });
+    return isError && Array.isArray(content) ? { error: content[0].text } : structuredContent;
+  };
+  try {
+    return await work(call, tools);
+  } finally {
+    await client.close();
+  }
+}
