@@ -15,7 +15,7 @@ import { type Terms, termsOf, watchOf } from "../lib/checks/validations/watch/wa
 import { defaultConfig } from "../lib/config/config.ts";
 import { findRepository, Repository } from "../lib/git/repository.ts";
 import { fieldsOf, git } from "../lib/git/run.ts";
-import { openCache } from "../lib/project/kept/cache.ts";
+import { openCache } from "../lib/project/cache/cache.ts";
 import { ANY_TITLE } from "../lib/source/syntax/titles.ts";
 import { isTestCode } from "../lib/source/test_paths.ts";
 import { commitTree } from "../lib/tree/stored_tree.ts";

@@ -1,8 +1,8 @@
 // What other programs hand us, damaged: an answer or a refusal, never a crash.
 
 import assert from "node:assert/strict";
+import { callOf } from "../lib/agents/protocol.ts";
 import { unsealEntry } from "../lib/ledger/entry.ts";
-import { callOf } from "../lib/project/agents/protocol.ts";
 import { AGENTS } from "../lib/reviewer/agents/agents.ts";
 import { answerIn } from "../lib/reviewer/answer.ts";
 import { replyIn } from "../lib/reviewer/reply.ts";

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { audit } from "../lib/project/audit.ts";
-import { openCache } from "../lib/project/kept/cache.ts";
+import { openCache } from "../lib/project/cache/cache.ts";
 import { withProject } from "../lib/project/project.ts";
 import { accept, Project } from "./support/project.ts";
 import { ruleFiles } from "./support/rules.ts";

@@ -1,7 +1,7 @@
 // How a run is going: one line that updates on a terminal, plain lines elsewhere.
 
 import { oneLine } from "../output/inert.ts";
-import type { Progress } from "../project/runs/run.ts";
+import type { Progress } from "../recording/run.ts";
 import { clipped, listed } from "../text/wording.ts";
 import type { Io } from "./io.ts";
 

@@ -1,4 +1,4 @@
-import type { SpanChoice } from "../project/ledger/subject.ts";
+import type { SpanChoice } from "../recording/signed/subject.ts";
 import type { Arguments } from "./arguments.ts";
 
 export const spanChoiceOf = (args: Arguments): SpanChoice => ({

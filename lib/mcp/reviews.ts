@@ -1,6 +1,6 @@
 // Reviews that run while the agent does something else.
 
-import { FAILED } from "../project/runs/run.ts";
+import { FAILED } from "../recording/run.ts";
 import { Refusal } from "../runtime/refusal.ts";
 
 export const REVIEW_KINDS = ["validations", "intents", "verdicts"] as const;

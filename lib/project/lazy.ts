@@ -11,10 +11,9 @@ export const loadRuleReviews = async () => ({
   ...await import("../checks/validations/touched.ts"),
   ...await import("../checks/validations/check.ts"),
 });
-export const loadEndOfTurn = () => import("./agents/end_of_turn.ts");
 export const loadProof = () => import("./proof.ts");
 export const loadBaseline = () => import("./baseline.ts");
-export const loadBaselineWriter = () => import("./operations/write_baseline.ts");
+export const loadBaselineWriter = () => import("./write_baseline.ts");
 export const loadOtherFormats = () => import("./other_formats.ts");
 export const loadApprovals = () => import("./policy/approvals.ts");
 export const loadUsable = () => import("./policy/usable.ts");

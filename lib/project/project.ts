@@ -9,8 +9,8 @@ import { treeOutsideCone } from "../tree/stored_tree.ts";
 import type { Tree } from "../tree/tree.ts";
 import { workTree } from "../tree/work_tree.ts";
 import type { Workspace } from "../tree/workspace.ts";
-import { openCache, type StoredCache } from "./kept/cache.ts";
-import { type Memory, openMemory } from "./kept/memory.ts";
+import { openCache, type StoredCache } from "./cache/cache.ts";
+import { type Memory, openMemory } from "./cache/memory.ts";
 
 export interface Where {
   readonly cwd: string;

@@ -6,10 +6,10 @@ import type { CheckName } from "../findings/codes.ts";
 import type { Target } from "../findings/finding.ts";
 import type { Level } from "../findings/rule.ts";
 import type { PolicyChange } from "../project/policy/changes.ts";
-import type { ChangeTrail } from "../project/trail/changes.ts";
-import type { Mark } from "../project/trail/marks.ts";
-import type { Period } from "../project/trail/period.ts";
 import type { Status } from "../source/outline.ts";
+import type { ChangeTrail } from "../trail/changes.ts";
+import type { Mark } from "../trail/marks.ts";
+import type { Period } from "../trail/period.ts";
 
 /** Rendered Markdown as a tree, so that the page never parses markup. */
 export type Prose = string | {

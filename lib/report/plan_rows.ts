@@ -3,8 +3,8 @@
 import { type IntentStatus, isOpenBlocker } from "../checks/intents/status.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { Audit } from "../project/audit.ts";
-import { type FindingsAbout, type Mark, markOf, ranked, type Weighed } from "../project/trail/marks.ts";
 import { grouped } from "../runtime/grouped.ts";
+import { type FindingsAbout, type Mark, markOf, ranked, type Weighed } from "../trail/marks.ts";
 import type { PlanRow } from "./model.ts";
 
 function standingOf({ retired, finished, unproven, may_start, open_blockers }: IntentStatus): Mark {

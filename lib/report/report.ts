@@ -3,11 +3,11 @@
 import { CHECKS } from "../findings/codes.ts";
 import { summaryOf, whereOf } from "../output/summary.ts";
 import type { Audit } from "../project/audit.ts";
-import type { ChangeTrail } from "../project/trail/changes.ts";
-import { findingsAbout, type Weighed } from "../project/trail/marks.ts";
-import type { Period } from "../project/trail/period.ts";
 import { grouped } from "../runtime/grouped.ts";
 import { VERSION } from "../runtime/version.ts";
+import type { ChangeTrail } from "../trail/changes.ts";
+import { findingsAbout, type Weighed } from "../trail/marks.ts";
+import type { Period } from "../trail/period.ts";
 import { readText } from "../tree/tree.ts";
 import type { FindingRow, Report } from "./model.ts";
 import { planRows } from "./plan_rows.ts";

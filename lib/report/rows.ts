@@ -1,10 +1,10 @@
 // The report as a table: one row for each change and gate.
 
 import { stringify } from "csv-stringify/browser/esm/sync";
-import { inert } from "../output/inert.ts";
-import type { ChangeTrail, GateTrail } from "../project/trail/changes.ts";
-import { grouped } from "../runtime/grouped.ts";
 import { totalOf } from "../checks/verdicts/message/grammar.ts";
+import { inert } from "../output/inert.ts";
+import { grouped } from "../runtime/grouped.ts";
+import type { ChangeTrail, GateTrail } from "../trail/changes.ts";
 
 const NO_GATE: GateTrail = {
   gate: "",

@@ -1,10 +1,10 @@
 // Anchors for the report, and the source they show. Each line of source is stored once.
 
 import { type Evidence, placeOf } from "../checks/validations/anchor.ts";
-import { type FindingsAbout, type Mark, markOf, marksOf, type Weighed } from "../project/trail/marks.ts";
 import { driftDiff } from "../checks/validations/freshness/drift_text.ts";
 import type { ReviewedAnchor } from "../checks/validations/reviews.ts";
 import type { SourceFile } from "../checks/validations/sources.ts";
+import { type FindingsAbout, type Mark, markOf, marksOf, type Weighed } from "../trail/marks.ts";
 import { type AnchorRow, type EvidenceRow, type Excerpt, type FileWindows, SURROUNDING } from "./model.ts";
 import { proseOf } from "./prose.ts";
 

@@ -7,7 +7,7 @@ import { inputOf } from "../../lib/checks/validations/records/capture.ts";
 import { wantedSubject } from "../../lib/checks/validations/records/wanted.ts";
 import { termsOf, watchOf } from "../../lib/checks/validations/watch/watch.ts";
 import { parseConfig } from "../../lib/config/schema.ts";
-import { openCache } from "../../lib/project/kept/cache.ts";
+import { openCache } from "../../lib/project/cache/cache.ts";
 import { ABSENT } from "../../lib/tree/tree.ts";
 
 const cache = openCache(null);

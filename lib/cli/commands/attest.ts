@@ -7,11 +7,11 @@ import { countOf, type Counts, MOST, renderTrailer } from "../../checks/verdicts
 import { attest, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import type { Gate } from "../../config/config.ts";
 import { committingIn } from "../../git/next_commit/committing.ts";
-import { declaredGate, state } from "../../project/ledger/statements.ts";
-import { type Subject, subjectOf } from "../../project/ledger/subject.ts";
-import type { Saying } from "../../project/ledger/write.ts";
-import { changeToAttest, gatesFor } from "../../project/operations/attest.ts";
 import { Project, withProject } from "../../project/project.ts";
+import { changeToAttest, gatesFor } from "../../recording/attest.ts";
+import { declaredGate, state } from "../../recording/signed/statements.ts";
+import { type Subject, subjectOf } from "../../recording/signed/subject.ts";
+import type { Saying } from "../../recording/signed/write.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";

@@ -3,10 +3,10 @@
 import { inertJson } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
 import { withProject } from "../../project/project.ts";
-import { type BlamedLine, blameFile, blameSummary, type Share } from "../../project/trail/blame.ts";
-import type { LineReview } from "../../project/trail/provenance.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { clipped, shortId } from "../../text/wording.ts";
+import { type BlamedLine, blameFile, blameSummary, type Share } from "../../trail/blame.ts";
+import type { LineReview } from "../../trail/provenance.ts";
 import { pathFromRoot } from "../../tree/path_from_root.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";

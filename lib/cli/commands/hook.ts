@@ -1,11 +1,11 @@
 // `countersign hook AGENT`. To an agent, exit status 2 means "do not stop", so no failure here ends with it.
 
 import { dirname, resolve } from "node:path";
+import { afterEdit } from "../../agents/after_edit.ts";
+import { loadEndOfTurn } from "../../agents/lazy.ts";
+import { answerTo, type Author, AUTHORS, type Call, callOf } from "../../agents/protocol.ts";
 import { oneLine } from "../../output/inert.ts";
-import { afterEdit } from "../../project/agents/after_edit.ts";
-import { answerTo, type Author, AUTHORS, type Call, callOf } from "../../project/agents/protocol.ts";
 import { Project, withProject } from "../../project/project.ts";
-import { loadEndOfTurn } from "../../project/lazy.ts";
 import { exists } from "../../runtime/files.ts";
 import { causeOf, NothingToCheck, Refusal } from "../../runtime/refusal.ts";
 import { decodeText } from "../../text/encoding.ts";

@@ -1,10 +1,10 @@
 // `countersign init`.
 
+import { AUTHORS } from "../../agents/protocol.ts";
 import { oneLine } from "../../output/inert.ts";
-import { AUTHORS } from "../../project/agents/protocol.ts";
 import { withProject } from "../../project/project.ts";
-import { setUp } from "../../project/setup/init.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { setUp } from "../../setup/init.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 

@@ -3,7 +3,7 @@
 import type { IntentStatus } from "../../checks/intents/status.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
-import { planStatus, scaffold } from "../../project/operations/plans.ts";
+import { planStatus, scaffold } from "../../project/plans.ts";
 import { withProject } from "../../project/project.ts";
 import { clipped, listed, shortId } from "../../text/wording.ts";
 import type { Arguments } from "../arguments.ts";

@@ -5,11 +5,11 @@ import type { LedgerReview, ShownEntry } from "../../checks/verdicts/ledger/revi
 import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
 import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
-import { reviewsAbout, verifyLedger } from "../../project/ledger/inspect.ts";
-import { addUnsigned, parseEntries } from "../../project/ledger/unsigned.ts";
 import { withProject } from "../../project/project.ts";
+import { addUnsigned, parseEntries } from "../../recording/signed/unsigned.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted, shortId } from "../../text/wording.ts";
+import { reviewsAbout, verifyLedger } from "../../trail/entries.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, readArgument } from "../io.ts";
 

@@ -5,7 +5,7 @@ import type { ValidationsOutcome } from "../../checks/validations/check.ts";
 import { type SideCounts, type Tally, tallyOf } from "../../checks/validations/tally.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
-import { pruneOrphans, surveyAnchors } from "../../project/operations/anchors.ts";
+import { pruneOrphans, surveyAnchors } from "../../project/anchors.ts";
 import { withProject } from "../../project/project.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { byText, counted } from "../../text/wording.ts";

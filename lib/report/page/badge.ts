@@ -1,6 +1,6 @@
 // Every mark has a word and a sign of its own; colour only repeats them. Only an error is red.
 
-import type { Mark, Tone } from "../../project/trail/marks.ts";
+import type { Mark, Tone } from "../../trail/marks.ts";
 import { h } from "./dom.ts";
 
 const SIGNS: Record<Tone, string> = { good: "✓", bad: "✕", warn: "!", plain: "–" };

@@ -1,8 +1,8 @@
 // One commit: its gates, and each round of its review.
 
 import type { ShownEntry } from "../../checks/verdicts/ledger/reviews.ts";
-import type { ChangeTrail, Claim, GateTrail } from "../../project/trail/changes.ts";
 import { shortId } from "../../text/wording.ts";
+import type { ChangeTrail, Claim, GateTrail } from "../../trail/changes.ts";
 import type { Report } from "../model.ts";
 import { badge, badges } from "./badge.ts";
 import { type Child, day, h, link, section, smallTable, spaced } from "./dom.ts";

@@ -1,8 +1,8 @@
 // Commits against gates.
 
-import type { ChangeTrail, GateTrail } from "../../project/trail/changes.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { shortId } from "../../text/wording.ts";
+import type { ChangeTrail, GateTrail } from "../../trail/changes.ts";
 import type { Report } from "../model.ts";
 import { badges, countedBadges, countsOf } from "./badge.ts";
 import { byLine, sums, titleOf } from "./commit.ts";

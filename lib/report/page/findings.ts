@@ -1,7 +1,7 @@
 // Findings: the same ones that `check` prints, and those that it sets aside.
 
 import type { Target } from "../../findings/finding.ts";
-import type { Mark } from "../../project/trail/marks.ts";
+import type { Mark } from "../../trail/marks.ts";
 import type { FindingRow, Report } from "../model.ts";
 import { badge } from "./badge.ts";
 import { diffLines } from "./code.ts";

@@ -1,6 +1,6 @@
 // What an auditor asks of the ledger: the exceptions, and how the policy changed.
 
-import type { ChangeTrail, GateTrail } from "../../project/trail/changes.ts";
+import type { ChangeTrail, GateTrail } from "../../trail/changes.ts";
 import type { Report } from "../model.ts";
 import { commitName } from "./commit.ts";
 import { commitCell } from "./commits.ts";

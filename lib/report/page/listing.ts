@@ -1,6 +1,6 @@
 // Long lists, searched and filtered. The address keeps the search and the filters.
 
-import type { Mark } from "../../project/trail/marks.ts";
+import type { Mark } from "../../trail/marks.ts";
 import { countsOf, sign } from "./badge.ts";
 import { button, type Child, fill, h } from "./dom.ts";
 

@@ -1,9 +1,9 @@
 // The first screen: green or red, the counts, and what to do first.
 
 import type { CheckName } from "../../findings/codes.ts";
-import type { Mark } from "../../project/trail/marks.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { counted, shortId } from "../../text/wording.ts";
+import type { Mark } from "../../trail/marks.ts";
 import type { FindingRow, Report } from "../model.ts";
 import { countsOf, sign } from "./badge.ts";
 import { address, type Child, h, section } from "./dom.ts";

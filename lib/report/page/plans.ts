@@ -1,8 +1,8 @@
 // Intents: their criteria, and their critiques.
 
 import { shortId } from "../../text/wording.ts";
+import type { Mark } from "../../trail/marks.ts";
 import type { CritiqueRow, PlanRow, Report } from "../model.ts";
-import type { Mark } from "../../project/trail/marks.ts";
 import { badge, badges, countedBadges, countsOf, stated, wordFor } from "./badge.ts";
 import { commitName } from "./commit.ts";
 import { address, type Child, h, link, section, smallTable, spaced } from "./dom.ts";

@@ -1,6 +1,6 @@
 // What reviewers found over time, as stacked bars. Each severity has a pattern as well as a colour.
 
-import type { ChangeTrail } from "../../project/trail/changes.ts";
+import type { ChangeTrail } from "../../trail/changes.ts";
 import { type Child, day, h, smallTable, svg } from "./dom.ts";
 
 const RUNGS = ["major", "moderate", "minor"];

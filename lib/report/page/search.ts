@@ -1,7 +1,7 @@
 // One search over everything in the report.
 
-import type { Mark } from "../../project/trail/marks.ts";
 import { clipped } from "../../text/wording.ts";
+import type { Mark } from "../../trail/marks.ts";
 import type { Report } from "../model.ts";
 import { badges } from "./badge.ts";
 import { commitText } from "./commits.ts";

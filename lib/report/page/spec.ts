@@ -1,8 +1,8 @@
 // The specification: a tree of anchors, or a flat list of those that match.
 
 import { type SideCounts, type Tally, tallyOf } from "../../checks/validations/tally.ts";
+import type { Mark } from "../../trail/marks.ts";
 import type { AnchorRow, Report } from "../model.ts";
-import type { Mark } from "../../project/trail/marks.ts";
 import { badges, countedBadges, countsOf, stated } from "./badge.ts";
 import { address, type Child, fill, h, plainText } from "./dom.ts";
 import { listing } from "./listing.ts";

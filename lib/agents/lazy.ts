@@ -1,0 +1,3 @@
+// What the hook after an edit never needs.
+
+export const loadEndOfTurn = () => import("./end_of_turn.ts");

@@ -1,0 +1,88 @@
+// Where an appointed reviewer starts, and with what.
+
+import { isAbsolute, join, relative, resolve } from "node:path";
+import { AGENTS } from "../reviewer/agents/agents.ts";
+import { inherited, withoutSecrets } from "../reviewer/environment.ts";
+import { requireProgram } from "../reviewer/process_group.ts";
+import type { Reviewer } from "../reviewer/reviewer.ts";
+import { writeAtomically } from "../runtime/files.ts";
+import { sha256 } from "../text/digest.ts";
+import { insidePath } from "../text/paths.ts";
+import { commitTree } from "../tree/stored_tree.ts";
+import type { Tree } from "../tree/tree.ts";
+import { type Appointment, identityOf, nameOf } from "./reviewer_choice.ts";
+import type { Run } from "./run.ts";
+import { defused } from "./scratch.ts";
+
+type Seat = Pick<Reviewer, "agent" | "tree" | "launch">;
+
+/** Whether the base has something at this path that the work tree may not have as it was. */
+async function mayDiffer(committed: Tree, onDisk: Tree, path: string): Promise<boolean> {
+  const [theirs, ours] = await Promise.all([committed.read(path), onDisk.read(path)]);
+  if ("fault" in theirs) return theirs.cause === "inner_link" || theirs.cause === "link";
+  return "fault" in ours || sha256(ours) !== sha256(theirs);
+}
+
+/** A word of the command that names a file of the base, such as a script, gets the base's copy. */
+async function withScriptsOf(run: Run, { settings: { command = [] }, base, secluded }: Appointment): Promise<string[]> {
+  const { project: { enclosing: repository, root }, project } = run;
+  if (!repository || base === null || run.flags.command) return command;
+  const committed = commitTree(repository, root, base);
+  return await Promise.all(command.map(async (word, index) => {
+    const path = index === 0 && !word.includes("/") ? null : insidePath(relative(root, resolve(root, word)));
+    if (!path || (secluded && !isAbsolute(word))) return word;
+    const isReplaced = await mayDiffer(committed, project.onDisk(), path) ||
+      (secluded && (await committed.files()).includes(path));
+    return isReplaced ? join(await run.scratch.checkout(repository, root, base), path) : word;
+  }));
+}
+
+async function commandSeat(run: Run, appointment: Appointment): Promise<Seat> {
+  const { settings: { model }, base, proposed, secluded, keyFile } = appointment;
+  const { project: { enclosing: repository, root }, scratch } = run;
+  const told: Record<string, string> = model === undefined ? {} : { COUNTERSIGN_MODEL: model };
+  const argv = await withScriptsOf(run, appointment);
+  if (!secluded) {
+    requireProgram(argv[0] ?? "", root);
+    return { agent: null, tree: null, launch: () => ({ argv, cwd: root, env: { ...inherited(), ...told } }) };
+  }
+  const cwd = repository && base !== null ? await scratch.checkout(repository, root, base) : scratch.folder();
+  requireProgram(argv[0] ?? "", cwd);
+  const tree = await scratch.material(proposed, (path) => path);
+  const env = { ...withoutSecrets(keyFile), ...told, PWD: cwd, COUNTERSIGN_TREE: tree };
+  return { agent: null, tree, launch: () => ({ argv, cwd, env }) };
+}
+
+async function agentSeat({ scratch }: Run, appointment: Appointment, name: keyof typeof AGENTS): Promise<Seat> {
+  const { settings: { model }, proposed, keyFile } = appointment;
+  const agent = AGENTS[name];
+  requireProgram(name, scratch.folder());
+  const tree = await scratch.material(proposed, defused);
+  function save(file: string, text: string): string {
+    const path = join(scratch.folder(), file);
+    writeAtomically(path, text);
+    return path;
+  }
+  return {
+    agent,
+    tree,
+    launch(schema) {
+      const folder = scratch.folder();
+      const env = { ...withoutSecrets(keyFile), PWD: folder, COUNTERSIGN_TREE: tree };
+      return { argv: agent.argv({ folder, tree, model, schema, save }), cwd: folder, env };
+    },
+  };
+}
+
+export async function seated(run: Run, appointment: Appointment): Promise<Reviewer> {
+  const { agent, timeout_seconds, max_brief_bytes } = appointment.settings;
+  const name = nameOf(appointment);
+  return {
+    ...agent ? await agentSeat(run, appointment, agent) : await commandSeat(run, appointment),
+    name,
+    identity: identityOf(appointment),
+    timeoutSeconds: timeout_seconds,
+    maxBriefBytes: max_brief_bytes,
+    signal: run.signal,
+  };
+}

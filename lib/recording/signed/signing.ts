@@ -1,0 +1,67 @@
+// Where the records of a run with `--range` go: signed into the ledger, or unsigned into a file.
+
+import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
+import { reviewerOf } from "../../config/reviewer.ts";
+import type { RecordEntry } from "../../ledger/record_entry.ts";
+import { exists, writeRecord } from "../../runtime/files.ts";
+import { inTurn } from "../../runtime/in_turn.ts";
+import { once } from "../../runtime/memoized.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { type Appointment, nameOf, withFlags } from "../reviewer_choice.ts";
+import type { Run } from "../run.ts";
+import type { SpanChoice } from "./subject.ts";
+import { recordEntry, sealedRecord, type Tip, titleOfRecord } from "./tip.ts";
+import { parseEntries, renderEntries, type Unsigned } from "./unsigned.ts";
+import { type LedgerRun, UNSIGNED } from "./verdicts.ts";
+import { addEntries, requireCounting } from "./write.ts";
+
+export interface RecordRun extends Pick<LedgerRun, "entriesFile" | "keyOf"> {
+  readonly choice: SpanChoice;
+  /** Whether the file's entries are kept. */
+  readonly appends: boolean;
+}
+
+export interface Signing {
+  readonly appointment: Appointment;
+  /** Refuses a name or key that cannot be used, before a review is paid for. */
+  prepare(): Promise<void>;
+  add(said: Pick<RecordEntry, "kind" | "subject" | "record">): Promise<void>;
+}
+
+function entriesIn(path: string): Unsigned[] {
+  const entries = exists(path) ? parseEntries(Deno.readFileSync(path)) : [];
+  if ("fault" in entries) throw new Refusal(`${path} does not hold entries: ${entries.fault}`);
+  return entries;
+}
+
+export function signingFor(run: Run, tip: Tip, { entriesFile, keyOf, appends }: RecordRun): Signing {
+  const { subject, judge, side } = tip;
+  const keyFile = entriesFile === undefined ? keyOf(judge.config) : undefined;
+  const settings = withFlags(run, reviewerOf(judge.config));
+  const appointment = { settings, base: judge.commit, proposed: side.tree, secluded: true, keyFile };
+  const unsigned = entriesFile !== undefined && appends ? entriesIn(entriesFile) : [];
+  const saveUnsigned = (): void => {
+    if (entriesFile !== undefined && !run.printBrief) writeRecord(entriesFile, renderEntries(unsigned));
+  };
+  const reviewer = (): string => requireReviewerName(nameOf(appointment));
+  const adding = inTurn();
+  saveUnsigned();
+  return {
+    appointment,
+    prepare: once(async () => {
+      if (keyFile !== undefined) {
+        return await requireCounting(subject, { kind: "verdict", reviewer: reviewer() }, keyFile);
+      }
+      if (entriesFile === undefined) throw new Refusal(UNSIGNED);
+    }),
+    async add(said) {
+      const entry = recordEntry(tip, { ...said, reviewer: reviewer() });
+      if (keyFile !== undefined) {
+        const sealed = await sealedRecord(tip, entry, keyFile);
+        await adding(() => addEntries(subject.repository, [sealed], titleOfRecord(entry)));
+      }
+      unsigned.push(entry);
+      saveUnsigned();
+    },
+  };
+}

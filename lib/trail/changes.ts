@@ -1,0 +1,166 @@
+// Each commit of an audit, with what stands behind each of its gates. The page, the table and blame all read this.
+
+import { issuesNamedIn } from "../checks/intents/work.ts";
+import type { ShownEntry } from "../checks/verdicts/ledger/reviews.ts";
+import type { GateResult, JudgedCommit } from "../checks/verdicts/outcome.ts";
+import type { Commit } from "../git/history/commits.ts";
+import { textOfPath } from "../git/path.ts";
+import type { Audit } from "../project/audit.ts";
+import { type FindingsAbout, findingsAbout, type Mark, markOf, marksOf, ranked, type Tone } from "./marks.ts";
+
+export interface Claim {
+  readonly reviewer: string;
+  readonly major: number;
+  readonly moderate: number;
+  readonly minor: number;
+}
+
+export interface GateTrail {
+  readonly gate: string;
+  /** How it stands, then what is out of the ordinary about it. */
+  readonly marks: readonly Mark[];
+  /** A review was recorded for this content, with nothing blocking left. A waiver is none. */
+  readonly passed: boolean;
+  readonly signed: boolean;
+  readonly late: boolean;
+  readonly waived: boolean;
+  /** Whether its verdicts are the reviewers' own word on this change, or merely written there. */
+  readonly credited: boolean;
+  readonly verdicts: readonly Claim[];
+  /** Those whose word decided. */
+  readonly reviewers: readonly string[];
+  readonly keys: readonly string[];
+  /** The ledger's entries, oldest first. */
+  readonly rounds: readonly ShownEntry[];
+  /** The changed files that the deciding review was not shown. */
+  readonly unread: readonly string[];
+  /** The last commit of the span that it was reviewed in, if that is another. */
+  readonly carriedBy: string | null;
+}
+
+export interface ChangeTrail {
+  /** Both null for a message that is no commit yet. */
+  readonly id: string | null;
+  /** When it landed: for a commit that a merge brought in, the merge's time. */
+  readonly time: number | null;
+  readonly author: string;
+  readonly title: string;
+  readonly files: readonly string[];
+  readonly issues: readonly string[];
+  readonly marks: readonly Mark[];
+  readonly gates: readonly GateTrail[];
+}
+
+/** Weakest first. */
+const PASSES = new Map<string, Tone>([
+  ["waived", "warn"],
+  ["present", "warn"],
+  ["carried", "plain"],
+  ["bound", "good"],
+  ["signed", "good"],
+]);
+
+const HISTORY: Mark = { word: "history", tone: "plain" };
+const NOT_REQUIRED: Mark = { word: "not required", tone: "plain" };
+const unique = (texts: readonly string[]): string[] => [...new Set(texts)];
+const claimOf = ({ reviewer, major, moderate, minor }: Claim): Claim => ({ reviewer, major, moderate, minor });
+
+function standingMark({ gate, standing, span }: GateResult, id: string | null, about: FindingsAbout): Mark {
+  if (span?.review.state === "empty") return { word: "undone unreviewed", tone: "warn" };
+  const tone = PASSES.get(standing);
+  if (tone) return { word: standing === "present" ? "merely present" : standing, tone };
+  const head = span?.review.commit ?? id;
+  const [mark = { word: standing, tone: "bad" }] = ranked(
+    about("commit", head).filter(({ code, subject }) => code === standing && subject === gate).map(markOf),
+  );
+  return head === id ? mark : { ...mark, word: `in a span that is ${mark.word}` };
+}
+
+function gateTrail(result: GateResult, id: string | null, about: FindingsAbout): GateTrail {
+  const { gate, standing, rebased, verdicts, keys = [], span } = result;
+  const { entries = [], earlier = [], late = false, state, commit: head = id } = span?.review ?? {};
+  const passed = span ? state === "signed" : PASSES.has(standing);
+  const deciding = entries.filter(({ kind }) => state !== "waived" || kind === "waiver");
+  const unread = unique(deciding.flatMap((entry) => entry.unread));
+  const wasBlocked = passed && earlier.some(({ major }) => major > 0);
+  const remarks = Object.entries({
+    late: late && passed,
+    "files not read": unread.length > 0,
+    "mended": wasBlocked,
+    rebased,
+  })
+    .filter(([, applies]) => applies && head === id)
+    .map(([word]): Mark => ({ word, tone: word === "late" || word === "files not read" ? "warn" : "plain" }));
+  const signers = unique([...deciding.map(({ key }) => key), ...keys]);
+  return {
+    gate,
+    marks: [standingMark(result, id, about), ...remarks],
+    passed,
+    signed: signers.length > 0,
+    late,
+    waived: state === "waived",
+    credited: span !== undefined || passed || standing === "verdict_blocked",
+    verdicts: verdicts.map(claimOf),
+    reviewers: unique((deciding.length > 0 ? deciding : verdicts).map(({ reviewer }) => reviewer)),
+    keys: signers,
+    rounds: head === id ? [...earlier.toReversed(), ...entries] : [],
+    unread,
+    carriedBy: head === id ? null : head,
+  };
+}
+
+function historyTrail({ gate, verdicts }: Pick<GateResult, "gate" | "verdicts">): GateTrail {
+  const nothing = { passed: false, signed: false, late: false, waived: false, credited: false, carriedBy: null };
+  const reviewers = unique(verdicts.map(({ reviewer }) => reviewer));
+  return {
+    gate,
+    marks: [HISTORY],
+    ...nothing,
+    verdicts: verdicts.map(claimOf),
+    reviewers,
+    keys: [],
+    rounds: [],
+    unread: [],
+  };
+}
+
+/** What its gates add to its own findings: its weakest pass if all passed, and whatever is out of the ordinary. */
+function ownMarks({ history, gates: results }: JudgedCommit, gates: readonly GateTrail[]): Mark[] {
+  if (results.length === 0) return [history ? HISTORY : NOT_REQUIRED];
+  const unpassed = gates.filter((_, index) => !PASSES.has(results[index]?.standing ?? ""));
+  if (unpassed.length > 0) return unpassed.flatMap(({ marks }) => marks);
+  const [weakest] = [...PASSES.keys()].flatMap((pass) => gates.filter((_, index) => results[index]?.standing === pass));
+  return [...weakest?.marks ?? [], ...gates.flatMap(({ marks }) => marks.slice(1))];
+}
+
+/** Newest first. */
+export async function trailOf(audit: Audit): Promise<ChangeTrail[]> {
+  const { verdicts, ran, scope: { within } } = audit;
+  if (!verdicts || !ran.includes("verdicts")) return [];
+  const about = findingsAbout(audit);
+  const commits = new Map<string | null, Commit>((await within?.log.read())?.map((commit) => [commit.id, commit]));
+  const hasMerges = [...commits.values()].some(({ parents }) => parents.length > 1);
+  const timeline = hasMerges ? await within?.timeline() : null;
+  return verdicts.commits.map((judged) => {
+    const { id, author, title, gates: results, unjudged = [] } = judged;
+    const gates = results.map((result) => gateTrail(result, id, about));
+    const { text = "", files = [] } = commits.get(id) ?? {};
+    const recorded = results.flatMap(({ span }) =>
+      span?.review.entries.flatMap(({ plan_issues }) => plan_issues) ?? []
+    );
+    const named = issuesNamedIn(text);
+    const changed = files.length > 0
+      ? files
+      : results.flatMap(({ span }) => span?.review.commit === id ? span.files : []);
+    return {
+      id,
+      time: id === null ? null : timeline?.landingOf(id)?.commit.time ?? judged.time,
+      author,
+      title,
+      files: unique(changed.map(({ path }) => textOfPath(path))),
+      issues: named.length > 0 ? named : unique(recorded),
+      marks: marksOf(about("commit", id), ownMarks(judged, gates)),
+      gates: [...gates, ...unjudged.map(historyTrail)],
+    };
+  });
+}
