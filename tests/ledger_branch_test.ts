@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { addToLedger, fetchLedger, pushLedger } from "../lib/git/ledger/branch.ts";
-import { LEDGER_BRANCH } from "../lib/git/ledger/refs.ts";
 import { findRepository } from "../lib/git/repository.ts";
+import { LEDGER_BRANCH } from "../lib/ledger/branch/refs.ts";
+import { addToLedger, fetchLedger, pushLedger } from "../lib/ledger/branch/sync.ts";
 import { programPath, Project, ROOT, testWith } from "./support/project.ts";
 
 function newRemote() {

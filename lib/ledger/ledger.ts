@@ -1,7 +1,5 @@
 // The ledger as a clone has it: the local branch and its remote-tracking copies, read together.
 
-import { type LedgerFile, ledgerFiles, ledgerTips, removedLedgerFiles } from "../git/ledger/files.ts";
-import { LEDGER_BRANCH } from "../git/ledger/refs.ts";
 import { FETCH_THE_CONTENTS } from "../git/remedies.ts";
 import { Repository } from "../git/repository.ts";
 import { inBatches } from "../runtime/batches.ts";
@@ -9,6 +7,8 @@ import { memoized, once } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import type { Fault } from "../text/encoding.ts";
 import type { Cache } from "../tree/cache.ts";
+import { type LedgerFile, ledgerFiles, ledgerTips, removedLedgerFiles } from "./branch/files.ts";
+import { LEDGER_BRANCH } from "./branch/refs.ts";
 import { type Entry, isBlock, unsealEntry } from "./entry.ts";
 import { folderOf, idOf, shelfOfFile } from "./shelf.ts";
 

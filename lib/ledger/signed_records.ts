@@ -1,6 +1,5 @@
 // The records of one kind that a clone's ledger holds, or ever held.
 
-import { ledgerFiles, ledgerTips, removedLedgerFiles } from "../git/ledger/files.ts";
 import { FETCH_THE_CONTENTS } from "../git/remedies.ts";
 import { Repository } from "../git/repository.ts";
 import { inBatches } from "../runtime/batches.ts";
@@ -8,6 +7,7 @@ import { Refusal } from "../runtime/refusal.ts";
 import { isUnder } from "../text/paths.ts";
 import { byText } from "../text/wording.ts";
 import type { Cache } from "../tree/cache.ts";
+import { ledgerFiles, ledgerTips, removedLedgerFiles } from "./branch/files.ts";
 import type { DamagedEntry } from "./ledger.ts";
 import { RECORD_FOLDERS, type RecordEntry, unsealRecord } from "./record_entry.ts";
 import { distrust, type Trust } from "./trust.ts";

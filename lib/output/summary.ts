@@ -3,7 +3,7 @@
 import type { Remarked } from "../checks/verdicts/ledger/judge.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import type { Finding } from "../findings/finding.ts";
-import { LEDGER_BRANCH } from "../git/ledger/refs.ts";
+import { LEDGER_BRANCH } from "../ledger/branch/refs.ts";
 import type { CheckResult } from "../project/audit.ts";
 import { LIMITS } from "../runtime/limits.ts";
 import { clipped, counted, shortId } from "../text/wording.ts";

@@ -1,6 +1,6 @@
 // The GitHub workflow that `init --ledger` writes, and the settings it relies on.
 
-import { LEDGER_BRANCH } from "../git/ledger/refs.ts";
+import { LEDGER_BRANCH } from "../ledger/branch/refs.ts";
 import { yamlText } from "../text/yaml.ts";
 import type { Forge } from "./forge.ts";
 

@@ -1,6 +1,6 @@
 // The GitLab jobs that `init --ledger` writes, and the settings they rely on.
 
-import { LEDGER_BRANCH } from "../git/ledger/refs.ts";
+import { LEDGER_BRANCH } from "../ledger/branch/refs.ts";
 import type { Forge } from "./forge.ts";
 
 const PATH = ".gitlab/countersign.yml";

@@ -1,7 +1,7 @@
 // The files that `init` writes.
 
 import { DEFAULT_CHECKLIST, DEFAULT_PLAN_DIR, type Gate } from "../config/config.ts";
-import { LEDGER_BRANCH } from "../git/ledger/refs.ts";
+import { LEDGER_BRANCH } from "../ledger/branch/refs.ts";
 import { yamlText } from "../text/yaml.ts";
 
 export const CI_REVIEWER = "ci-reviewer";

@@ -1,7 +1,7 @@
 // A job of its own process: adds the file NAME to the ledger of the repository it starts in, and pushes it.
 
-import { addToLedger, pushLedger } from "../../lib/git/ledger/branch.ts";
 import { findRepository } from "../../lib/git/repository.ts";
+import { addToLedger, pushLedger } from "../../lib/ledger/branch/sync.ts";
 
 const [name] = Deno.args;
 const repository = await findRepository(Deno.cwd());

@@ -1,8 +1,8 @@
 // `countersign ledger push` and `countersign ledger fetch`.
 
-import { fetchLedger, pushLedger } from "../../git/ledger/branch.ts";
-import { LEDGER_BRANCH } from "../../git/ledger/refs.ts";
-import { withoutCredentials } from "../../git/ledger/transport.ts";
+import { LEDGER_BRANCH } from "../../ledger/branch/refs.ts";
+import { fetchLedger, pushLedger } from "../../ledger/branch/sync.ts";
+import { withoutCredentials } from "../../ledger/branch/transport.ts";
 import { oneLine } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";
 import { requireRepository } from "../../tree/workspace.ts";

@@ -3,7 +3,7 @@
 import type { Scope } from "../../checks/check.ts";
 import { isCovered } from "../../checks/verdicts/ledger/cover.ts";
 import { coverageOf } from "../../checks/verdicts/ledger/coverage.ts";
-import { spanFlags } from "../../checks/verdicts/rules/ledger_rules.ts";
+import { spanFlags } from "../../checks/verdicts/ledger/ledger_rules.ts";
 import { CONFIG_FILE } from "../../config/config.ts";
 import { policyRoles } from "../../config/policy.ts";
 import { type Finding, findingOf } from "../../findings/finding.ts";

@@ -3,9 +3,9 @@
 import { issuesNamedIn } from "../../checks/intents/work.ts";
 import { cutTo, exactOf, patchOf } from "../../checks/verdicts/ledger/cover.ts";
 import type { Gate } from "../../config/config.ts";
-import { addToLedger } from "../../git/ledger/branch.ts";
 import { textOfPath } from "../../git/path.ts";
 import { Repository } from "../../git/repository.ts";
+import { addToLedger } from "../../ledger/branch/sync.ts";
 import { type Entry, sealEntry } from "../../ledger/entry.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { fileOnShelf, shelfOf } from "../../ledger/shelf.ts";

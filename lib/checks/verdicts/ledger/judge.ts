@@ -5,10 +5,10 @@ import { FETCH_THE_LEDGER } from "../../../ledger/ledger.ts";
 import type { Place } from "../../../text/place.ts";
 import { byText, shortId } from "../../../text/wording.ts";
 import type { Standing } from "../outcome.ts";
-import { coverFindings, invalidEntry, placeOfRemark, spanFlags } from "../rules/ledger_rules.ts";
 import type { Judgement } from "../rules/trailer_rules.ts";
 import { type CoverState, isCovered, POLICY_APPROVAL } from "./cover.ts";
 import type { Coverage } from "./coverage.ts";
+import { coverFindings, invalidEntry, placeOfRemark, spanFlags } from "./ledger_rules.ts";
 import { type LedgerReview, reviewNotes, reviewsOf } from "./reviews.ts";
 
 /** Something that a reviewer found and that does not block, at its place. */

@@ -1,13 +1,13 @@
 // The files on the ledger's branch, as they are and as they were.
 
+import { commitsIn, trueParents } from "../../git/history/ancestry.ts";
+import { refsNamed } from "../../git/refs.ts";
+import { FETCH_THE_REST } from "../../git/remedies.ts";
+import { Repository } from "../../git/repository.ts";
+import { fieldsOf, git, RAW_LOG } from "../../git/run.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { byteString, fromByteString } from "../../text/encoding.ts";
-import { commitsIn, trueParents } from "../history/ancestry.ts";
 import { LEDGER_BRANCH } from "./refs.ts";
-import { refsNamed } from "../refs.ts";
-import { FETCH_THE_REST } from "../remedies.ts";
-import { Repository } from "../repository.ts";
-import { fieldsOf, git, RAW_LOG } from "../run.ts";
 
 export interface LedgerFile {
   readonly path: string;

@@ -1,11 +1,11 @@
 // The ledger's branch: adding to it, and exchanging it with a remote. No step drops a commit that this clone has had.
 
+import { remotesOf } from "../../git/refs.ts";
+import type { Repository } from "../../git/repository.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { commitFiles, joined } from "./commits.ts";
 import { asLedgerWriter, LEDGER_BRANCH, LEDGER_REF, moveRef, pause, tipOf, trackingRef } from "./refs.ts";
 import { download, upload } from "./transport.ts";
-import { remotesOf } from "../refs.ts";
-import type { Repository } from "../repository.ts";
 
 /** Each round has a winner, so this many jobs that push at once all get through. */
 const MOST_PUSHES = 60;

@@ -1,9 +1,9 @@
 // One fetch or one push of the ledger. These are the only git commands that may reach a remote.
 
+import type { Repository } from "../../git/repository.ts";
+import { type GitResult, tryGit } from "../../git/run.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { clearAbandonedLock, LEDGER_BRANCH, LEDGER_REF, NO_HOOKS, tipOf } from "./refs.ts";
-import type { Repository } from "../repository.ts";
-import { type GitResult, tryGit } from "../run.ts";
 
 /** Where a fetch lands, so that it overwrites no copy that has yet to be joined. */
 const FETCHED_REF = "refs/countersign/fetched";

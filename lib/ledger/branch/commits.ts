@@ -1,9 +1,9 @@
 // Makes the ledger's commits. It needs no index, work tree or identity, and moves no ref.
 
-import { isAncestor } from "../history/ancestry.ts";
+import { isAncestor } from "../../git/history/ancestry.ts";
+import type { Repository } from "../../git/repository.ts";
+import { fieldsOf, git, gitFailure, RAW_DIFF, tryGit } from "../../git/run.ts";
 import { NO_HOOKS } from "./refs.ts";
-import type { Repository } from "../repository.ts";
-import { fieldsOf, git, gitFailure, RAW_DIFF, tryGit } from "../run.ts";
 
 /** fast-import builds a commit only on a ref. This one is reset before the end, so it is never written. */
 const SCRATCH_REF = "refs/countersign/scratch";

@@ -7,9 +7,9 @@ import { type Entry, isBlock } from "../../../ledger/entry.ts";
 import { insidePath } from "../../../text/paths.ts";
 import type { Place } from "../../../text/place.ts";
 import { clipped, listed, shortId } from "../../../text/wording.ts";
-import type { Cover } from "../ledger/cover.ts";
 import { type Counts, renderCounts } from "../message/grammar.ts";
-import { TRAILER_RULES } from "./trailer_rules.ts";
+import { TRAILER_RULES } from "../rules/trailer_rules.ts";
+import type { Cover } from "./cover.ts";
 
 export const LEDGER_RULES = rulesOf("verdicts", {
   ledger_entry_invalid: {

@@ -1,11 +1,11 @@
 // The refs that hold the ledger, and how they move: one writer at a time, and only from the value that was read.
 
 import { join } from "node:path";
+import { refsNamed } from "../../git/refs.ts";
+import type { Repository } from "../../git/repository.ts";
+import { fieldsOf, git, gitFailure, tryGit } from "../../git/run.ts";
 import { remove, withLock } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { refsNamed } from "../refs.ts";
-import type { Repository } from "../repository.ts";
-import { fieldsOf, git, gitFailure, tryGit } from "../run.ts";
 
 export const LEDGER_BRANCH = "countersign/ledger";
 export const LEDGER_REF = `refs/heads/${LEDGER_BRANCH}`;
