@@ -1,7 +1,7 @@
 // What a reviewer of a change is shown.
 
 import assert from "node:assert/strict";
-import { dealt } from "../lib/checks/verdicts/brief/parts.ts";
+import { dealt } from "../lib/recording/brief/parts.ts";
 import { numbered, Project } from "./support/project.ts";
 import { fc, runs } from "./support/property.ts";
 import { callsIn, script, scripted } from "./support/reviewer.ts";

@@ -1,19 +1,18 @@
 // What a reviewer is told about a change, beside the change itself.
 
-import type { Proposal } from "../checks/verdicts/brief/brief.ts";
-import { fileDiffs, renderDiff } from "../checks/verdicts/brief/file_diffs.ts";
 import { type DiaryEntry, versionsIn } from "../checks/verdicts/records/diary.ts";
 import { remarkLine } from "../checks/verdicts/records/remarks.ts";
 import type { Change, FileChange } from "../git/change.ts";
-import { filesChanged } from "../git/files/listings.ts";
+import { filesChanged, stagedAgainst } from "../git/files/listings.ts";
 import type { Commit } from "../git/history/commits.ts";
 import { commitsOf } from "../git/history/spans.ts";
-import { stagedAgainst } from "../git/next_commit/staged.ts";
 import { textOfPath } from "../git/path.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Entry } from "../ledger/entry.ts";
 import { fromByteString } from "../text/encoding.ts";
 import { shortId } from "../text/wording.ts";
+import type { Proposal } from "./brief/brief.ts";
+import { fileDiffs, renderDiff } from "./brief/file_diffs.ts";
 import { commitsOfSpan } from "./signed/rounds.ts";
 import type { Subject } from "./signed/subject.ts";
 

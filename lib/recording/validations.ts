@@ -1,10 +1,7 @@
 // `run validations`: every anchor that needs a review, through start and record.
 
 import { checkValidations, existingChecklist, type ValidationsOutcome } from "../checks/validations/check.ts";
-import { type Checklist, validationBrief } from "../checks/validations/records/brief.ts";
-import type { Briefing } from "../checks/validations/records/briefing.ts";
 import { answerSchema } from "../checks/validations/records/formats.ts";
-import { previewReview, recordReview, startReview, undoReview } from "../checks/validations/records/lifecycle.ts";
 import { configOf } from "../config/policy.ts";
 import { ask } from "../reviewer/ask.ts";
 import { grouped } from "../runtime/grouped.ts";
@@ -13,7 +10,10 @@ import { didYouMean } from "../text/nearest.ts";
 import { counted } from "../text/wording.ts";
 import { readText } from "../tree/tree.ts";
 import { type Base, baseAt, localAppointment } from "./reviewer_choice.ts";
-import { type RuleChoice, workThrough } from "./rule_queue.ts";
+import { type Checklist, validationBrief } from "./rules/brief.ts";
+import type { Briefing } from "./rules/briefing.ts";
+import { previewReview, recordReview, startReview, undoReview } from "./rules/lifecycle.ts";
+import { type RuleChoice, workThrough } from "./rules/queue.ts";
 import { BLOCKED, type Ending, PASSED, rehearsed, reviewing, type Run } from "./run.ts";
 
 export async function checklistIn({ tree, config }: Pick<Base, "tree" | "config">): Promise<Checklist | null> {

@@ -1,7 +1,5 @@
 // `run verdicts`: each gate that the staged change touches, in order, up to the first that blocks.
 
-import { verdictBriefs } from "../checks/verdicts/brief/brief.ts";
-import { rubricOf } from "../checks/verdicts/brief/rubric.ts";
 import { findGate, withGates } from "../checks/verdicts/demands.ts";
 import { renderTrailer, type Verdict } from "../checks/verdicts/message/grammar.ts";
 import {
@@ -26,6 +24,8 @@ import { sign } from "../signing/sign.ts";
 import { commitTree, indexTree } from "../tree/stored_tree.ts";
 import { requireRepository } from "../tree/workspace.ts";
 import { gatesFor } from "./attest.ts";
+import { verdictBriefs } from "./brief/brief.ts";
+import { rubricOf } from "./brief/rubric.ts";
 import { endingOf, judgementOf, roomFor, verdictQuestion } from "./change_review.ts";
 import { localProposal } from "./proposals.ts";
 import { baseAt, identityOf, localAppointment } from "./reviewer_choice.ts";

@@ -2,10 +2,10 @@
 
 import { type Anchor, type Evidence, textOf } from "../../lib/checks/validations/anchor.ts";
 import { takeInventory } from "../../lib/checks/validations/inventory.ts";
-import { PROMPT } from "../../lib/checks/validations/records/brief.ts";
 import { digestOf, FORMAT_1 } from "../../lib/checks/validations/records/formats.ts";
 import { quotingInputSchema } from "../../lib/checks/validations/records/version_1.ts";
 import { defaultConfig } from "../../lib/config/config.ts";
+import { PROMPT } from "../../lib/recording/rules/brief.ts";
 import { prettyJson } from "../../lib/text/json.ts";
 import { NO_CACHE } from "../../lib/tree/cache.ts";
 import { workTree } from "../../lib/tree/work_tree.ts";

@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { freshnessOf } from "../../lib/checks/validations/freshness/freshness.ts";
 import { takeInventory } from "../../lib/checks/validations/inventory.ts";
 import { inputOf } from "../../lib/checks/validations/records/capture.ts";
-import { wantedSubject } from "../../lib/checks/validations/records/wanted.ts";
 import { termsOf, watchOf } from "../../lib/checks/validations/watch/watch.ts";
 import { parseConfig } from "../../lib/config/schema.ts";
 import { openCache } from "../../lib/project/cache/cache.ts";
+import { wantedSubject } from "../../lib/recording/rules/wanted.ts";
 import { ABSENT } from "../../lib/tree/tree.ts";
 
 const cache = openCache(null);

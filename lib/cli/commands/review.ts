@@ -3,19 +3,19 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import { requires } from "../../checks/signed_only.ts";
 import { existingChecklist } from "../../checks/validations/check.ts";
-import { validationBrief } from "../../checks/validations/records/brief.ts";
+import { parseOutput } from "../../checks/validations/records/record.ts";
+import { configOf } from "../../config/policy.ts";
+import { inert, oneLine } from "../../output/inert.ts";
+import { withProject } from "../../project/project.ts";
+import { validationBrief } from "../../recording/rules/brief.ts";
 import {
   type Desk,
   type OpenReview,
   readForReview,
   recordReview,
   startReview,
-} from "../../checks/validations/records/lifecycle.ts";
-import { parseOutput } from "../../checks/validations/records/record.ts";
-import { renameAnchor } from "../../checks/validations/records/rename.ts";
-import { configOf } from "../../config/policy.ts";
-import { inert, oneLine } from "../../output/inert.ts";
-import { withProject } from "../../project/project.ts";
+} from "../../recording/rules/lifecycle.ts";
+import { renameAnchor } from "../../recording/rules/rename.ts";
 import { exists, realDirectory } from "../../runtime/files.ts";
 import { LIMITS } from "../../runtime/limits.ts";
 import { Refusal } from "../../runtime/refusal.ts";

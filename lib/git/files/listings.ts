@@ -7,7 +7,6 @@ import { textOfPath } from "../path.ts";
 import { Repository } from "../repository.ts";
 import { fieldsOf, git, RAW_DIFF, tryGit } from "../run.ts";
 import { withoutFilters } from "../settings.ts";
-import { stagedAgainst } from "../next_commit/staged.ts";
 
 export const SYMLINK = "120000";
 export const SUBMODULE = "160000";
@@ -76,4 +75,20 @@ export async function uncommittedPaths(repository: Repository): Promise<string[]
 /** Whether git would leave a file out, whether or not it exists yet. A tracked file is never left out. */
 export async function isIgnoredIn(root: string, path: string): Promise<boolean> {
   return (await tryGit(root, ["check-ignore", "--quiet", "--", `./${path}`])).code === 0;
+}
+
+const EMPTY_TREES: Record<string, string> = {
+  sha1: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+  sha256: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+};
+
+/** The index against a tree; with none, against the empty one. */
+export async function stagedAgainst(
+  repository: Repository,
+  tree: string | undefined,
+  env?: Record<string, string>,
+): Promise<FileChange[]> {
+  const base = tree ?? EMPTY_TREES[repository.objectFormat] ?? "";
+  const args = ["diff-index", "--cached", "--ita-invisible-in-index", ...RAW_DIFF, base, "--"];
+  return readRaw(byteString(await (env ? git(repository.top, args, { env }) : repository.ask(args)))).files;
 }

@@ -3,33 +3,17 @@
 import { join } from "node:path";
 import { exists } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { byteString } from "../../text/encoding.ts";
+import type { Change } from "../change.ts";
+import { stagedAgainst } from "../files/listings.ts";
 import { parentsOf, trueParents } from "../history/ancestry.ts";
-import { type Change, type FileChange, readRaw } from "../change.ts";
 import { stagedMerge } from "../history/merges.ts";
 import { FETCH_THE_REST } from "../remedies.ts";
 import type { Repository } from "../repository.ts";
-import { git, RAW_DIFF } from "../run.ts";
 
 /** A change, and the parents of the commit that has or will have it. */
 export interface Pending {
   readonly change: Change;
   readonly parents: readonly string[];
-}
-
-const EMPTY_TREES: Record<string, string> = {
-  sha1: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
-  sha256: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
-};
-
-export async function stagedAgainst(
-  repository: Repository,
-  tree: string | undefined,
-  env?: Record<string, string>,
-): Promise<FileChange[]> {
-  const base = tree ?? EMPTY_TREES[repository.objectFormat] ?? "";
-  const args = ["diff-index", "--cached", "--ita-invisible-in-index", ...RAW_DIFF, base, "--"];
-  return readRaw(byteString(await (env ? git(repository.top, args, { env }) : repository.ask(args)))).files;
 }
 
 async function stagedOn(repository: Repository, parents: readonly string[]): Promise<Pending> {

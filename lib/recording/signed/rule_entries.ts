@@ -4,13 +4,13 @@ import { watchAgain } from "../../checks/validations/freshness/freshness.ts";
 import type { Inventory } from "../../checks/validations/inventory.ts";
 import { filesOf, inputOf } from "../../checks/validations/records/capture.ts";
 import type { Answer, Input } from "../../checks/validations/records/formats.ts";
-import { distinct, namedIn, objectionsTo, outputOf, wantedSubject } from "../../checks/validations/records/wanted.ts";
 import { signedValidationSchema } from "../../checks/validations/signed_reviews.ts";
 import type { Subject } from "../../checks/validations/watch/subjects.ts";
 import { termsOf, type Watch, watchOf } from "../../checks/validations/watch/watch.ts";
 import type { RecordEntry } from "../../ledger/record_entry.ts";
 import type { Fault } from "../../text/encoding.ts";
 import { parseShape } from "../../text/shape.ts";
+import { distinct, namedIn, objectionsTo, outputOf, wantedSubject } from "../rules/wanted.ts";
 import type { Tip } from "./tip.ts";
 
 async function inputAt({ subject: { repository, span } }: Tip, watch: Watch): Promise<Input> {

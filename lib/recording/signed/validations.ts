@@ -3,14 +3,14 @@
 import { signedOnly } from "../../checks/signed_only.ts";
 import type { Anchor } from "../../checks/validations/anchor.ts";
 import { takeInventory } from "../../checks/validations/inventory.ts";
-import { briefingOf } from "../../checks/validations/records/briefing.ts";
 import type { Validation } from "../../checks/validations/records/record.ts";
 import type { ReviewedAnchor } from "../../checks/validations/reviews.ts";
 import { NO_REVIEW, reviewOf } from "../../checks/validations/rules/review_rules.ts";
 import { signedValidations } from "../../checks/validations/signed_reviews.ts";
 import { termsOf } from "../../checks/validations/watch/watch.ts";
 import { ask } from "../../reviewer/ask.ts";
-import { type RuleChoice, workThrough } from "../rule_queue.ts";
+import { briefingOf } from "../rules/briefing.ts";
+import { type RuleChoice, workThrough } from "../rules/queue.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run } from "../run.ts";
 import { checklistIn, endingWith, requireAnchors, validationQuestion } from "../validations.ts";
 import { answeredRule } from "./rule_entries.ts";

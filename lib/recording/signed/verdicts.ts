@@ -1,7 +1,5 @@
 // `run verdicts` with a ledger: an entry for each gate of each change that is owed one.
 
-import { verdictBriefs } from "../../checks/verdicts/brief/brief.ts";
-import { rubricOf } from "../../checks/verdicts/brief/rubric.ts";
 import { gateNamed } from "../../checks/verdicts/demands.ts";
 import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import { countsOf, remarkLine } from "../../checks/verdicts/records/remarks.ts";
@@ -15,6 +13,8 @@ import { Refusal } from "../../runtime/refusal.ts";
 import { shortId } from "../../text/wording.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
+import { verdictBriefs } from "../brief/brief.ts";
+import { rubricOf } from "../brief/rubric.ts";
 import { endingOf, judgementOf, roomFor, verdictQuestion } from "../change_review.ts";
 import { ledgerProposal } from "../proposals.ts";
 import { isBy, nameOf, withFlags } from "../reviewer_choice.ts";

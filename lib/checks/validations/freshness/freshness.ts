@@ -4,13 +4,14 @@ import type { Fault } from "../../../text/encoding.ts";
 import { insidePath, nameOf } from "../../../text/paths.ts";
 import type { Anchor } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
-import { earlierSubjects } from "../records/earlier_reads.ts";
 import type { Input } from "../records/formats.ts";
 import type { Validation } from "../records/record.ts";
-import { sageDrift, type SageSelector, selectSageTest } from "../records/sage.ts";
+import type { SageSelector } from "../records/sage.ts";
 import { savedText, type Selector } from "../records/version_1.ts";
 import { termsOf, type Watch, type Watched, watchOf } from "../watch/watch.ts";
+import { earlierSubjects } from "./earlier_reads.ts";
 import { type Drift, evidenceDrift } from "./evidence_drift.ts";
+import { sageDrift, selectSageTest } from "./sage_drift.ts";
 import { describeFragment, select } from "./select.ts";
 import { copyDrifts, watchDrifts } from "./watch_drift.ts";
 

@@ -1,12 +1,12 @@
 // What a review starts from.
 
-import type { Anchor } from "../anchor.ts";
-import type { Inventory } from "../inventory.ts";
-import { type AnchorReview, reviewOf } from "../rules/review_rules.ts";
-import { type Terms, type Watch, watchOf } from "../watch/watch.ts";
-import { filesOf } from "./capture.ts";
-import { earlierSubjects } from "./earlier_reads.ts";
-import type { Broken, Validation } from "./record.ts";
+import type { Anchor } from "../../checks/validations/anchor.ts";
+import { earlierSubjects } from "../../checks/validations/freshness/earlier_reads.ts";
+import type { Inventory } from "../../checks/validations/inventory.ts";
+import { filesOf } from "../../checks/validations/records/capture.ts";
+import type { Broken, Validation } from "../../checks/validations/records/record.ts";
+import { type AnchorReview, reviewOf } from "../../checks/validations/rules/review_rules.ts";
+import { type Terms, type Watch, watchOf } from "../../checks/validations/watch/watch.ts";
 import { distinct } from "./wanted.ts";
 
 export interface Briefing {

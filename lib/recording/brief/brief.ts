@@ -1,12 +1,12 @@
 // What a reviewer of a change reads: one brief, or one for each part of a change that is too large.
 
-import type { Gate } from "../../../config/config.ts";
-import type { FileChange } from "../../../git/change.ts";
-import type { Repository } from "../../../git/repository.ts";
-import { grouped } from "../../../runtime/grouped.ts";
-import { Refusal } from "../../../runtime/refusal.ts";
-import { encodeText, lossyText } from "../../../text/encoding.ts";
-import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
+import type { Gate } from "../../config/config.ts";
+import type { FileChange } from "../../git/change.ts";
+import type { Repository } from "../../git/repository.ts";
+import { grouped } from "../../runtime/grouped.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { encodeText, lossyText } from "../../text/encoding.ts";
+import { material, MATERIAL_NOTICE } from "../../text/material.ts";
 import { type FileDiff, fileDiffs, renderDiff } from "./file_diffs.ts";
 import { generatedAmong } from "./generated.ts";
 import { dealt, type Piece } from "./parts.ts";

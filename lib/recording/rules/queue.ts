@@ -1,14 +1,14 @@
 // Works through the rules that need a review: what is owed first, at most so many, with an estimate.
 
-import type { ReviewedAnchor } from "../checks/validations/reviews.ts";
-import { missingFinding } from "../checks/validations/rules/review_rules.ts";
-import { BASELINE_FILE } from "../config/config.ts";
-import { policyText } from "../config/policy.ts";
-import { fingerprinted } from "../findings/fingerprint.ts";
-import { fingerprintsIn } from "../project/baseline.ts";
-import { eachAtOnce } from "../runtime/workers.ts";
-import { counted } from "../text/wording.ts";
-import { FAILED, type Run, worstOf } from "./run.ts";
+import type { ReviewedAnchor } from "../../checks/validations/reviews.ts";
+import { missingFinding } from "../../checks/validations/rules/review_rules.ts";
+import { BASELINE_FILE } from "../../config/config.ts";
+import { policyText } from "../../config/policy.ts";
+import { fingerprinted } from "../../findings/fingerprint.ts";
+import { fingerprintsIn } from "../../project/baseline.ts";
+import { eachAtOnce } from "../../runtime/workers.ts";
+import { counted } from "../../text/wording.ts";
+import { FAILED, type Run, worstOf } from "../run.ts";
 
 export interface RuleChoice {
   /** Empty for all. */

@@ -1,27 +1,35 @@
 // Start, read and record. The summary is what opens and closes a review, and its digests tie the other two files to
 // it, so a process killed between any two writes leaves the old record or one that fails.
 
-import type { Config } from "../../../config/config.ts";
-import { storeBlobs } from "../../../git/files/blobs.ts";
-import { Refusal } from "../../../runtime/refusal.ts";
-import { isRuleId, notAnId } from "../../../source/anchor_id.ts";
-import { prettyJson } from "../../../text/json.ts";
-import { didYouMean } from "../../../text/nearest.ts";
-import { listed } from "../../../text/wording.ts";
-import type { Cache } from "../../../tree/cache.ts";
-import type { Workspace } from "../../../tree/workspace.ts";
-import { type Anchor, textOf } from "../anchor.ts";
-import { freshnessOf } from "../freshness/freshness.ts";
-import { type Inventory, inventoryOf, takeInventory } from "../inventory.ts";
-import { markerFindings } from "../rules/marker_rules.ts";
-import { viewOf } from "../view.ts";
-import type { Named } from "../watch/subjects.ts";
-import { termsOf, type Watch, watchOf } from "../watch/watch.ts";
+import { type Anchor, textOf } from "../../checks/validations/anchor.ts";
+import { earlierSubjects } from "../../checks/validations/freshness/earlier_reads.ts";
+import { freshnessOf } from "../../checks/validations/freshness/freshness.ts";
+import { type Inventory, inventoryOf, takeInventory } from "../../checks/validations/inventory.ts";
+import { filesOf, inputOf } from "../../checks/validations/records/capture.ts";
+import {
+  type Answer,
+  digestOf,
+  FORMAT,
+  type Input,
+  type Output,
+  type Summary,
+  summarySchema,
+} from "../../checks/validations/records/formats.ts";
+import { type Broken, isOpenSummary, type Validation } from "../../checks/validations/records/record.ts";
+import { markerFindings } from "../../checks/validations/rules/marker_rules.ts";
+import { viewOf } from "../../checks/validations/view.ts";
+import type { Named } from "../../checks/validations/watch/subjects.ts";
+import { termsOf, type Watch, watchOf } from "../../checks/validations/watch/watch.ts";
+import type { Config } from "../../config/config.ts";
+import { storeBlobs } from "../../git/files/blobs.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { isRuleId, notAnId } from "../../source/anchor_id.ts";
+import { prettyJson } from "../../text/json.ts";
+import { didYouMean } from "../../text/nearest.ts";
+import { listed } from "../../text/wording.ts";
+import type { Cache } from "../../tree/cache.ts";
+import type { Workspace } from "../../tree/workspace.ts";
 import { type Briefing, briefingOf } from "./briefing.ts";
-import { filesOf, inputOf } from "./capture.ts";
-import { earlierSubjects } from "./earlier_reads.ts";
-import { type Answer, digestOf, FORMAT, type Input, type Output, type Summary, summarySchema } from "./formats.ts";
-import { type Broken, isOpenSummary, type Validation } from "./record.ts";
 import { type RecordBytes, type RecordStore, withRecord } from "./record_store.ts";
 import { distinct, namedIn, objectionsTo, outputOf, wantedSubject } from "./wanted.ts";
 

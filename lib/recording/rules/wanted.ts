@@ -1,17 +1,17 @@
 // What a reviewer asks to have watched, as something that any checkout can compare.
 
-import { isFiltered } from "../../../git/settings.ts";
-import { Refusal } from "../../../runtime/refusal.ts";
-import type { Comparison } from "../../../source/structure.ts";
-import { isTestCode } from "../../../source/test_paths.ts";
-import { isProse } from "../../../specs/prose.ts";
-import { insidePath, isUnder } from "../../../text/paths.ts";
-import type { Anchor } from "../anchor.ts";
-import type { Inventory } from "../inventory.ts";
-import { lackingIn } from "../rules/review_rules.ts";
-import { type Named, namedSubject, type Subject, WHOLE_FILE } from "../watch/subjects.ts";
-import { type Watch, withNamed } from "../watch/watch.ts";
-import type { Answer, Output } from "./formats.ts";
+import type { Anchor } from "../../checks/validations/anchor.ts";
+import type { Inventory } from "../../checks/validations/inventory.ts";
+import type { Answer, Output } from "../../checks/validations/records/formats.ts";
+import { lackingIn } from "../../checks/validations/rules/review_rules.ts";
+import { type Named, namedSubject, type Subject, WHOLE_FILE } from "../../checks/validations/watch/subjects.ts";
+import { type Watch, withNamed } from "../../checks/validations/watch/watch.ts";
+import { isFiltered } from "../../git/settings.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import type { Comparison } from "../../source/structure.ts";
+import { isTestCode } from "../../source/test_paths.ts";
+import { isProse } from "../../specs/prose.ts";
+import { insidePath, isUnder } from "../../text/paths.ts";
 
 export interface Bounds {
   readonly inventory: Inventory;

@@ -1,13 +1,13 @@
 // What the last reviewer named or read beyond the marked evidence. The next review goes on watching it.
 
 import { type Comparison, digestOfParts } from "../../../source/structure.ts";
-import { describeFragment } from "../freshness/select.ts";
 import type { Inventory } from "../inventory.ts";
+import { namedAs, savedIn } from "../records/capture.ts";
+import type { Validation } from "../records/record.ts";
+import { type Fragment, savedText } from "../records/version_1.ts";
 import { followed } from "../watch/moves.ts";
 import { type Named, shortened, type Subject } from "../watch/subjects.ts";
-import { namedAs, savedIn } from "./capture.ts";
-import type { Validation } from "./record.ts";
-import { type Fragment, savedText } from "./version_1.ts";
+import { describeFragment } from "./select.ts";
 
 const READ_KINDS: readonly string[] = ["whole_file", "line_range", "symbol"];
 

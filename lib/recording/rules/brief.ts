@@ -1,14 +1,14 @@
 // What a reviewer of an anchor reads.
 
-import { wholeLines } from "../../../source/markers.ts";
-import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
-import { textOf } from "../anchor.ts";
-import { driftDiff } from "../freshness/drift_text.ts";
-import { labelOf } from "../freshness/watch_drift.ts";
-import type { Role } from "../watch/subjects.ts";
-import type { Watch } from "../watch/watch.ts";
+import { textOf } from "../../checks/validations/anchor.ts";
+import { driftDiff } from "../../checks/validations/freshness/drift_text.ts";
+import { labelOf } from "../../checks/validations/freshness/watch_drift.ts";
+import { reachedNames } from "../../checks/validations/records/capture.ts";
+import type { Role } from "../../checks/validations/watch/subjects.ts";
+import type { Watch } from "../../checks/validations/watch/watch.ts";
+import { wholeLines } from "../../source/markers.ts";
+import { material, MATERIAL_NOTICE } from "../../text/material.ts";
 import type { Briefing } from "./briefing.ts";
-import { reachedNames } from "./capture.ts";
 
 const PLACEHOLDERS = { ordinary: "", todo: ", a TODO placeholder", not_applicable: ", an N/A placeholder" };
 

@@ -1,10 +1,10 @@
 // What a gate's reviewer judges against.
 
-import type { Gate } from "../../../config/config.ts";
-import { Refusal } from "../../../runtime/refusal.ts";
-import { sha256 } from "../../../text/digest.ts";
-import { isUnder } from "../../../text/paths.ts";
-import { readText, type Tree } from "../../../tree/tree.ts";
+import type { Gate } from "../../config/config.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { sha256 } from "../../text/digest.ts";
+import { isUnder } from "../../text/paths.ts";
+import { readText, type Tree } from "../../tree/tree.ts";
 
 export interface Rubric {
   readonly blocks: readonly string[];

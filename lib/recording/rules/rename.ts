@@ -1,20 +1,20 @@
 // Gives a rule another id, and keeps its review.
 
 import { Buffer } from "node:buffer";
-import { LIMITS } from "../../../runtime/limits.ts";
-import { Refusal } from "../../../runtime/refusal.ts";
-import { isAnchorId, isRuleId, notAnId } from "../../../source/anchor_id.ts";
-import { prettyJson } from "../../../text/json.ts";
-import { didYouMean } from "../../../text/nearest.ts";
-import { pathToWrite } from "../../../tree/path_to_write.ts";
-import { requires } from "../../signed_only.ts";
-import type { Anchor } from "../anchor.ts";
-import type { Inventory } from "../inventory.ts";
-import { digestOf, summarySchema } from "./formats.ts";
+import { requires } from "../../checks/signed_only.ts";
+import type { Anchor } from "../../checks/validations/anchor.ts";
+import type { Inventory } from "../../checks/validations/inventory.ts";
+import { digestOf, summarySchema } from "../../checks/validations/records/formats.ts";
+import type { Validation } from "../../checks/validations/records/record.ts";
+import { type QuotingInput, quotingInputSchema } from "../../checks/validations/records/version_1.ts";
+import { LIMITS } from "../../runtime/limits.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { isAnchorId, isRuleId, notAnId } from "../../source/anchor_id.ts";
+import { prettyJson } from "../../text/json.ts";
+import { didYouMean } from "../../text/nearest.ts";
+import { pathToWrite } from "../../tree/path_to_write.ts";
 import { type Desk, inventoryAt } from "./lifecycle.ts";
-import type { Validation } from "./record.ts";
 import { withRecord } from "./record_store.ts";
-import { type QuotingInput, quotingInputSchema } from "./version_1.ts";
 
 function respelled(text: string, old: string, id: string): string {
   const marker = /(\{(?:anchor|test|spec)\}`|sage::test\()([^`)\n]*)/g;

@@ -1,12 +1,12 @@
 // The diff of each file of a change. It is made from the blobs, so that no attribute or driver can hide one.
 
-import type { FileChange } from "../../../git/change.ts";
-import { SUBMODULE } from "../../../git/files/listings.ts";
-import { textOfPath } from "../../../git/path.ts";
-import type { Repository } from "../../../git/repository.ts";
-import { diffTexts } from "../../../git/text_diff.ts";
-import { grouped } from "../../../runtime/grouped.ts";
-import { LIMITS, tooLarge } from "../../../runtime/limits.ts";
+import type { FileChange } from "../../git/change.ts";
+import { SUBMODULE } from "../../git/files/listings.ts";
+import { textOfPath } from "../../git/path.ts";
+import type { Repository } from "../../git/repository.ts";
+import { diffTexts } from "../../git/text_diff.ts";
+import { grouped } from "../../runtime/grouped.ts";
+import { LIMITS, tooLarge } from "../../runtime/limits.ts";
 import { asText } from "./as_text.ts";
 
 export interface FileDiff {

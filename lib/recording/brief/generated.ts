@@ -1,7 +1,7 @@
 // Lock files and generated files: the ones that a brief leaves out when it cannot hold everything.
 
-import type { Repository } from "../../../git/repository.ts";
-import { attributeIn, withScratch } from "../../../git/scratch.ts";
+import type { Repository } from "../../git/repository.ts";
+import { attributeIn, withScratch } from "../../git/scratch.ts";
 
 const LOCK_FILES = new Set(
   `

@@ -1,7 +1,7 @@
 // Diffs dealt into parts of a given size. Nothing is dropped: a file too large for one part goes on in the next.
 
-import { encodeText } from "../../../text/encoding.ts";
-import { longestFence } from "../../../text/material.ts";
+import { encodeText } from "../../text/encoding.ts";
+import { longestFence } from "../../text/material.ts";
 import { type FileDiff, renderDiff } from "./file_diffs.ts";
 
 export interface Piece {

@@ -2,16 +2,16 @@
 
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { exists, remove, withLock, writeAtomically, writeRecord } from "../../../runtime/files.ts";
-import { Refusal } from "../../../runtime/refusal.ts";
-import { isAnchorId } from "../../../source/anchor_id.ts";
-import { sha256 } from "../../../text/digest.ts";
-import { pathToWrite } from "../../../tree/path_to_write.ts";
-import { workTree } from "../../../tree/work_tree.ts";
-import type { Workspace } from "../../../tree/workspace.ts";
-import { recordFolder } from "./folder.ts";
-import { RECORD_FILES } from "./formats.ts";
-import { type Broken, readValidation, type Validation } from "./record.ts";
+import { recordFolder } from "../../checks/validations/records/folder.ts";
+import { RECORD_FILES } from "../../checks/validations/records/formats.ts";
+import { type Broken, readValidation, type Validation } from "../../checks/validations/records/record.ts";
+import { exists, remove, withLock, writeAtomically, writeRecord } from "../../runtime/files.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { isAnchorId } from "../../source/anchor_id.ts";
+import { sha256 } from "../../text/digest.ts";
+import { pathToWrite } from "../../tree/path_to_write.ts";
+import { workTree } from "../../tree/work_tree.ts";
+import type { Workspace } from "../../tree/workspace.ts";
 
 type RecordFile = typeof RECORD_FILES[number];
 export type RecordBytes = ReadonlyMap<RecordFile, Uint8Array>;

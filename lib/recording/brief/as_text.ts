@@ -1,6 +1,6 @@
 // A file as a reviewer is shown it. Whatever a compiler or shell could read is text, however it was made to look binary.
 
-import { bytesOf, byteString, lossyText, utf16Of } from "../../../text/encoding.ts";
+import { bytesOf, byteString, lossyText, utf16Of } from "../../text/encoding.ts";
 
 export interface ShownText {
   readonly text: string;
