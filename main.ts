@@ -27,7 +27,7 @@ Deno.exit(
     stdout: writerTo(Deno.stdout, true),
     stderr: writerTo(Deno.stderr, false),
     stdin: () => Deno.stdin.readable,
-    env: (name) => Deno.env.get(name),
+    env: Deno.env,
     terminal: Deno.stderr.isTerminal(),
   }),
 );

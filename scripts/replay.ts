@@ -28,7 +28,7 @@ const TERMS: readonly Terms[] = [
 const DEFAULT = 3;
 
 const [directory = ".", extension = "", count = "60"] = Deno.args;
-const repository = await findRepository(directory);
+const repository = await findRepository({ cwd: directory, env: Deno.env });
 if (!repository) throw new Error(`${directory} is no repository`);
 const cache = openCache(null);
 
@@ -79,7 +79,7 @@ async function reviewed(repository: Repository, commit: string, inventory: Inven
   return inputOf(watch, blobs);
 }
 
-const listing = await git(directory, [
+const listing = await git(repository.shell, [
   "rev-list",
   "--first-parent",
   `-${Number(count) + 1}`,

@@ -8,7 +8,7 @@ import { Project } from "./support/project.ts";
 
 function sideOf(files, config = "") {
   const present = Object.entries(files).filter(([, text]) => text !== null);
-  const tree = workTree(new Project(Object.fromEntries(present)).dir, false);
+  const tree = workTree(new Project(Object.fromEntries(present)).dir, null);
   return { tree, config: parseConfig(config), cache: NO_CACHE };
 }
 

@@ -93,7 +93,7 @@ Deno.test("prose that only a lenient reader takes is read as its author meant", 
 Deno.test("the order of records never changes the findings", async () => {
   const plans = [];
   for (const name of GOLDEN.filter((name) => name.startsWith("intents/") && !name.includes("default-directory"))) {
-    plans.push(await loadPlan(workTree(`${import.meta.dirname}/../fixtures/${name}/repo`, false), "plan"));
+    plans.push(await loadPlan(workTree(`${import.meta.dirname}/../fixtures/${name}/repo`, null), "plan"));
   }
   await fc.assert(
     fc.property(fc.subarray(plans, { minLength: 1, maxLength: 5 }), fc.func(fc.nat()), (chosen, random) => {

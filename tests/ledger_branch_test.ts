@@ -9,7 +9,7 @@ function newRemote() {
 }
 
 async function inRepository(project, work) {
-  const repository = await findRepository(project.dir);
+  const repository = await findRepository({ cwd: project.dir, env: Deno.env });
   try {
     return await work(repository);
   } finally {

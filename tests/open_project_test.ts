@@ -11,7 +11,7 @@ const codesOf = async (open, options = {}) => (await audit(open, options)).findi
 
 Deno.test("an open project judges unsaved text, new files too, and goes back to the disk", async () => {
   const project = accept(Project.repo(ruleFiles("a")), "a");
-  await withProject({ cwd: project.dir }, async (open) => {
+  await withProject({ cwd: project.dir, env: Deno.env }, async (open) => {
     open.setBuffer("src/a.sql", "-- {anchor}`a`\nselect 2;\n");
     open.setBuffer("new/b.sql", "-- {anchor}`b`\n");
     assert.deepEqual(await codesOf(open), ["anchor_unknown", "validation_stale"]);
@@ -23,7 +23,7 @@ Deno.test("an open project judges unsaved text, new files too, and goes back to 
 Deno.test("an open project notices a commit, a checkout and a changed config", async () => {
   const project = Project.repo({ "countersign.yaml": "verdicts: { gates: [standards] }\n" });
   project.git("branch", "base");
-  await withProject({ cwd: project.dir }, async (open) => {
+  await withProject({ cwd: project.dir, env: Deno.env }, async (open) => {
     const options = { range: "base..HEAD" };
     assert.deepEqual(await codesOf(open, options), []);
     project.commit("Unreviewed", ruleFiles("a"));
@@ -36,7 +36,7 @@ Deno.test("an open project notices a commit, a checkout and a changed config", a
 });
 
 Deno.test("a check can be cancelled, and the project goes on", async () => {
-  await withProject({ cwd: Project.repo(ruleFiles("a")).dir }, async (open) => {
+  await withProject({ cwd: Project.repo(ruleFiles("a")).dir, env: Deno.env }, async (open) => {
     const controller = new AbortController();
     const running = audit(open, { signal: controller.signal });
     controller.abort(new Error("superseded"));

@@ -24,7 +24,7 @@ async function reviewsOf(project: Project, paths: readonly string[]): Promise<To
   }
   const { dir } = config.validations;
   if ("fault" in await tree.list(dir)) return NONE;
-  const records = await filesHolding(project.root, dir, paths.map((path) => JSON.stringify(path)));
+  const records = await filesHolding(project.shell, dir, paths.map((path) => JSON.stringify(path)));
   const texts = await Promise.all(paths.map((path) => readText(tree, path)));
   const marked = texts.flatMap((text) => typeof text === "string" ? [...text.matchAll(MARKER)] : []);
   const folders = new Set([

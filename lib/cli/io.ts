@@ -4,21 +4,20 @@ import { dirname, resolve } from "node:path";
 import { writeAtomically, writing } from "../runtime/files.ts";
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
+import type { Shell } from "../runtime/shell.ts";
 import { concatBytes, encodeText } from "../text/encoding.ts";
 
-export interface Io {
-  readonly cwd: string;
+export interface Io extends Shell {
   stdout(text: string): void;
   stderr(text: string): void;
   stdin(): AsyncIterable<Uint8Array>;
-  env(name: string): string | undefined;
   /** Whether stderr is a terminal. */
   readonly terminal: boolean;
   /** Interrupts a run, as a signal to the process does. */
   readonly signal?: AbortSignal;
 }
 
-export const hasColour = (io: Io): boolean => io.terminal && !io.env("NO_COLOR") && io.env("TERM") !== "dumb";
+export const hasColour = (io: Io): boolean => io.terminal && !io.env.get("NO_COLOR") && io.env.get("TERM") !== "dumb";
 
 /** A file named on the command line; `-` is stdin. */
 export async function readArgument(io: Io, name: string, limit: number = LIMITS.fileBytes): Promise<Uint8Array> {

@@ -42,7 +42,7 @@ export async function main(args: readonly string[], io: Io): Promise<number> {
     return await dispatch(args, io);
   } catch (error) {
     const known = error instanceof Refusal;
-    if (!known && io.env("COUNTERSIGN_DEBUG")) throw error;
+    if (!known && io.env.get("COUNTERSIGN_DEBUG")) throw error;
     const bug = `internal error: ${causeOf(error)}; please report it (COUNTERSIGN_DEBUG=1 shows where)`;
     io.stderr(`countersign: ${oneLine(known ? error.message : bug)}\n`);
     // An agent takes 2 from its hook as an order to go on.

@@ -8,7 +8,7 @@ import type { Io } from "./io.ts";
 const CLEAR_LINE = "\r\x1b[K";
 
 export function progressOn(io: Io): Progress & { readonly reported: boolean; close(): void } {
-  const live = io.terminal && io.env("TERM") !== "dumb";
+  const live = io.terminal && io.env.get("TERM") !== "dumb";
   const running = new Map<string, number>();
   const noted = new Set<string>();
   let reported = false;

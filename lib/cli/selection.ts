@@ -4,6 +4,7 @@ import { isAbsolute, relative } from "node:path";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
 import type { CheckOptions } from "../project/scope/options.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import type { Shell } from "../runtime/shell.ts";
 import { didYouMean } from "../text/nearest.ts";
 import type { Arguments } from "./arguments.ts";
 import { type Io, readArgument } from "./io.ts";
@@ -14,10 +15,11 @@ function checkNamed(written: string): CheckName {
   throw new Refusal(`--only takes ${CHECKS.join(", ")}, not '${written}'${didYouMean(written, CHECKS)}`);
 }
 
-export async function selectionOf(args: Arguments, io: Io): Promise<CheckOptions & { cwd: string }> {
+export async function selectionOf(args: Arguments, io: Io): Promise<CheckOptions & Shell> {
   const message = args.get("message");
   return {
     cwd: io.cwd,
+    env: io.env,
     dir: args.operands[0],
     only: args.has("only") ? args.all("only").flatMap((list) => list.split(",")).map(checkNamed) : undefined,
     staged: args.has("staged"),

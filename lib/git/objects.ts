@@ -1,6 +1,7 @@
 // Any number of object look-ups through one `git cat-file`, which stays open.
 
 import { LIMITS } from "../runtime/limits.ts";
+import type { Shell } from "../runtime/shell.ts";
 import { concatBytes, encodeText, lossyText } from "../text/encoding.ts";
 import { gitFailure, spawnGit } from "./run.ts";
 
@@ -30,9 +31,9 @@ export class ObjectReader {
   #buffer: Uint8Array = new Uint8Array();
   #failure: Error | null = null;
 
-  constructor(cwd: string, mode: "--batch" | "--batch-check") {
+  constructor(shell: Shell, mode: "--batch" | "--batch-check") {
     this.#withContents = mode === "--batch";
-    this.#child = spawnGit(cwd, ["cat-file", mode], { input: "" });
+    this.#child = spawnGit(shell, ["cat-file", mode], { input: "" });
     this.#writer = this.#child.stdin.getWriter();
     this.#reader = this.#child.stdout.getReader();
     this.#complaint = new Response(this.#child.stderr).text();

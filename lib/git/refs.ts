@@ -9,7 +9,7 @@ import { fieldsOf, git, gitFailure, tryGit } from "./run.ts";
 /** The refs that have exactly these names or patterns, with their ids. A damaged one is refused. */
 export async function refsNamed(repository: Repository, patterns: readonly string[]): Promise<Map<string, string>> {
   const args = ["for-each-ref", "--format=%(refname) %(objectname)", "--", ...patterns];
-  const { code, stdout, stderr } = await tryGit(repository.top, args);
+  const { code, stdout, stderr } = await tryGit(repository.shell, args);
   const damaged = /broken ref (\S+)/.exec(stderr)?.[1];
   if (damaged) throw new Refusal(`the ref ${damaged} is damaged; delete its file under .git, and fetch it again`);
   if (code !== 0) throw gitFailure("for-each-ref", stderr);
@@ -81,7 +81,7 @@ export async function requireCommit(repository: Repository, revision: string): P
 /** The branch that HEAD's own is set to follow, as a commit; null when there is none, or it is gone. */
 export async function upstreamOf(repository: Repository): Promise<string | null> {
   const args = ["for-each-ref", "--format=%(HEAD)%(upstream)", "--points-at", repository.head ?? "HEAD", "refs/heads"];
-  const name = fieldsOf(await git(repository.top, args), "\n").find((line) => line.startsWith("*"))?.slice(1);
+  const name = fieldsOf(await git(repository.shell, args), "\n").find((line) => line.startsWith("*"))?.slice(1);
   return name ? commitOfRef(repository, name) : null;
 }
 
@@ -91,18 +91,18 @@ export function defaultBranchOf(repository: Repository): Promise<string | null> 
 }
 
 export async function remotesOf(repository: Repository): Promise<string[]> {
-  return fieldsOf(await git(repository.top, ["remote"]), "\n");
+  return fieldsOf(await git(repository.shell, ["remote"]), "\n");
 }
 
 /** The branches, local and remote, whose tip is this commit. */
 export async function branchesAt(repository: Repository, commit: string): Promise<string[]> {
   const args = ["for-each-ref", "--format=%(refname)", "--points-at", commit, "refs/heads", "refs/remotes"];
-  return fieldsOf(await git(repository.top, args), "\n");
+  return fieldsOf(await git(repository.shell, args), "\n");
 }
 
 /** The name of origin's default branch, or else whichever of main and master exists. */
 export async function defaultBranchName(repository: Repository): Promise<string | null> {
-  const { stdout } = await tryGit(repository.top, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+  const { stdout } = await tryGit(repository.shell, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
   const [named] = fieldsOf(stdout, "\n");
   if (named) return named.replace("refs/remotes/origin/", "");
   for (const name of ["main", "master"]) {

@@ -3,10 +3,11 @@
 import { join } from "node:path";
 import { exists, realDirectory } from "../runtime/files.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import type { Environment, Shell } from "../runtime/shell.ts";
+import { entriesOf } from "./files/tree_entries.ts";
 import { type GitObject, ObjectReader } from "./objects.ts";
 import { FETCH_THE_CONTENTS } from "./remedies.ts";
 import { fieldsOf, git, gitFailure, tryGit } from "./run.ts";
-import { entriesOf } from "./files/tree_entries.ts";
 
 interface Location {
   /** The top of the work tree. */
@@ -27,6 +28,8 @@ export class Repository implements Location {
   readonly gitDir: string;
   readonly commonDir: string;
   readonly objectFormat: string;
+  /** At the top. */
+  readonly shell: Shell;
   readonly #made = new Map<string, Uint8Array | null>();
   #state: State;
   #answers: Map<string, Promise<Uint8Array>> | undefined;
@@ -34,7 +37,8 @@ export class Repository implements Location {
   #contents: ObjectReader | undefined;
   #ids: ObjectReader | undefined;
 
-  constructor(found: Location & State) {
+  constructor(found: Location & State, env: Environment) {
+    this.shell = { cwd: found.top, env };
     this.top = found.top;
     this.gitDir = found.gitDir;
     this.commonDir = found.commonDir;
@@ -64,7 +68,7 @@ export class Repository implements Location {
 
   /** Notices a commit, a checkout or a fetch that was made since it was opened. */
   async refresh(): Promise<void> {
-    const found = await locate(this.top);
+    const found = await locate(this.shell);
     if (!found) throw new Refusal(`${this.top} is no longer a git repository`);
     this.#state = found;
     this.#isPartial = undefined;
@@ -81,9 +85,14 @@ export class Repository implements Location {
 
   /** Git's output. */
   ask(args: readonly string[]): Promise<Uint8Array> {
-    const answer = this.#answers?.get(args.join("\0")) ?? git(this.top, args);
+    const answer = this.#answers?.get(args.join("\0")) ?? git(this.shell, args);
     this.#answers?.set(args.join("\0"), answer);
     return answer;
+  }
+
+  /** The same shell, in a folder of the work tree. */
+  shellAt(cwd: string): Shell {
+    return { cwd, env: this.shell.env };
   }
 
   /** Where countersign keeps what belongs to this work tree and is never committed. */
@@ -92,12 +101,12 @@ export class Repository implements Location {
   }
 
   async read(name: string): Promise<GitObject | null> {
-    if (!this.#contents || this.#contents.ended) this.#contents = new ObjectReader(this.top, "--batch");
+    if (!this.#contents || this.#contents.ended) this.#contents = new ObjectReader(this.shell, "--batch");
     return await this.#contents.get(name) ?? this.#absent(name);
   }
 
   async identify(name: string): Promise<GitObject | null> {
-    if (!this.#ids || this.#ids.ended) this.#ids = new ObjectReader(this.top, "--batch-check");
+    if (!this.#ids || this.#ids.ended) this.#ids = new ObjectReader(this.shell, "--batch-check");
     return await this.#ids.get(name) ?? this.#absent(name);
   }
 
@@ -137,7 +146,7 @@ export class Repository implements Location {
     const id = written.toLowerCase();
     const commit = await this.commitOf(id);
     if (commit === null || commit.startsWith(id)) return commit;
-    const objects = fieldsOf(await git(this.top, ["rev-parse", `--disambiguate=${id}`]), "\n");
+    const objects = fieldsOf(await git(this.shell, ["rev-parse", `--disambiguate=${id}`]), "\n");
     const [only, another] = await Promise.all(objects.map((object) => this.commitOf(object)));
     return only?.startsWith(id) && !another ? only : null;
   }
@@ -149,28 +158,28 @@ export class Repository implements Location {
 }
 
 /** A branch with no commit yet is still named by HEAD. One whose ref is damaged is not. */
-async function requireUnborn(directory: string): Promise<void> {
-  if ((await tryGit(directory, ["symbolic-ref", "--quiet", "HEAD"])).code === 0) return;
+async function requireUnborn(shell: Shell): Promise<void> {
+  if ((await tryGit(shell, ["symbolic-ref", "--quiet", "HEAD"])).code === 0) return;
   throw new Refusal("the ref that HEAD names is damaged; restore it from `.git/logs/HEAD`, or clone again");
 }
 
-async function locate(directory: string): Promise<Location & State | null> {
+async function locate(shell: Shell): Promise<Location & State | null> {
   const places = ["--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"];
   const facts = ["--show-object-format", "--is-shallow-repository", "--verify", "--quiet", "HEAD"];
-  const { code, stdout, stderr } = await tryGit(directory, ["rev-parse", ...places, ...facts]);
+  const { code, stdout, stderr } = await tryGit(shell, ["rev-parse", ...places, ...facts]);
   if (/not a git repository \(or any/.test(stderr)) return null;
   const [top, gitDir, commonDir, objectFormat, shallow, head = null] = fieldsOf(stdout, "\n");
   if (code > 1 || !top || !gitDir || !commonDir || !objectFormat) throw gitFailure("rev-parse", stderr);
   if (top.startsWith("--")) throw new Refusal("this git is too old; install git 2.39 or later");
-  if (!Deno.env.has("GIT_DIR") && !exists(join(top, ".git"))) {
+  if (shell.env.get("GIT_DIR") === undefined && !exists(join(top, ".git"))) {
     throw new Refusal(`this repository's core.worktree points outside it, to ${top}; unset it`);
   }
-  if (head === null) await requireUnborn(directory);
+  if (head === null) await requireUnborn(shell);
   return { top: realDirectory(top), gitDir, commonDir, objectFormat, shallow: shallow === "true", head };
 }
 
-/** The repository whose work tree holds the directory, or null when there is none. */
-export async function findRepository(directory: string): Promise<Repository | null> {
-  const found = await locate(directory);
-  return found && new Repository(found);
+/** The repository whose work tree holds the shell's folder, or null when there is none. */
+export async function findRepository(shell: Shell): Promise<Repository | null> {
+  const found = await locate(shell);
+  return found && new Repository(found, shell.env);
 }

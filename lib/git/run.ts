@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { feed } from "../runtime/feed.ts";
 import { exists } from "../runtime/files.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { inheriting, type Shell } from "../runtime/shell.ts";
 import { lossyText } from "../text/encoding.ts";
 import { FETCH_THE_CONTENTS } from "./remedies.ts";
 
@@ -78,24 +79,23 @@ function isInWorkTree(directory: string): boolean {
   return dirname(directory) !== directory && isInWorkTree(dirname(directory));
 }
 
-/** What git inherits, or null for all of this process's environment. */
-function inheritedBy(cwd: string, isolated: boolean): Record<string, string> | null {
+function inheritedBy({ cwd, env }: Shell, isolated: boolean): ReturnType<typeof inheriting> {
   const keeping = (keeps: (name: string) => boolean): Record<string, string> =>
-    Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => keeps(name)));
-  if (isolated) return { ...keeping((name) => !name.startsWith("GIT_")), ...NO_CONFIG };
+    Object.fromEntries(Object.entries(env.toObject()).filter(([name]) => keeps(name)));
+  if (isolated) return { clearEnv: true, env: { ...keeping((name) => !name.startsWith("GIT_")), ...NO_CONFIG } };
   // Hooks of a linked work tree get GIT_DIR alone, with which git takes any folder it starts in for the top.
-  const misleads = Deno.env.has("GIT_DIR") && !Deno.env.has("GIT_WORK_TREE") && isInWorkTree(cwd);
-  return misleads ? keeping((name) => name !== "GIT_DIR") : null;
+  const misleads = env.get("GIT_DIR") !== undefined && env.get("GIT_WORK_TREE") === undefined && isInWorkTree(cwd);
+  return misleads ? { clearEnv: true, env: keeping((name) => name !== "GIT_DIR") } : inheriting(env);
 }
 
-export function spawnGit(cwd: string, args: readonly string[], options: GitOptions = {}): Deno.ChildProcess {
-  const inherited = inheritedBy(cwd, options.isolated ?? false);
+export function spawnGit(shell: Shell, args: readonly string[], options: GitOptions = {}): Deno.ChildProcess {
+  const inherited = inheritedBy(shell, options.isolated ?? false);
   try {
     return new Deno.Command("git", {
-      cwd,
+      cwd: shell.cwd,
       args: [...GUARDS, ...args],
-      clearEnv: inherited !== null,
-      env: { ...inherited, ...ENVIRONMENT, ...options.online ? {} : OFFLINE, ...options.env },
+      clearEnv: inherited.clearEnv,
+      env: { ...inherited.env, ...ENVIRONMENT, ...options.online ? {} : OFFLINE, ...options.env },
       stdin: options.input === undefined ? "null" : "piped",
       stdout: "piped",
       stderr: "piped",
@@ -107,8 +107,8 @@ export function spawnGit(cwd: string, args: readonly string[], options: GitOptio
 }
 
 /** Runs git, and leaves a failure to the caller. */
-export async function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const child = spawnGit(cwd, args, options);
+export async function tryGit(shell: Shell, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+  const child = spawnGit(shell, args, options);
   // Git may exit before it reads; its status tells why.
   const fed = options.input === undefined ? null : feed(child.stdin, options.input).catch(() => {});
   const { code, stdout, stderr } = await child.output();
@@ -124,15 +124,15 @@ export function gitFailure(command: string, stderr: string): Refusal {
 }
 
 /** Git's output, or a refusal that quotes its complaint. */
-export async function git(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Uint8Array> {
-  const { code, stdout, stderr } = await tryGit(cwd, args, options);
+export async function git(shell: Shell, args: readonly string[], options: GitOptions = {}): Promise<Uint8Array> {
+  const { code, stdout, stderr } = await tryGit(shell, args, options);
   if (code !== 0) throw gitFailure(args[0] ?? "", stderr);
   return stdout;
 }
 
 /** The same, a piece at a time, for output too large to hold twice. */
-export async function* gitPieces(cwd: string, args: readonly string[]): AsyncGenerator<Uint8Array> {
-  const child = spawnGit(cwd, args);
+export async function* gitPieces(shell: Shell, args: readonly string[]): AsyncGenerator<Uint8Array> {
+  const child = spawnGit(shell, args);
   const complaint = new Response(child.stderr).text();
   try {
     yield* child.stdout;

@@ -2,8 +2,9 @@
 // setting of its config takes part.
 
 import { join } from "node:path";
-import { exists, remove, writeAtomically, writing } from "../runtime/files.ts";
+import { exists, remove, writeAtomically } from "../runtime/files.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import { temporaryFolder } from "../runtime/shell.ts";
 import { byteString } from "../text/encoding.ts";
 import { FETCH_THE_CONTENTS } from "./remedies.ts";
 import { Repository } from "./repository.ts";
@@ -15,7 +16,7 @@ export async function withScratch<T>(
   repository: Repository,
   work: (git: ScratchGit, folder: string) => Promise<T>,
 ): Promise<T> {
-  const scratch = writing("a temporary directory", () => Deno.makeTempDirSync({ prefix: "countersign-" }));
+  const scratch = temporaryFolder(repository.shell.env);
   try {
     const extension = repository.objectFormat === "sha1"
       ? ""
@@ -31,7 +32,7 @@ export async function withScratch<T>(
     const shallow = join(repository.commonDir, "shallow");
     if (exists(shallow)) Deno.copyFileSync(shallow, join(scratch, "shallow"));
     const run: ScratchGit = async (args, input) =>
-      byteString(await git(scratch, args, { input, isolated: true, env: { GIT_DIR: scratch } }));
+      byteString(await git(repository.shellAt(scratch), args, { input, isolated: true, env: { GIT_DIR: scratch } }));
     return await work(run, scratch);
   } catch (error) {
     if (!repository.partial) throw error;

@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { remove, writing } from "../runtime/files.ts";
+import { type Environment, temporaryFolder } from "../runtime/shell.ts";
 import { lossyText } from "../text/encoding.ts";
 import { gitFailure, tryGit } from "./run.ts";
 
@@ -21,8 +22,8 @@ export interface TextDiff {
 const OPTIONS = ["--no-index", "--text", "--no-prefix", "--no-ext-diff", "--no-textconv", "-M", "-l5000"];
 
 /** A pair of equal texts is left out. */
-export async function diffTexts(pairs: readonly TextPair[]): Promise<TextDiff[]> {
-  const folder = writing("a temporary directory", () => Deno.makeTempDirSync({ prefix: "countersign-" }));
+export async function diffTexts(pairs: readonly TextPair[], env: Environment): Promise<TextDiff[]> {
+  const folder = temporaryFolder(env);
   try {
     writing(folder, () => {
       for (const side of ["before", "after"] as const) {
@@ -33,7 +34,11 @@ export async function diffTexts(pairs: readonly TextPair[]): Promise<TextDiff[]>
       }
     });
     const options = { isolated: true, env: { GIT_DIR: join(folder, "none") } };
-    const { code, stdout, stderr } = await tryGit(folder, ["diff", ...OPTIONS, "before", "after"], options);
+    const { code, stdout, stderr } = await tryGit(
+      { cwd: folder, env },
+      ["diff", ...OPTIONS, "before", "after"],
+      options,
+    );
     if (code > 1 || (code === 1 && stdout.length === 0)) throw gitFailure("diff", stderr);
     return `\n${lossyText(stdout)}`.slice(0, -1).split("\ndiff --git ").slice(1).map((section) => {
       const [, from, to] = /^\w+\/(\d+) \w+\/(\d+)/.exec(section) ?? [];

@@ -5,6 +5,7 @@ import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { seal, unseal } from "../signing/envelope.ts";
 import { LEDGER_NAMESPACE } from "../signing/namespaces.ts";
+import type { SigningKey } from "../signing/sign.ts";
 import type { Fault } from "../text/encoding.ts";
 import { parseShape } from "../text/shape.ts";
 
@@ -63,8 +64,8 @@ export function statementOf(entry: Entry): object {
 }
 
 /** The file that holds an entry, and the fingerprint of the key that signed it. */
-export async function sealEntry(entry: Entry, keyFile: string): Promise<{ text: string; key: string }> {
-  const sealed = await seal(statementOf(entry), LEDGER_NAMESPACE, keyFile);
+export async function sealEntry(entry: Entry, signingKey: SigningKey): Promise<{ text: string; key: string }> {
+  const sealed = await seal(statementOf(entry), LEDGER_NAMESPACE, signingKey);
   if (sealed.text.length <= LIMITS.entryBytes) return sealed;
   throw new Refusal(`the entry for the gate ${entry.gate} would be ${tooLarge(LIMITS.entryBytes)}; nothing was added`);
 }

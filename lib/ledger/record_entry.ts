@@ -5,6 +5,7 @@ import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { seal, unseal } from "../signing/envelope.ts";
 import { LEDGER_NAMESPACE } from "../signing/namespaces.ts";
+import type { SigningKey } from "../signing/sign.ts";
 import { sha256 } from "../text/digest.ts";
 import type { Fault } from "../text/encoding.ts";
 import { parseShape } from "../text/shape.ts";
@@ -36,10 +37,10 @@ const statementSchema = z.object({
   predicate: recordEntrySchema,
 });
 
-export async function sealRecord(entry: RecordEntry, keyFile: string): Promise<{ file: string; text: string }> {
+export async function sealRecord(entry: RecordEntry, signingKey: SigningKey): Promise<{ file: string; text: string }> {
   const subject = [{ name: entry.subject, digest: { sha256: sha256(JSON.stringify(entry.record)) } }];
   const statement = { _type: STATEMENT_TYPE, subject, predicateType: PREDICATE_TYPE, predicate: entry };
-  const { text } = await seal(statement, LEDGER_NAMESPACE, keyFile);
+  const { text } = await seal(statement, LEDGER_NAMESPACE, signingKey);
   if (text.length > LIMITS.entryBytes) {
     throw new Refusal(`the entry for ${entry.subject} would be ${tooLarge(LIMITS.entryBytes)}; nothing was added`);
   }

@@ -38,7 +38,7 @@ export function judgeOf(project: Project, publish: (judgement: Judgement) => voi
       if (!held?.seemsCurrent()) {
         held = await project.hold();
         ignores = memoized((path: string) =>
-          project.enclosing ? isIgnoredIn(project.root, path) : Promise.resolve(false)
+          project.enclosing ? isIgnoredIn(project.shell, path) : Promise.resolve(false)
         );
       }
       for (const [path, text] of [...edits]) {

@@ -1,9 +1,9 @@
 // The language server.
 
 import "../runtime/node_globals.ts";
+import { relative, resolve } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
-import { relative, resolve } from "node:path";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import {
   type Connection,
@@ -21,6 +21,7 @@ import { Project } from "../project/project.ts";
 import { realDirectory } from "../runtime/files.ts";
 import { grouped } from "../runtime/grouped.ts";
 import { LIMITS } from "../runtime/limits.ts";
+import type { Shell } from "../runtime/shell.ts";
 import { VERSION } from "../runtime/version.ts";
 import { readText } from "../tree/tree.ts";
 import { type Judge, type Judgement, judgeOf } from "./judging.ts";
@@ -64,7 +65,7 @@ function folderOf({ workspaceFolders, rootUri }: InitializeParams, cwd: string):
 }
 
 /** It ends the process itself, when the editor says so or goes away. */
-export function serveLsp(cwd: string): Promise<never> {
+export function serveLsp({ cwd, env }: Shell): Promise<never> {
   const reader = new StreamMessageReader(process.stdin);
   // After a broken header nothing says where the next message starts. An editor starts a server again when it ends.
   reader.onError((error) => error instanceof SyntaxError || process.exit(1));
@@ -75,7 +76,7 @@ export function serveLsp(cwd: string): Promise<never> {
 
   connection.onInitialize(async (params) => {
     const folder = folderOf(params ?? {}, cwd);
-    const project = await Project.open({ cwd: folder });
+    const project = await Project.open({ cwd: folder, env });
     const paths = pathsOf(project.root, resolve(folder, relative(realDirectory(folder), project.root)));
     open?.judge.stop();
     open = { project, paths, judge: judgeOf(project, publisher(connection, paths, documents)) };

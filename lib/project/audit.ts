@@ -8,17 +8,17 @@ import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
-import { isInHook } from "../git/next_commit/committing.ts";
 import { uncommittedPaths } from "../git/files/listings.ts";
+import { isInHook } from "../git/next_commit/committing.ts";
 import { NothingToCheck, Refusal } from "../runtime/refusal.ts";
 import { listed } from "../text/wording.ts";
 import { requireRepository } from "../tree/workspace.ts";
 import { namesPlannedWork, provenBy, withReviewedSpans } from "./joins.ts";
+import { CHECK_LOADERS, loadOtherFormats } from "./lazy.ts";
 import type { PolicyChange } from "./policy/changes.ts";
 import { judgePolicy } from "./policy/judge.ts";
 import { Project, withProject } from "./project.ts";
 import { type CheckRun, runCheck } from "./run_check.ts";
-import { CHECK_LOADERS, loadOtherFormats } from "./lazy.ts";
 import { type CheckOptions, chosenChecks } from "./scope/options.ts";
 import { resolveScope } from "./scope/scope.ts";
 import { type Excused, passes, setAsideOf, tuned } from "./tuning.ts";
@@ -97,7 +97,7 @@ export async function audit(project: Project, options: CheckOptions, focus?: Sco
     scope.tip.config.verdicts.gates.length > 0;
   if (active.length === 0 && gatesUnread) requireRepository(project, "reading verdicts");
   // Hooks serve every branch, also one that is older than the config.
-  const isHookRun = isInHook() && Boolean(options.staged || scope.message);
+  const isHookRun = isInHook(project.shell.env) && Boolean(options.staged || scope.message);
   const hasNoConfig = !scope.tip.policy.written && !scope.policy.written && !isHookRun && !focus;
   const unread = hasNoConfig && chosen.includes("validations")
     ? await (await loadOtherFormats()).unreadFormats(scope.tip.tree, scope.tip.config)
@@ -168,7 +168,7 @@ export async function audit(project: Project, options: CheckOptions, focus?: Sco
  * ```
  */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  const where = { cwd: options.cwd ?? Deno.cwd(), dir: options.dir, cache: options.cache };
+  const where = { cwd: options.cwd ?? Deno.cwd(), env: Deno.env, dir: options.dir, cache: options.cache };
   const { ok, checked, ran, findings, notes, setAside, strict, ledger } = await withProject(
     where,
     (project) => audit(project, options),

@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import { findRepository, Repository } from "../git/repository.ts";
 import { realDirectory } from "../runtime/files.ts";
+import type { Shell } from "../runtime/shell.ts";
 import { type HeldTree, heldTree } from "../tree/held_tree.ts";
 import { bufferTree, layeredTree } from "../tree/layered_tree.ts";
 import { treeOutsideCone } from "../tree/stored_tree.ts";
@@ -12,8 +13,7 @@ import type { Workspace } from "../tree/workspace.ts";
 import { openCache, type StoredCache } from "./cache/cache.ts";
 import { type Memory, openMemory } from "./cache/memory.ts";
 
-export interface Where {
-  readonly cwd: string;
+export interface Where extends Shell {
   /** The root. Default: the top of the repository around `cwd`. */
   readonly dir?: string;
   /** False to remember nothing from an earlier run. */
@@ -21,6 +21,7 @@ export interface Where {
 }
 
 export class Project implements Workspace {
+  readonly root: string;
   readonly repository: Repository | null;
   readonly cache: StoredCache;
   readonly memory: Memory | null;
@@ -28,16 +29,18 @@ export class Project implements Workspace {
   #isFresh = true;
   #held: HeldTree | null = null;
 
-  private constructor(readonly root: string, readonly enclosing: Repository | null, remembers: boolean) {
-    this.repository = enclosing?.top === root ? enclosing : null;
+  private constructor(readonly shell: Shell, readonly enclosing: Repository | null, remembers: boolean) {
+    this.root = shell.cwd;
+    this.repository = enclosing?.top === this.root ? enclosing : null;
     this.cache = openCache(this.repository);
     this.memory = remembers && this.repository ? openMemory(this.repository) : null;
   }
 
-  static async open({ cwd, dir, cache = true }: Where): Promise<Project> {
+  static async open({ cwd, env, dir, cache = true }: Where): Promise<Project> {
     const start = realDirectory(resolve(cwd, dir ?? "."));
-    const enclosing = await findRepository(start);
-    return new Project(dir === undefined ? enclosing?.top ?? start : start, enclosing, cache);
+    const enclosing = await findRepository({ cwd: start, env });
+    const root = dir === undefined ? enclosing?.top ?? start : start;
+    return new Project({ cwd: root, env }, enclosing, cache);
   }
 
   /** Has unsaved text stand in for a file of the work tree; null goes back to the disk. */
@@ -48,7 +51,7 @@ export class Project implements Workspace {
 
   onDisk(): Tree {
     const { root, enclosing } = this;
-    const tree = workTree(root, enclosing !== null, this.memory?.searches);
+    const tree = workTree(root, enclosing, this.memory?.searches);
     return enclosing?.sparse ? layeredTree(tree, treeOutsideCone(enclosing, root)) : tree;
   }
 

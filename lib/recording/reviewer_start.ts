@@ -39,24 +39,28 @@ async function withScriptsOf(run: Run, { settings: { command = [] }, base, seclu
 
 async function commandSeat(run: Run, appointment: Appointment): Promise<Seat> {
   const { settings: { model }, base, proposed, secluded, keyFile } = appointment;
-  const { project: { enclosing: repository, root }, scratch } = run;
+  const { project: { enclosing: repository, root, shell }, scratch } = run;
   const told: Record<string, string> = model === undefined ? {} : { COUNTERSIGN_MODEL: model };
   const argv = await withScriptsOf(run, appointment);
   if (!secluded) {
-    requireProgram(argv[0] ?? "", root);
-    return { agent: null, tree: null, launch: () => ({ argv, cwd: root, env: { ...inherited(), ...told } }) };
+    requireProgram(argv[0] ?? "", root, shell.env.get("PATH"));
+    return { agent: null, tree: null, launch: () => ({ argv, cwd: root, env: { ...inherited(shell.env), ...told } }) };
   }
   const cwd = repository && base !== null ? await scratch.checkout(repository, root, base) : scratch.folder();
-  requireProgram(argv[0] ?? "", cwd);
+  requireProgram(argv[0] ?? "", cwd, shell.env.get("PATH"));
   const tree = await scratch.material(proposed, (path) => path);
-  const env = { ...withoutSecrets(keyFile), ...told, PWD: cwd, COUNTERSIGN_TREE: tree };
+  const env = { ...withoutSecrets(shell.env, keyFile), ...told, PWD: cwd, COUNTERSIGN_TREE: tree };
   return { agent: null, tree, launch: () => ({ argv, cwd, env }) };
 }
 
-async function agentSeat({ scratch }: Run, appointment: Appointment, name: keyof typeof AGENTS): Promise<Seat> {
+async function agentSeat(
+  { scratch, project: { shell } }: Run,
+  appointment: Appointment,
+  name: keyof typeof AGENTS,
+): Promise<Seat> {
   const { settings: { model }, proposed, keyFile } = appointment;
   const agent = AGENTS[name];
-  requireProgram(name, scratch.folder());
+  requireProgram(name, scratch.folder(), shell.env.get("PATH"));
   const tree = await scratch.material(proposed, defused);
   function save(file: string, text: string): string {
     const path = join(scratch.folder(), file);
@@ -68,7 +72,7 @@ async function agentSeat({ scratch }: Run, appointment: Appointment, name: keyof
     tree,
     launch(schema) {
       const folder = scratch.folder();
-      const env = { ...withoutSecrets(keyFile), PWD: folder, COUNTERSIGN_TREE: tree };
+      const env = { ...withoutSecrets(shell.env, keyFile), PWD: folder, COUNTERSIGN_TREE: tree };
       return { argv: agent.argv({ folder, tree, model, schema, save }), cwd: folder, env };
     },
   };

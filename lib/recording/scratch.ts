@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { committedFiles, SUBMODULE, SYMLINK } from "../git/files/listings.ts";
 import type { Repository } from "../git/repository.ts";
 import { remove, writing } from "../runtime/files.ts";
+import { type Environment, temporaryFolder } from "../runtime/shell.ts";
 import { encodeText, lossyText } from "../text/encoding.ts";
 import type { Tree } from "../tree/tree.ts";
 
@@ -32,9 +33,11 @@ export class Scratch {
   #root: string | undefined;
   readonly #copies = new Map<unknown, Promise<string>>();
 
+  constructor(private readonly env: Environment) {}
+
   folder(): string {
     return writing("a temporary directory", () => {
-      this.#root ??= Deno.realPathSync(Deno.makeTempDirSync({ prefix: "countersign-" }));
+      this.#root ??= Deno.realPathSync(temporaryFolder(this.env));
       return Deno.makeTempDirSync({ dir: this.#root });
     });
   }
@@ -43,7 +46,7 @@ export class Scratch {
   checkout(repository: Repository, root: string, commit: string): Promise<string> {
     return this.#once(commit, async (folder) => {
       const links = new Map<string, string>();
-      for (const [path, { mode, id }] of await committedFiles(root, commit)) {
+      for (const [path, { mode, id }] of await committedFiles(repository.shellAt(root), commit)) {
         const bytes = mode === SUBMODULE ? null : await repository.blob(id);
         if (bytes === null) continue;
         if (mode === SYMLINK) links.set(path, lossyText(bytes));

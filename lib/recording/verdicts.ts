@@ -101,7 +101,7 @@ export async function runVerdicts(
     return reviewing(run, appointment, gate.name, async (reviewer) => {
       // A name or key that cannot be used is found out before the review is paid for.
       const name = requireReviewerName(reviewer.name);
-      if (key !== undefined) await sign(TOKEN_NAMESPACE, "", key);
+      if (key !== undefined) await sign(TOKEN_NAMESPACE, "", { file: key, env: project.shell.env });
       const { findings, transcript, forgetParts } = await judgementOf(
         run,
         { repository, reviewer, gate, keyFile: key },

@@ -1,5 +1,7 @@
 // What a reviewer inherits.
 
+import type { Environment } from "../runtime/shell.ts";
+
 const FORGES = "GH|GITHUB|GITLAB|GL|GLAB|CI|GITEA|FORGEJO|BITBUCKET|COUNTERSIGN";
 
 const SECRET_NAMES = [
@@ -14,15 +16,15 @@ const SECRET_NAMES = [
 
 const SECRET_VALUE = /BEGIN (?:OPENSSH|RSA|EC) PRIVATE KEY|\b(?:gh[opsur]_|github_pat_|gl(?:pat|cbt|dt|ptt)-)[\w-]{16}/;
 
-export function inherited(): Record<string, string> {
+export function inherited(env: Environment): Record<string, string> {
   // With it, Claude Code takes itself for a copy inside the author's, and may not start.
-  const { CLAUDECODE: _nested, ...rest } = Deno.env.toObject();
+  const { CLAUDECODE: _nested, ...rest } = env.toObject();
   return rest;
 }
 
 /** The same with no signing key, ssh-agent or forge token. The agent's own credentials stay. */
-export function withoutSecrets(keyFile: string | undefined): Record<string, string> {
+export function withoutSecrets(env: Environment, keyFile: string | undefined): Record<string, string> {
   const isSecret = ([name, value]: [string, string]): boolean =>
     SECRET_NAMES.some((pattern) => pattern.test(name.toUpperCase())) || SECRET_VALUE.test(value) || value === keyFile;
-  return Object.fromEntries(Object.entries(inherited()).filter((variable) => !isSecret(variable)));
+  return Object.fromEntries(Object.entries(inherited(env)).filter((variable) => !isSecret(variable)));
 }

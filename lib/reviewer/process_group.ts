@@ -9,8 +9,8 @@ import type { Launch } from "./reviewer.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 
-function findProgram(name: string, cwd: string): string | undefined {
-  const places = /[/\\]/.test(name) ? [""] : (Deno.env.get("PATH") ?? "").split(delimiter).filter(Boolean);
+function findProgram(name: string, cwd: string, PATH: string | undefined): string | undefined {
+  const places = /[/\\]/.test(name) ? [""] : (PATH ?? "").split(delimiter).filter(Boolean);
   const endings = WINDOWS ? [".exe", ".cmd", ".bat", ""] : [""];
   return places.flatMap((place) => endings.map((ending) => resolve(cwd, place, name + ending))).find((path) => {
     try {
@@ -22,8 +22,8 @@ function findProgram(name: string, cwd: string): string | undefined {
   });
 }
 
-export function requireProgram(name: string, cwd: string): string {
-  const program = findProgram(name, cwd);
+export function requireProgram(name: string, cwd: string, PATH: string | undefined): string {
+  const program = findProgram(name, cwd, PATH);
   if (program) return program;
   throw new Refusal(
     `the reviewer ${name} was not found, or is not executable; install it, or correct reviewer.agent, reviewer.command or --reviewer-command`,
@@ -38,10 +38,10 @@ const WATCHER = ["/bin/sh", "-c", `"$@" || exit; if read -r _; then exit ${UNREA
 
 /** The child leads a process group of its own. Deno 1 cannot ask for that, and goes through `setsid`. */
 export function spawnGroup({ argv: [name = "", ...args], cwd, env }: Launch): Deno.ChildProcess {
-  const program = requireProgram(name, cwd);
-  const setsid = Deno.version.deno.startsWith("1.") ? findProgram("setsid", cwd) : undefined;
+  const program = requireProgram(name, cwd, env.PATH);
+  const setsid = Deno.version.deno.startsWith("1.") ? findProgram("setsid", cwd, env.PATH) : undefined;
   // So that the reviewer can call `countersign review read`.
-  const PATH = [Deno.env.get("PATH"), IS_BINARY && dirname(Deno.execPath())].filter(Boolean).join(delimiter);
+  const PATH = [env.PATH, IS_BINARY && dirname(Deno.execPath())].filter(Boolean).join(delimiter);
   const [first = program, ...rest] = [...setsid ? [setsid] : [], ...WINDOWS ? [] : WATCHER, program, ...args];
   try {
     return new Deno.Command(first, {

@@ -52,7 +52,7 @@ export function linesOf(hook: Hook, steps: readonly Step[]): string[] {
 }
 
 export async function hookText(directory: string, name: string): Promise<string> {
-  const text = await readText(workTree(directory, false), name);
+  const text = await readText(workTree(directory, null), name);
   return typeof text === "string" ? text : "";
 }
 

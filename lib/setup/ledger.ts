@@ -24,7 +24,7 @@ const DEFAULT_SIGNERS = ".countersign/allowed_signers";
 
 async function forgeOf(repository: Repository, named: string | undefined): Promise<Forge> {
   if (named !== undefined) return named === "gitlab" ? GITLAB : GITHUB;
-  const url = (await settingsMatching(repository.top, "^remote\\.origin\\.url$"))[0]?.[1] ?? "";
+  const url = (await settingsMatching(repository.shell, "^remote\\.origin\\.url$"))[0]?.[1] ?? "";
   const host = /^(?:\w+:\/\/)?(?:[^/@]*@)?([^/:]*)/.exec(url)?.[1]?.toLowerCase() ?? "";
   if (host.includes("github")) return GITHUB;
   return host.includes("gitlab") || exists(join(repository.top, ".gitlab-ci.yml")) ? GITLAB : GITHUB;

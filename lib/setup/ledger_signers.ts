@@ -46,7 +46,7 @@ export async function writeSigners(
     if (!exists(keyPath)) done.push(`made a key for CI, ${keyPath}`);
     const ending = text.includes("\r\n") ? "\r\n" : "\n";
     if (text !== "" && !text.endsWith("\n")) text += ending;
-    text += `${reviewer} namespaces="${LEDGER_NAMESPACE}" ${await ensureKey(keyPath)}${ending}`;
+    text += `${reviewer} namespaces="${LEDGER_NAMESPACE}" ${await ensureKey(keyPath, project.shell.env)}${ending}`;
     done.push(`listed the key of ${reviewer} in ${file}`);
   }
   if (text === before) return [`kept ${file}`];

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { decodeBase64, toBase64 } from "../text/digest.ts";
 import { encodeText, type Fault, fromByteString, lossyText } from "../text/encoding.ts";
 import { prettyJson } from "../text/json.ts";
-import { sign } from "./sign.ts";
+import { sign, type SigningKey } from "./sign.ts";
 import { fingerprintOf, readArmored, verifySignature } from "./sshsig.ts";
 
 const PAYLOAD_TYPE = "application/vnd.in-toto+json";
@@ -28,11 +28,11 @@ export function envelopeText(payload: Uint8Array, armored: string, keyid: string
 export async function seal(
   statement: unknown,
   namespace: string,
-  keyFile: string,
+  signingKey: SigningKey,
 ): Promise<{ text: string; key: string }> {
   const payload = JSON.stringify(statement);
   const bytes = encodeText(payload);
-  const { armored, key } = await sign(namespace, signedText(payload, bytes.length), keyFile);
+  const { armored, key } = await sign(namespace, signedText(payload, bytes.length), signingKey);
   return { text: envelopeText(bytes, armored, fingerprintOf(key)), key: fingerprintOf(key) };
 }
 

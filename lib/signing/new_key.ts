@@ -3,12 +3,13 @@
 import { dirname } from "node:path";
 import { exists, writing } from "../runtime/files.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { type Environment, inheriting } from "../runtime/shell.ts";
 import { lossyText } from "../text/encoding.ts";
 
-async function sshKeygen(args: string[]): Promise<string> {
+async function sshKeygen(args: string[], env: Environment): Promise<string> {
   let output: Deno.CommandOutput;
   try {
-    output = await new Deno.Command("ssh-keygen", { args, stdin: "null" }).output();
+    output = await new Deno.Command("ssh-keygen", { args, ...inheriting(env), stdin: "null" }).output();
   } catch (error) {
     throw new Refusal(`cannot run ssh-keygen to make a key (${causeOf(error)}); install OpenSSH 8.2 or later`);
   }
@@ -17,10 +18,10 @@ async function sshKeygen(args: string[]): Promise<string> {
 }
 
 /** The public half of the key in this file, which is made, with no passphrase, unless it is there. */
-export async function ensureKey(path: string): Promise<string> {
+export async function ensureKey(path: string, env: Environment): Promise<string> {
   if (!exists(path)) {
     writing(path, () => Deno.mkdirSync(dirname(path), { recursive: true }));
-    await sshKeygen(["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", path]);
+    await sshKeygen(["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", path], env);
   }
-  return await sshKeygen(["-y", "-f", path]);
+  return await sshKeygen(["-y", "-f", path], env);
 }

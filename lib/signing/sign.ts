@@ -2,26 +2,39 @@
 
 import { feed } from "../runtime/feed.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
+import { type Environment, inheriting } from "../runtime/shell.ts";
 import { lossyText } from "../text/encoding.ts";
 import { readArmored } from "./sshsig.ts";
+
+export interface SigningKey {
+  readonly file: string;
+  /** For ssh-keygen, which may need an ssh-agent. */
+  readonly env: Environment;
+}
 
 /** The signature as OpenSSH prints it, and its parts. */
 export async function sign(
   namespace: string,
   message: string,
-  keyFile: string,
+  { file, env }: SigningKey,
 ): Promise<{ armored: string; signature: string; key: string }> {
   let child: Deno.ChildProcess;
   try {
-    const args = ["-Y", "sign", "-q", "-n", namespace, "-f", keyFile];
-    child = new Deno.Command("ssh-keygen", { args, stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
+    const args = ["-Y", "sign", "-q", "-n", namespace, "-f", file];
+    child = new Deno.Command("ssh-keygen", {
+      args,
+      ...inheriting(env),
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+    }).spawn();
   } catch (error) {
     throw new Refusal(`cannot run ssh-keygen to sign (${causeOf(error)}); install OpenSSH 8.2 or later`);
   }
   const [{ success, stdout, stderr }] = await Promise.all([child.output(), feed(child.stdin, message).catch(() => {})]);
-  if (!success) throw new Refusal(`cannot sign with ${keyFile}: ${lossyText(stderr).trim().split(/[\r\n]+/).at(-1)}`);
+  if (!success) throw new Refusal(`cannot sign with ${file}: ${lossyText(stderr).trim().split(/[\r\n]+/).at(-1)}`);
   const armored = lossyText(stdout);
   const signature = readArmored(armored);
   if (signature) return { armored, ...signature };
-  throw new Refusal(`${keyFile} is not a plain Ed25519 key; make one with \`ssh-keygen -t ed25519\``);
+  throw new Refusal(`${file} is not a plain Ed25519 key; make one with \`ssh-keygen -t ed25519\``);
 }

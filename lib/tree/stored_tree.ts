@@ -18,7 +18,7 @@ function storedTree(
 ): Tree {
   const list = once(lister);
   async function search(pattern: RegExp, skipped: string): Promise<readonly string[] | null> {
-    const among = (paths?: readonly string[]) => grep(root, pattern, skipped, where, paths);
+    const among = (paths?: readonly string[]) => grep(repository.shellAt(root), pattern, skipped, where, paths);
     if (!memory) return among();
     const versions = new Map<string, string>();
     for (const [path, { mode, id }] of await list()) {
@@ -39,8 +39,8 @@ export const indexTree = (repository: Repository, root: string, memory?: SearchM
   storedTree(repository, root, "--cached", () => stagedFiles(repository, root), memory);
 
 export const commitTree = (repository: Repository, root: string, commit: string, memory?: SearchMemory): Tree =>
-  storedTree(repository, root, commit, () => committedFiles(root, commit), memory);
+  storedTree(repository, root, commit, () => committedFiles(repository.shellAt(root), commit), memory);
 
 /** The files that a sparse checkout leaves out, as the index has them. */
 export const treeOutsideCone = (repository: Repository, root: string): Tree =>
-  storedTree(repository, root, "--cached", () => filesOutsideCone(root));
+  storedTree(repository, root, "--cached", () => filesOutsideCone(repository.shellAt(root)));

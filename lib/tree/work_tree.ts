@@ -3,6 +3,7 @@
 import { diskVersions } from "../git/files/disk_versions.ts";
 import { grep } from "../git/files/grep.ts";
 import { workTreeFiles } from "../git/files/listings.ts";
+import { Repository } from "../git/repository.ts";
 import { once } from "../runtime/memoized.ts";
 import { isUnder } from "../text/paths.ts";
 import { diskReader } from "./disk.ts";
@@ -14,13 +15,14 @@ import type { Tree } from "./tree.ts";
 const MOST_READ = 200;
 
 /** A view of the files under `root` as they are now; take a new one after anything has been written. */
-export function workTree(root: string, inRepository: boolean, memory?: SearchMemory): Tree {
+export function workTree(root: string, enclosing: Repository | null, memory?: SearchMemory): Tree {
   const { read, list } = diskReader(root);
+  const shell = enclosing?.shellAt(root);
 
   /** Null without a repository. */
   const known = once(async () => {
-    if (!inRepository) return null;
-    const listing = await workTreeFiles(root);
+    if (!shell) return null;
+    const listing = await workTreeFiles(shell);
     // A root that the repository around it ignores is on its own.
     return listing.length === 0 ? null : listing.filter(({ path }) => !path.endsWith("/"));
   });
@@ -30,11 +32,12 @@ export function workTree(root: string, inRepository: boolean, memory?: SearchMem
     return listing ? [...new Set(listing.map(({ path }) => path))] : (await loadWalk()).walk(list, read);
   });
 
-  const versions = once(() => inRepository && memory ? diskVersions(root) : Promise.resolve(new Map<string, string>()));
+  const versions = once(() => shell && memory ? diskVersions(shell) : Promise.resolve(new Map<string, string>()));
 
   /** Null when git cannot tell. */
   async function matching(pattern: RegExp, skipped: string) {
-    const among = (paths?: readonly string[]) => grep(root, pattern, skipped, undefined, paths);
+    if (!shell) return null;
+    const among = (paths?: readonly string[]) => grep(shell, pattern, skipped, undefined, paths);
     const [listing, versioned] = await Promise.all([known(), versions()]);
     if (!listing) return null;
     const unversioned = listing.filter(({ path }) => !versioned.has(path));

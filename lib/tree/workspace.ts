@@ -2,10 +2,13 @@
 
 import type { Repository } from "../git/repository.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import type { Shell } from "../runtime/shell.ts";
 import type { Tree } from "./tree.ts";
 
 export interface Workspace {
   readonly root: string;
+  /** At the root. */
+  readonly shell: Shell;
   /** The repository the root lies in. */
   readonly enclosing: Repository | null;
   /** The same, but only when the root is its top: history says nothing about a mere subfolder. */

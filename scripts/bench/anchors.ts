@@ -79,7 +79,7 @@ function quoted({ id, file, claim, sites, tests }: Anchor) {
 /** Each record is filled to about `recordBytes` with whole source files, as SAGE's are. */
 export async function generateAnchors(site: Site, anchors: number, recordBytes: number): Promise<void> {
   writeModules(site, anchors);
-  const inventory = await takeInventory({ tree: workTree(site.dir, true), config: defaultConfig(), cache: NO_CACHE });
+  const inventory = await takeInventory({ tree: workTree(site.dir, null), config: defaultConfig(), cache: NO_CACHE });
   const wholeFiles = [...new Set([...inventory.anchors.values()].flatMap(({ sites }) => sites.map(({ file }) => file)))]
     .map(({ path, text }) => ({ path, selector: { kind: "whole_file" }, contents: text.split("\n") }));
   let shortfall = 0;

@@ -51,7 +51,9 @@ async function inParallel<T>(items: readonly T[], work: (item: T, lane: number) 
   }));
 }
 
-const files = fieldsOf(await git(ROOT, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]));
+const files = fieldsOf(
+  await git({ cwd: ROOT, env: Deno.env }, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]),
+);
 const mutants: Mutant[] = [];
 remove(COPY);
 Deno.mkdirSync(COPY, { recursive: true });

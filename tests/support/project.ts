@@ -165,7 +165,10 @@ export class Project {
       stdout: (text) => result.stdout += text,
       stderr: (text) => result.stderr += text,
       stdin: () => new Blob().stream(),
-      env: (name) => this.env[name],
+      env: {
+        get: (name) => ({ ...Deno.env.toObject(), ...this.env })[name],
+        toObject: () => ({ ...Deno.env.toObject(), ...this.env }),
+      },
       terminal: false,
     });
     return { code, ...result };

@@ -3,8 +3,8 @@
 import { keepsVerdictsInLedger } from "../../config/config.ts";
 import { touches, within } from "../../git/change.ts";
 import { committingIn } from "../../git/next_commit/committing.ts";
-import type { Repository } from "../../git/repository.ts";
 import { type Upcoming, upcomingCommit } from "../../git/next_commit/upcoming.ts";
+import type { Repository } from "../../git/repository.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { MessageFile, Scope } from "../check.ts";
@@ -62,7 +62,7 @@ export async function judgeMessage({ workspace, policy, gates }: Scope, file: Me
   const raw = messageBytes(file.name, file.bytes);
   const gatesOn = memoized((parent: string | null) => pendingGates(repository, own.gates, parent));
   const [how, upcoming] = await Promise.all([
-    committingIn(workspace.root, repository),
+    committingIn(workspace.shell, repository),
     repository && !inLedger ? upcomingCommit(repository) : null,
     // Most commits are made on HEAD.
     inLedger ? null : gatesOn(repository?.head ?? null),

@@ -100,7 +100,7 @@ export function attestCommand(args: Arguments, io: Io): Promise<number> {
       key && resolve(io.cwd, key),
     );
     if (message !== undefined) {
-      const how = await committingIn(project.root, repository);
+      const how = await committingIn(project.shell, repository);
       await editMessage(io, message, repository, how, { verdicts: [{ gate: gate.name, verdict }] });
     }
     io.stdout(`${renderTrailer(gate.name, verdict)}\n`);

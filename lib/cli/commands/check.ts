@@ -32,7 +32,7 @@ export async function check(args: Arguments, io: Io): Promise<number> {
   const render = await FORMATS[format]?.();
   if (output !== undefined) writeOutput(io, output, (render ?? renderText)(result));
   else if (render) io.stdout(render(result));
-  const stepSummary = format === "github" ? io.env("GITHUB_STEP_SUMMARY") : undefined;
+  const stepSummary = format === "github" ? io.env.get("GITHUB_STEP_SUMMARY") : undefined;
   if (stepSummary) {
     writing(stepSummary, () => Deno.writeTextFileSync(stepSummary, renderStepSummary(result), { append: true }));
   }

@@ -33,10 +33,10 @@ async function firstAnswer(call: Call, author: Author, io: Io): Promise<string |
   const cwd = resolve(io.cwd, call.folders[0] ?? ".");
   const folders = call.kind === "edit"
     ? call.files.map((file) => dirname(resolve(cwd, file)))
-    : [cwd, ...call.folders, io.env("CLAUDE_PROJECT_DIR") || cwd];
+    : [cwd, ...call.folders, io.env.get("CLAUDE_PROJECT_DIR") || cwd];
   const asked = new Set<string>();
   for (const folder of new Set(folders.map((folder) => exists(folder) ? folder : cwd))) {
-    const said = await withProject({ cwd: folder }, async (project) => {
+    const said = await withProject({ cwd: folder, env: io.env }, async (project) => {
       const isNew = !asked.has(project.root);
       asked.add(project.root);
       return isNew ? await textFor(project, call, author, cwd).catch(nothingIfUnused) : null;
@@ -54,7 +54,7 @@ function nothingIfUnused(error: unknown): null {
 export async function hook(args: Arguments, io: Io): Promise<number> {
   const author = AUTHORS.find((name) => name === args.operands[0]);
   if (!author) throw new Refusal(`hook takes one of ${AUTHORS.join(", ")}`);
-  if (io.env("COUNTERSIGN_KIND")) return 0;
+  if (io.env.get("COUNTERSIGN_KIND")) return 0;
   try {
     const text = decodeText(await readArgument(io, "-"));
     const json = typeof text === "string" ? parseJson(text) : text;

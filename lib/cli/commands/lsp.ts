@@ -4,4 +4,4 @@ import { serveLsp } from "../../lsp/server.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
 
-export const lsp = (_args: Arguments, io: Io): Promise<number> => serveLsp(io.cwd);
+export const lsp = (_args: Arguments, io: Io): Promise<number> => serveLsp(io);

@@ -16,6 +16,7 @@ import { runLedgerVerdicts } from "../../recording/signed/verdicts.ts";
 import { runValidations } from "../../recording/validations.ts";
 import { runVerdicts } from "../../recording/verdicts.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { homeFolder } from "../../runtime/shell.ts";
 import { parseJson } from "../../text/json.ts";
 import { wordsOf } from "../../text/words.ts";
 import type { Arguments } from "../arguments.ts";
@@ -53,7 +54,7 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
   const jobs = positive(args, "jobs", 1, 64);
   return withProject(io, async (project) => {
     const interruption = new AbortController();
-    const scratch = new Scratch();
+    const scratch = new Scratch(io.env);
     let printed = false;
     const printBrief = (brief: string): void => {
       io.stdout(inert(printed ? `\n${brief}` : brief));
@@ -89,7 +90,7 @@ function keyOf(args: Arguments, io: Io, root: string, { reviewer: { key } }: Con
   const flag = args.get("key");
   if (flag !== undefined) return resolve(io.cwd, flag);
   if (key === undefined) return undefined;
-  return key.startsWith("~/") ? join(io.env("HOME") ?? "", key.slice(2)) : resolve(root, key);
+  return key.startsWith("~/") ? join(homeFolder(io.env), key.slice(2)) : resolve(root, key);
 }
 
 export function verdicts(args: Arguments, io: Io): Promise<number> {

@@ -33,12 +33,12 @@ async function addVerdicts(project: Project, name: string, io: Io): Promise<bool
   const [{ verdicts: settings }, raw, how] = await Promise.all([
     configOf(project.onDisk()),
     readMessage(io, name),
-    committingIn(project.root, repository),
+    committingIn(project.shell, repository),
   ]);
   const message = cleanedFile(name, raw, how);
   // A trailer would turn a commit that git aborts into one that it makes.
   const isAbandoned = message.lines.length === 0 || (how.needsMessage !== false && saysNothing(message, how));
-  if (isInHook() && isAbandoned) return false;
+  if (isInHook(io.env) && isAbandoned) return false;
   const pending = rewordsAnother(message) ? { verdicts: [] } : await pendingVerdicts(repository, settings, message);
   const dropAgents = settings.agent_coauthors === "drop" ? settings.agent_addresses : undefined;
   if (pending.verdicts.length > 0 || pending.outdated?.length || dropAgents) {

@@ -1,5 +1,6 @@
 // Names for the contents of files on disk, from what git's index knows of them, without reading any.
 
+import type { Shell } from "../../runtime/shell.ts";
 import { lossyText } from "../../text/encoding.ts";
 import { fieldsOf, tryGit } from "../run.ts";
 import { withoutFilters } from "../settings.ts";
@@ -14,15 +15,15 @@ const ENTRY = /^H 100\d+ (\w{16})\w+ 0\t([^\0]+)\0 +ctime: (\d+):(\d+)\n.*\n.*in
  * A file's blob, its inode, and the time that the inode last changed, which no edit can keep or set back. A file that
  * differs from the index has no version. Nor has any on Windows, which keeps no such time.
  */
-export async function diskVersions(root: string): Promise<Map<string, string>> {
+export async function diskVersions(shell: Shell): Promise<Map<string, string>> {
   const versions = new Map<string, string>();
   if (Deno.build.os === "windows") return versions;
   const settled = Date.now() / 1000 - SETTLED_SECONDS;
   const [listing, env] = await Promise.all([
-    tryGit(root, ["ls-files", "-z", "-v", "--stage", "--debug"]),
-    withoutFilters(root),
+    tryGit(shell, ["ls-files", "-z", "-v", "--stage", "--debug"]),
+    withoutFilters(shell),
   ]);
-  const comparing = tryGit(root, [
+  const comparing = tryGit(shell, [
     ...STRICT,
     "diff-files",
     "-z",

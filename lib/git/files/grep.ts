@@ -1,3 +1,4 @@
+import type { Shell } from "../../runtime/shell.ts";
 import { Repository } from "../repository.ts";
 import { fieldsOf, git, tryGit } from "../run.ts";
 
@@ -6,14 +7,14 @@ import { fieldsOf, git, tryGit } from "../run.ts";
  * `--cached`, or a commit. Null when git could not search them all, so that the caller reads them itself.
  */
 export async function grep(
-  root: string,
+  shell: Shell,
   pattern: RegExp,
   skipped: string,
   where?: string,
   among?: readonly string[],
 ): Promise<string[] | null> {
   const options = ["-l", "-z", "-a", "-P", "--no-color", "--no-textconv", "--no-recurse-submodules"];
-  const { code, stdout, stderr } = await tryGit(root, [
+  const { code, stdout, stderr } = await tryGit(shell, [
     ...["-c", "grep.fullName=false", "grep", ...options],
     ...[
       "-e",
@@ -39,7 +40,9 @@ export async function messagesWith(repository: Repository, text: string, revisio
     "--regexp-ignore-case",
     `--grep=${text}`,
   ];
-  const entries = fieldsOf(await git(repository.top, [...args, ...revisions, "--"])).map((entry) => entry.trimStart());
+  const entries = fieldsOf(await git(repository.shell, [...args, ...revisions, "--"])).map((entry) =>
+    entry.trimStart()
+  );
   return entries.filter((entry) => entry !== "").map((entry) => {
     const end = entry.indexOf("\n");
     return { id: entry.slice(0, end), text: entry.slice(end + 1) };
@@ -47,9 +50,9 @@ export async function messagesWith(repository: Repository, text: string, revisio
 }
 
 /** The files under a directory, tracked or not, that hold any of these texts. It needs no repository. */
-export async function filesHolding(root: string, directory: string, texts: readonly string[]): Promise<string[]> {
+export async function filesHolding(shell: Shell, directory: string, texts: readonly string[]): Promise<string[]> {
   const options = ["--no-index", "-l", "-z", "-a", "-F", "--no-color", ...texts.flatMap((text) => ["-e", text])];
   return fieldsOf(
-    (await tryGit(root, ["-c", "grep.fullName=false", "grep", ...options, "--", `:(literal)${directory}`])).stdout,
+    (await tryGit(shell, ["-c", "grep.fullName=false", "grep", ...options, "--", `:(literal)${directory}`])).stdout,
   );
 }

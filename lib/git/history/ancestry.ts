@@ -5,12 +5,12 @@ import { Repository } from "../repository.ts";
 import { fieldsOf, git, gitFailure, type GitResult, tryGit } from "../run.ts";
 
 async function lines(repository: Repository, args: readonly string[]): Promise<string[]> {
-  return fieldsOf(await git(repository.top, args), "\n");
+  return fieldsOf(await git(repository.shell, args), "\n");
 }
 
 /** Git answers "none" with status 1, and fails with any other. */
 async function mergeBase(repository: Repository, args: readonly string[]): Promise<GitResult> {
-  const result = await tryGit(repository.top, ["merge-base", ...args]);
+  const result = await tryGit(repository.shell, ["merge-base", ...args]);
   if (result.code > 1) throw gitFailure("merge-base", result.stderr);
   return result;
 }

@@ -40,7 +40,7 @@ export async function originsOf(
     "--encoding=none",
     ...alongMain ? ["--first-parent"] : [],
   ];
-  const output = byteString(await git(repository.top, ["blame", ...options, commit, "--", path]));
+  const output = byteString(await git(repository.shell, ["blame", ...options, commit, "--", path]));
   const origins: Origin[] = [];
   let header: RegExpExecArray | null = null;
   for (const line of output.split("\n")) {
@@ -56,7 +56,7 @@ export async function originsOf(
 /** The files of a commit, at or under a path, that hold lines of text. */
 export async function textFiles(repository: Repository, commit: string, under: string): Promise<string[]> {
   const options = ["-I", "-l", "-z", "--no-color", "--no-textconv", "--no-recurse-submodules", "-e", ""];
-  const { code, stdout, stderr } = await tryGit(repository.top, [
+  const { code, stdout, stderr } = await tryGit(repository.shell, [
     "grep",
     ...options,
     commit,
@@ -68,5 +68,5 @@ export async function textFiles(repository: Repository, commit: string, under: s
 }
 
 export async function hasMerges(repository: Repository, commit: string): Promise<boolean> {
-  return (await git(repository.top, ["rev-list", "--merges", "--max-count=1", commit, "--"])).length > 0;
+  return (await git(repository.shell, ["rev-list", "--merges", "--max-count=1", commit, "--"])).length > 0;
 }

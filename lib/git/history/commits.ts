@@ -6,9 +6,9 @@ import { Refusal } from "../../runtime/refusal.ts";
 import { byteString, fromByteString } from "../../text/encoding.ts";
 import { shortId } from "../../text/wording.ts";
 import { type Change, type FileChange, readRaw } from "../change.ts";
-import { mergeChanges } from "./merges.ts";
 import type { Repository } from "../repository.ts";
 import { gitPieces, RAW_LOG } from "../run.ts";
+import { mergeChanges } from "./merges.ts";
 
 export interface Commit {
   readonly id: string;
@@ -55,7 +55,7 @@ export async function* readCommits(repository: Repository, revisions: readonly s
     wanted = 2 * log.length;
     return commits;
   };
-  for await (const piece of gitPieces(repository.top, [...RAW_LOG, FORMAT, ...revisions, "--"])) {
+  for await (const piece of gitPieces(repository.shell, [...RAW_LOG, FORMAT, ...revisions, "--"])) {
     log += byteString(piece);
     if (log.length > wanted) yield take(false);
   }

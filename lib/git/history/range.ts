@@ -1,11 +1,11 @@
 // What a `--range` names: its tips, what it leaves out, and the base whose rules apply.
 
 import { Refusal } from "../../runtime/refusal.ts";
-import { parentsOf } from "./ancestry.ts";
 import { defaultBranchOf, unambiguous, upstreamOf } from "../refs.ts";
 import { FETCH_THE_BRANCHES, FETCH_THE_REST } from "../remedies.ts";
 import type { Repository } from "../repository.ts";
 import { fieldsOf, tryGit } from "../run.ts";
+import { parentsOf } from "./ancestry.ts";
 
 export interface Range {
   /** As it was written. */
@@ -29,7 +29,7 @@ export async function resolveRange(repository: Repository, text: string): Promis
   }
   if (repository.head === null && text === "HEAD") return { text, tips: [], excluded: [], base: null, explicit: true };
   const spelled = await Promise.all(words.map((word) => unambiguous(repository, word)));
-  const { code, stdout } = await tryGit(repository.top, ["rev-parse", ...spelled, "--"]);
+  const { code, stdout } = await tryGit(repository.shell, ["rev-parse", ...spelled, "--"]);
   const names = fieldsOf(stdout, "\n").slice(0, -1);
   const ids = await Promise.all(names.map((name) => repository.commitOf(name.replace("^", ""))));
   if (code !== 0 || ids.includes(null)) {

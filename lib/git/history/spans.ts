@@ -3,14 +3,14 @@
 import { Refusal } from "../../runtime/refusal.ts";
 import { byteString } from "../../text/encoding.ts";
 import { shortId } from "../../text/wording.ts";
-import { mergeBases } from "./ancestry.ts";
 import { type FileChange, readRaw } from "../change.ts";
-import { type Commit, readCommits } from "./commits.ts";
 import { filesChanged } from "../files/listings.ts";
-import { trialMerge } from "./merges.ts";
 import { FETCH_THE_REST } from "../remedies.ts";
 import { Repository } from "../repository.ts";
 import { git, RAW_DIFF } from "../run.ts";
+import { mergeBases } from "./ancestry.ts";
+import { type Commit, readCommits } from "./commits.ts";
+import { trialMerge } from "./merges.ts";
 
 export interface Span {
   /** Null before a root commit. */
@@ -38,7 +38,7 @@ export async function landedSpans(repository: Repository, commits: readonly Comm
   if (merges.length > 0) {
     const input = merges.map(({ id, parents }) => `${id} ${parents[0]}\n`).join("");
     const output = byteString(
-      await git(repository.top, ["diff-tree", "--stdin", "--always", "-r", ...RAW_DIFF], { input }),
+      await git(repository.shell, ["diff-tree", "--stdin", "--always", "-r", ...RAW_DIFF], { input }),
     );
     let at = 0;
     for (const { id } of merges) {

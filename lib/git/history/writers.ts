@@ -8,7 +8,7 @@ export async function writersOf(
   directory: string,
 ): Promise<Map<string, string[]>> {
   const args = [...RAW_LOG, "--format=%H", tip, "--", `:(literal)${directory}`];
-  const fields = fieldsOf(await git(repository.top, args)).values();
+  const fields = fieldsOf(await git(repository.shell, args)).values();
   const commits = new Map<string, string[]>();
   let commit = "";
   for (const field of fields) {

@@ -31,7 +31,7 @@ async function importCommit(
     "done\n",
   ].join("");
   const args = [...NO_HOOKS, "fast-import", "--quiet", "--done"];
-  const { code, stdout, stderr } = await tryGit(repository.top, args, { input });
+  const { code, stdout, stderr } = await tryGit(repository.shell, args, { input });
   if (code !== 0) throw gitFailure("fast-import", stderr);
   return fieldsOf(stdout, "\n")[0] ?? "";
 }
@@ -59,7 +59,7 @@ export async function joined(repository: Repository, first: string, second: stri
   // Without -z, git quotes a name as fast-import reads it.
   const format = RAW_DIFF.filter((option) => option !== "-z");
   const args = ["diff-tree", "-r", ...format, "--diff-filter=A", first, second];
-  const changes = fieldsOf(await git(repository.top, args), "\n").map((line) => {
+  const changes = fieldsOf(await git(repository.shell, args), "\n").map((line) => {
     const [facts = "", path] = line.split("\t");
     const [, mode, , id] = facts.split(" ");
     return `M ${mode} ${id} ${path}\n`;

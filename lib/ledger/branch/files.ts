@@ -22,7 +22,7 @@ export async function ledgerTips(repository: Repository): Promise<string[]> {
 
 /** In one folder, or with none in all of them. */
 export async function ledgerFiles(repository: Repository, tip: string, folder?: string): Promise<LedgerFile[]> {
-  const output = await git(repository.top, ["ls-tree", "-r", "-z", tip, "--", ...folder ? [`${folder}/`] : []]);
+  const output = await git(repository.shell, ["ls-tree", "-r", "-z", tip, "--", ...folder ? [`${folder}/`] : []]);
   return fieldsOf(output).map((entry) => {
     const tab = entry.indexOf("\t");
     return { path: entry.slice(tab + 1), blob: entry.slice(entry.lastIndexOf(" ", tab) + 1, tab) };
@@ -36,7 +36,7 @@ export async function removedLedgerFiles(repository: Repository, tips: readonly 
     throw new Refusal(`this shallow clone cuts the ledger's history, which may hold a block; ${FETCH_THE_REST}`);
   }
   const args = [...RAW_LOG, "--diff-merges=separate", "--diff-filter=DMT", "--format=", ...tips, "--"];
-  const output = byteString(await git(repository.top, args));
+  const output = byteString(await git(repository.shell, args));
   return Array.from(
     output.matchAll(/:\d{6} \d{6} (\w+) \w+ \w\0([^\0]*)\0/g),
     ([, blob = "", path = ""]) => ({ path: fromByteString(path), blob }),

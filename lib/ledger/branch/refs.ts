@@ -49,14 +49,21 @@ export async function clearAbandonedLock(repository: Repository, ref: string): P
 export async function moveRef(repository: Repository, ref: string, from: string | null, to: string): Promise<void> {
   if (from === to) return;
   await clearAbandonedLock(repository, ref);
-  const { code, stderr } = await tryGit(repository.top, [...NO_HOOKS, "update-ref", "--no-deref", ref, to, from ?? ""]);
+  const { code, stderr } = await tryGit(repository.shell, [
+    ...NO_HOOKS,
+    "update-ref",
+    "--no-deref",
+    ref,
+    to,
+    from ?? "",
+  ]);
   if (code !== 0) throw gitFailure("update-ref", stderr);
 }
 
 /** Moving a branch that is checked out would leave that work tree's files and index behind its HEAD. */
 async function requireNotCheckedOut(repository: Repository): Promise<void> {
   let workTree = repository.top;
-  for (const line of fieldsOf(await git(repository.top, ["worktree", "list", "--porcelain", "-z"]))) {
+  for (const line of fieldsOf(await git(repository.shell, ["worktree", "list", "--porcelain", "-z"]))) {
     if (line.startsWith("worktree ")) workTree = line.slice("worktree ".length);
     if (line === `branch ${LEDGER_REF}`) {
       throw new Refusal(`${LEDGER_BRANCH} is checked out in ${workTree}; switch to another branch there`);

@@ -31,7 +31,7 @@ function reach(
   refspec: string,
 ): Promise<GitResult> {
   const args = [...NO_HOOKS, ...command, "--quiet", "--recurse-submodules=no", "--", remote, refspec];
-  return tryGit(repository.top, args, { online: true });
+  return tryGit(repository.shell, args, { online: true });
 }
 
 /** The tip of the remote's ledger, with all its history; null if it has none. */

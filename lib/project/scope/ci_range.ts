@@ -6,11 +6,10 @@ import { commitOfRef } from "../../git/refs.ts";
 import { FETCH_THE_BRANCHES, FETCH_THE_REST } from "../../git/remedies.ts";
 import type { Repository } from "../../git/repository.ts";
 import { causeOf, Refusal } from "../../runtime/refusal.ts";
+import type { Environment } from "../../runtime/shell.ts";
 import { parseJson } from "../../text/json.ts";
 import { parseShape } from "../../text/shape.ts";
 import { shortId } from "../../text/wording.ts";
-
-type Environment = Readonly<Record<string, string | undefined>>;
 
 interface Found {
   readonly base: string | null;
@@ -83,7 +82,7 @@ async function eventIn(path: string): Promise<z.output<typeof eventSchema>> {
 }
 
 async function ofGitHub(repository: Repository, env: Environment): Promise<Found> {
-  const event = await eventIn(env.GITHUB_EVENT_PATH ?? "");
+  const event = await eventIn(env.get("GITHUB_EVENT_PATH") ?? "");
   const { pull_request: pull, merge_group: queue, before, after } = event;
   if (queue) {
     return {
@@ -105,12 +104,12 @@ async function ofGitHub(repository: Repository, env: Environment): Promise<Found
       !await isAncestor(repository, tip, latest);
     return { base: moved ? latest : recorded, tip, why: "the pull request", request };
   }
-  const name = (event.ref ?? env.GITHUB_REF)?.replace("refs/heads/", "");
+  const name = (event.ref ?? env.get("GITHUB_REF"))?.replace("refs/heads/", "");
   // A scheduled run is always of the default branch, and its event need not say which that is.
-  const main = event.repository?.default_branch ?? (env.GITHUB_EVENT_NAME === "schedule" ? name : undefined);
+  const main = event.repository?.default_branch ?? (env.get("GITHUB_EVENT_NAME") === "schedule" ? name : undefined);
   if (!before || !after) {
-    const tip = await fetched(repository, env.GITHUB_SHA || "HEAD");
-    const why = `a ${env.GITHUB_EVENT_NAME} event`;
+    const tip = await fetched(repository, env.get("GITHUB_SHA") || "HEAD");
+    const why = `a ${env.get("GITHUB_EVENT_NAME")} event`;
     return name === undefined ? { base: null, tip, why } : ofBranch(repository, tip, { name, main }, why);
   }
   if (/^0+$/.test(after)) {
@@ -121,13 +120,14 @@ async function ofGitHub(repository: Repository, env: Environment): Promise<Found
 
 /** A fork's pipeline runs in the fork, where `origin` is the author's own. */
 async function targetOfMergeRequest(repository: Repository, env: Environment, target: string): Promise<string> {
-  const named = await repository.commitOf(env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA ?? "");
+  const named = await repository.commitOf(env.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") ?? "");
   if (named) return named;
-  const inFork = env.CI_MERGE_REQUEST_PROJECT_ID !== undefined && env.CI_MERGE_REQUEST_PROJECT_ID !== env.CI_PROJECT_ID;
+  const inFork = env.get("CI_MERGE_REQUEST_PROJECT_ID") !== undefined &&
+    env.get("CI_MERGE_REQUEST_PROJECT_ID") !== env.get("CI_PROJECT_ID");
   const ref = `refs/remotes/target/${target}`;
   const tip = await commitOfRef(repository, ref) ?? (inFork ? null : await branchTip(repository, target));
   if (tip) return tip;
-  const source = inFork ? env.CI_MERGE_REQUEST_PROJECT_URL : "origin";
+  const source = inFork ? env.get("CI_MERGE_REQUEST_PROJECT_URL") : "origin";
   // The rules at the fork point may be older than the target's, which would let a branch start from before a gate.
   throw new Refusal(
     `--range auto needs the target branch for its rules; run \`git fetch ${source} ${target}:${ref}\` first`,
@@ -135,16 +135,20 @@ async function targetOfMergeRequest(repository: Repository, env: Environment, ta
 }
 
 async function ofGitLab(repository: Repository, env: Environment): Promise<Found> {
-  const { CI_MERGE_REQUEST_TARGET_BRANCH_NAME: target, CI_MERGE_REQUEST_DIFF_BASE_SHA: forkPoint } = env;
-  const after = env.CI_COMMIT_SHA || "HEAD";
+  const target = env.get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME");
+  const forkPoint = env.get("CI_MERGE_REQUEST_DIFF_BASE_SHA");
+  const after = env.get("CI_COMMIT_SHA") || "HEAD";
   if (!target && !forkPoint) {
-    const branch = { name: env.CI_COMMIT_BRANCH ?? env.CI_COMMIT_REF_NAME, main: env.CI_DEFAULT_BRANCH };
-    const source = env.CI_PIPELINE_SOURCE ?? "push";
-    if (source === "push") return ofPush(repository, env.CI_COMMIT_BEFORE_SHA ?? "", after, branch);
+    const branch = {
+      name: env.get("CI_COMMIT_BRANCH") ?? env.get("CI_COMMIT_REF_NAME"),
+      main: env.get("CI_DEFAULT_BRANCH"),
+    };
+    const source = env.get("CI_PIPELINE_SOURCE") ?? "push";
+    if (source === "push") return ofPush(repository, env.get("CI_COMMIT_BEFORE_SHA") ?? "", after, branch);
     return ofBranch(repository, await fetched(repository, after), branch, `a ${source} pipeline`);
   }
-  const tip = await fetched(repository, env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA || after);
-  const request = { id: env.CI_MERGE_REQUEST_IID ?? null, title: env.CI_MERGE_REQUEST_TITLE ?? null };
+  const tip = await fetched(repository, env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") || after);
+  const request = { id: env.get("CI_MERGE_REQUEST_IID") ?? null, title: env.get("CI_MERGE_REQUEST_TITLE") ?? null };
   if (target) {
     return { base: await targetOfMergeRequest(repository, env, target), tip, why: "the merge request", request };
   }
@@ -157,14 +161,16 @@ async function ofGitLab(repository: Repository, env: Environment): Promise<Found
 }
 
 export function isRequest(env: Environment): boolean {
-  const onGitHub = env.GITHUB_EVENT_NAME?.startsWith("pull_request") ?? false;
-  return onGitHub || Boolean(env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME || env.CI_MERGE_REQUEST_DIFF_BASE_SHA);
+  const onGitHub = env.get("GITHUB_EVENT_NAME")?.startsWith("pull_request") ?? false;
+  return onGitHub ||
+    Boolean(env.get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME") || env.get("CI_MERGE_REQUEST_DIFF_BASE_SHA"));
 }
 
 /** The default branch's name, where a CI run says it. */
 export async function ciDefaultBranch(env: Environment): Promise<string | null> {
-  if (!env.GITHUB_EVENT_PATH) return env.CI_DEFAULT_BRANCH ?? null;
-  const event = await eventIn(env.GITHUB_EVENT_PATH).catch(() => null);
+  const path = env.get("GITHUB_EVENT_PATH");
+  if (!path) return env.get("CI_DEFAULT_BRANCH") ?? null;
+  const event = await eventIn(path).catch(() => null);
   return event?.repository?.default_branch ?? null;
 }
 
@@ -172,7 +178,11 @@ export async function ciRange(
   repository: Repository,
   env: Environment,
 ): Promise<{ range: string; note: string } & Pick<Found, "request">> {
-  const source = env.GITHUB_ACTIONS || env.GITHUB_EVENT_PATH ? ofGitHub : env.GITLAB_CI ? ofGitLab : null;
+  const source = env.get("GITHUB_ACTIONS") || env.get("GITHUB_EVENT_PATH")
+    ? ofGitHub
+    : env.get("GITLAB_CI")
+    ? ofGitLab
+    : null;
   if (!source) throw new Refusal(`--range auto works in GitHub Actions and GitLab CI; here, ${ASK}`);
   const { base, tip, landed, why, request } = await source(repository, env);
   if (base === null) return { range: tip, note: `the range is all history of ${shortId(tip)} (${why})` };

@@ -8,7 +8,7 @@ import { loadCiRange } from "../lazy.ts";
 
 /** As the remote has it, then as it is here. */
 export async function defaultBranchTips(repository: Repository): Promise<string[]> {
-  const name = await (await loadCiRange()).ciDefaultBranch(Deno.env.toObject()) ?? await defaultBranchName(repository);
+  const name = await (await loadCiRange()).ciDefaultBranch(repository.shell.env) ?? await defaultBranchName(repository);
   if (name === null) return [];
   const names = [`refs/remotes/origin/${name}`, `refs/heads/${name}`];
   const refs = await refsNamed(repository, names);

@@ -25,7 +25,7 @@ export async function namedRange(
   notes: string[],
 ): Promise<NamedRange> {
   const { ciRange, isRequest } = await loadCiRange();
-  const env = Deno.env.toObject();
+  const { env } = repository.shell;
   const found = written === "auto" ? await ciRange(repository, env) : null;
   if (found) notes.push(found.note);
   const range = await resolveRange(repository, found?.range ?? written);

@@ -75,7 +75,10 @@ export async function fileDiffs(repository: Repository, files: readonly FileChan
       after: await versionOf(repository, textOfPath(file.path), file.newMode, file.newId),
     })),
   );
-  const diffs = await diffTexts(edits.map(({ before, after }) => ({ before: before.text, after: after.text })));
+  const diffs = await diffTexts(
+    edits.map(({ before, after }) => ({ before: before.text, after: after.text })),
+    repository.shell.env,
+  );
   const byTarget = new Map(diffs.map((diff) => [diff.to, diff]));
   const renamed = new Set(diffs.filter(({ from, to }) => from !== to).map(({ from }) => from));
 

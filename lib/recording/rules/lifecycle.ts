@@ -104,7 +104,7 @@ const writeSummary = (store: RecordStore, summary: Summary): void =>
 async function captured({ workspace }: Desk, watch: Watch, instructions?: readonly string[]): Promise<Input> {
   return inputOf(
     watch,
-    workspace.enclosing ? await storeBlobs(workspace.root, filesOf(watch)) : new Map(),
+    workspace.enclosing ? await storeBlobs(workspace.shell, filesOf(watch)) : new Map(),
     instructions,
   );
 }
@@ -153,7 +153,7 @@ async function requireOpen(store: RecordStore, { id, attempt }: OpenReview) {
 async function extend(desk: Desk, review: OpenReview, wanted: readonly Named[], output: Output | null) {
   const { anchor, inventory } = await lookUp(desk, review.id);
   const { workspace, config } = desk;
-  const bounds = { inventory, recordsDir: config.validations.dir, checkout: workspace.enclosing && workspace.root };
+  const bounds = { inventory, recordsDir: config.validations.dir, checkout: workspace.enclosing && workspace.shell };
   return atRecord(desk, review.id, async (store) => {
     const { record, summary } = await requireOpen(store, review);
     const { drifts } = await freshnessOf(record, anchor, inventory);

@@ -1,12 +1,12 @@
 // Where one anchor's record is written, kept while it is replaced, and locked.
 
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { recordFolder } from "../../checks/validations/records/folder.ts";
 import { RECORD_FILES } from "../../checks/validations/records/formats.ts";
 import { type Broken, readValidation, type Validation } from "../../checks/validations/records/record.ts";
 import { exists, remove, withLock, writeAtomically, writeRecord } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import { homeFolder } from "../../runtime/shell.ts";
 import { isAnchorId } from "../../source/anchor_id.ts";
 import { sha256 } from "../../text/digest.ts";
 import { pathToWrite } from "../../tree/path_to_write.ts";
@@ -29,10 +29,10 @@ export interface RecordStore {
 }
 
 /** Under the git directory; without one, in the user's cache. */
-function stateDirectory({ root, enclosing, repository }: Workspace): string {
+function stateDirectory({ root, shell: { env }, enclosing, repository }: Workspace): string {
   if (repository) return repository.privatePath("validations");
   const name = `validations-${sha256(root).slice(0, 16)}`;
-  const cache = Deno.env.get("XDG_CACHE_HOME") || join(Deno.env.get("HOME") || homedir(), ".cache");
+  const cache = env.get("XDG_CACHE_HOME") || join(homeFolder(env), ".cache");
   return enclosing?.privatePath(name) ?? join(cache, "countersign", name);
 }
 
@@ -61,7 +61,7 @@ export function withRecord<T>(
   };
   const store: RecordStore = {
     read: () => readValidation(workspace.onDisk(), directory, id),
-    readKept: () => readValidation(workTree(state, false), `previous/${folder}`, id),
+    readKept: () => readValidation(workTree(state, null), `previous/${folder}`, id),
     async bytes() {
       const files = await Promise.all(
         RECORD_FILES.map(async (name) => [name, await workspace.onDisk().read(`${directory}/${name}`)] as const),

@@ -8,6 +8,7 @@ import { type Named, namedSubject, type Subject, WHOLE_FILE } from "../../checks
 import { type Watch, withNamed } from "../../checks/validations/watch/watch.ts";
 import { isFiltered } from "../../git/settings.ts";
 import { Refusal } from "../../runtime/refusal.ts";
+import type { Shell } from "../../runtime/shell.ts";
 import type { Comparison } from "../../source/structure.ts";
 import { isTestCode } from "../../source/test_paths.ts";
 import { isProse } from "../../specs/prose.ts";
@@ -17,7 +18,7 @@ export interface Bounds {
   readonly inventory: Inventory;
   readonly recordsDir: string;
   /** The work tree, if the files come from one that git keeps. */
-  readonly checkout: string | null;
+  readonly checkout: Shell | null;
 }
 
 export function namedIn({ sites, tests, reads }: Answer): Named[] {

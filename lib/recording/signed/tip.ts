@@ -47,7 +47,7 @@ export function recordEntry(
 
 export async function sealedRecord({ subject }: Tip, entry: RecordEntry, keyFile: string): Promise<Sealed> {
   await requireCounting(subject, { kind: "verdict", reviewer: entry.reviewer }, keyFile);
-  return sealRecord(entry, keyFile);
+  return sealRecord(entry, { file: keyFile, env: subject.repository.shell.env });
 }
 
 export const titleOfRecord = ({ kind, subject, head }: RecordEntry): string =>

@@ -69,7 +69,9 @@ export async function requireCounting(
 ): Promise<void> {
   const { policies } = subject;
   if (policies.length === 0) throw new Refusal(NO_LEDGER);
-  const key = fingerprintOf((await sign(LEDGER_NAMESPACE, "", keyFile)).key);
+  const key = fingerprintOf(
+    (await sign(LEDGER_NAMESPACE, "", { file: keyFile, env: subject.repository.shell.env })).key,
+  );
   const trusts = await trustsOf(subject);
   const reasons = trusts.map((trust) => distrust(trust, { entry, key }));
   if (reasons.includes(null)) return;
@@ -88,7 +90,7 @@ export interface Sealed {
 
 export async function sealed(subject: Subject, gate: Gate, entry: Entry, keyFile: string): Promise<Sealed> {
   await requireCounting(subject, entry, keyFile);
-  const { text } = await sealEntry(entry, keyFile);
+  const { text } = await sealEntry(entry, { file: keyFile, env: subject.repository.shell.env });
   return { file: fileOnShelf(shelfOf(gate.name, cutTo(gate, subject.span).files), text), text };
 }
 

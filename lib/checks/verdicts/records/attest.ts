@@ -1,14 +1,14 @@
 // Issues a verdict for a change, and finds the ones already issued.
 
 import type { Gate } from "../../../config/config.ts";
-import { trueParents } from "../../../git/history/ancestry.ts";
 import { type Change, within } from "../../../git/change.ts";
+import { trueParents } from "../../../git/history/ancestry.ts";
 import { changesOf, type Commit } from "../../../git/history/commits.ts";
+import { commitsOf } from "../../../git/history/spans.ts";
+import type { Pending } from "../../../git/next_commit/staged.ts";
 import { requireCommit } from "../../../git/refs.ts";
 import { FETCH_THE_REST } from "../../../git/remedies.ts";
 import type { Repository } from "../../../git/repository.ts";
-import { commitsOf } from "../../../git/history/spans.ts";
-import type { Pending } from "../../../git/next_commit/staged.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
 import { TOKEN_NAMESPACE } from "../../../signing/namespaces.ts";
 import { sign } from "../../../signing/sign.ts";
@@ -50,7 +50,7 @@ export async function committedChange(repository: Repository, revision: string):
 }
 
 async function roundOf(repository: Repository, { parents }: Pending): Promise<string> {
-  const head = await readText(workTree(repository.gitDir, false), "HEAD");
+  const head = await readText(workTree(repository.gitDir, null), "HEAD");
   return [typeof head === "string" && head.startsWith("ref:") ? head.slice(4).trim() : "", ...parents].join(" ");
 }
 
@@ -90,7 +90,9 @@ export async function attest(
     });
     const token = keyFile === undefined
       ? digests
-      : `${digests}.${compactOf((await sign(TOKEN_NAMESPACE, digests, keyFile)).signature)}`;
+      : `${digests}.${
+        compactOf((await sign(TOKEN_NAMESPACE, digests, { file: keyFile, env: repository.shell.env })).signature)
+      }`;
     return {
       version: 1,
       gate: gate.name,
