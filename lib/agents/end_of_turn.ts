@@ -21,7 +21,7 @@ const NEEDS_A_SIGNATURE: readonly Code[] = [
 /** An author has no key, and does not own the policy. */
 function canMend({ check, code }: Finding, { scope, validations, intents }: Audit): boolean {
   if (code === "policy_changed") return false;
-  const isSignedInCi = [scope.policy, scope.tip].some(({ config }) => keepsVerdictsInLedger(config));
+  const isSignedInCi = [scope.policies.forCommits, scope.tip].some(({ config }) => keepsVerdictsInLedger(config));
   if (check === "verdicts") return !isSignedInCi || code === "agent_coauthor";
   return !((check === "validations" ? validations : intents)?.isSigned && NEEDS_A_SIGNATURE.includes(code));
 }

@@ -5,7 +5,6 @@ import type { Policy } from "../config/policy.ts";
 import type { Timeline } from "../config/timeline.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { CommitLog } from "../git/history/commit_log.ts";
-import type { Commit } from "../git/history/commits.ts";
 import type { Range } from "../git/history/range.ts";
 import { Repository } from "../git/repository.ts";
 import type { Cache } from "../tree/cache.ts";
@@ -49,14 +48,34 @@ export interface Before extends Side {
   readonly policy: Policy;
 }
 
+/** The tree that is judged. */
+export interface Tip extends Side {
+  readonly source: "the work tree" | "the index" | "a commit" | "a commit message";
+  /** The commit that it is, or stands on. */
+  readonly commit: string | null;
+}
+
+/** Which policy decides what. lib/project/scope/policies.ts chooses them all. */
+export interface Policies {
+  /** The tip's own: what will hold once it has landed. */
+  readonly proposed: Policy;
+  /** The base's own, with the defaults if it has no config. Null when there is no base. */
+  readonly base: Policy | null;
+  /** What commits are held to: the base's, or where there is none the tip's. */
+  readonly forCommits: Policy;
+  /** What files are held to: the same if a range with a base was asked for, and else the tip's. */
+  readonly forFiles: Policy;
+  /** The base has no config, so the tip's stands in. It may add findings, and excuse only what the base had. */
+  readonly isFirst: boolean;
+  /** For a message: HEAD's, since CI will judge the commit by the levels that were committed before it. */
+  committed(): Promise<Policy | null>;
+}
+
 /** What one run judges, and by whose policy. It is resolved once, from the flags. */
 export interface Scope {
   readonly workspace: Workspace;
-  readonly tip: Side & { readonly policy: Policy };
-  readonly source: "the work tree" | "the index" | "a commit" | "a commit message";
-  /** The commit that the tip is, or stands on. */
-  readonly commit: string | null;
-  /** That commit with its repository; null outside the top of a full clone. */
+  readonly tip: Tip;
+  /** The tip's commit with its repository; null outside the top of a full clone. */
   readonly history: { readonly repository: Repository; readonly commit: string } | null;
   readonly message: MessageFile | null;
   /** JUnit XML, each of one run. */
@@ -64,18 +83,7 @@ export interface Scope {
   readonly within: RangeScope | null;
   /** Empty unless a range with a base was asked for. A criss-cross of merges has several. */
   readonly befores: readonly Before[];
-  /** The base's; over all history, or with no range, the tip's. */
-  readonly policy: Policy;
-  /** The base's own, with the defaults if it has no config. Null when there is no base. */
-  readonly basePolicy: Policy | null;
-  /** The base has no config, so `policy` is the tip's. It may add findings, and excuse only what the base had. */
-  readonly isFirstConfig: boolean;
-  /** The commits that a plan answers for, where `within` is not asked for. */
-  commits?(): Promise<RangeScope | null>;
-  /** The spans that the ledger covers, each with its last commit first, and the issues that its entries name. */
-  reviewedSpans?(): Promise<readonly { readonly commits: readonly string[]; readonly issues: readonly string[] }[]>;
-  /** Where only these commits are asked about, the verdicts of the others need not be judged. */
-  readonly focus?: Promise<(commit: Commit) => boolean>;
+  readonly policies: Policies;
   /** The gates of `--gate`. */
   readonly gates: readonly string[];
   readonly notes: readonly string[];
@@ -98,9 +106,4 @@ export interface Check<Model, Result extends Outcome = Outcome> {
   judge(model: Model, scope: Scope): Promise<Result>;
   /** What was there before, and is gone or weaker after. */
   compare(before: Model, after: Model): Finding[];
-}
-
-/** False where it is certain, without asking git, that no ledger has a say. */
-export function mayHaveLedger({ within, tip, policy }: Scope): boolean {
-  return within !== null && Boolean(within.range.explicit || tip.config.ledger || policy.config.ledger);
 }

@@ -1,6 +1,5 @@
 // Where only signed records count for rules or plans: the ledger's records, and whose keys count.
 
-import type { Cache } from "../tree/cache.ts";
 import type { Config } from "../config/config.ts";
 import { pastPolicy } from "../config/past_policy.ts";
 import type { Policy } from "../config/policy.ts";
@@ -10,6 +9,7 @@ import { type SignedRecords, signedRecords } from "../ledger/signed_records.ts";
 import { type Trust, trustOf } from "../ledger/trust.ts";
 import { once } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import type { Cache } from "../tree/cache.ts";
 import type { Scope } from "./check.ts";
 
 export interface Retired {
@@ -40,9 +40,14 @@ const KINDS = { validations: "validation", intents: "critique" } as const;
 export const requires = ({ ledger }: Config, check: string): boolean =>
   ledger?.required.some((required) => required === check) ?? false;
 
-export function governanceOf({ workspace, basePolicy, policy, tip, within, commit }: Scope): Governance {
-  const base = basePolicy && within?.range.base;
-  return { repository: workspace.repository, policy: basePolicy ?? policy, commit: base ?? commit, tip: tip.config };
+export function governanceOf({ workspace, policies, tip, within }: Scope): Governance {
+  const base = policies.base && within?.range.base;
+  return {
+    repository: workspace.repository,
+    policy: policies.base ?? policies.proposed,
+    commit: base ?? tip.commit,
+    tip: tip.config,
+  };
 }
 
 /** Null where records in the tree count. The change that brings in a ledger owes it nothing. */

@@ -1,9 +1,10 @@
 // Runs the three checks over one scope, then applies levels and the baseline.
 
-import type { Check, Outcome, Scope } from "../checks/check.ts";
+import type { Scope } from "../checks/check.ts";
 import type { IntentsOutcome } from "../checks/intents/check.ts";
 import type { IntentStatus } from "../checks/intents/status.ts";
 import type { ValidationsOutcome } from "../checks/validations/check.ts";
+import type { Beside } from "../checks/verdicts/check.ts";
 import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
@@ -13,12 +14,12 @@ import { isInHook } from "../git/next_commit/committing.ts";
 import { NothingToCheck, Refusal } from "../runtime/refusal.ts";
 import { listed } from "../text/wording.ts";
 import { requireRepository } from "../tree/workspace.ts";
-import { namesPlannedWork, provenBy, withReviewedSpans } from "./joins.ts";
+import { namesPlannedWork, planCommitsOf, provenBy } from "./joins.ts";
 import { CHECK_LOADERS, loadOtherFormats } from "./lazy.ts";
 import type { PolicyChange } from "./policy/changes.ts";
 import { judgePolicy } from "./policy/judge.ts";
 import { Project, withProject } from "./project.ts";
-import { type CheckRun, runCheck } from "./run_check.ts";
+import { ledgerCoverage, runIntentsCheck, runValidationsCheck, runVerdictsCheck } from "./run_check.ts";
 import { type CheckOptions, chosenChecks } from "./scope/options.ts";
 import { resolveScope } from "./scope/scope.ts";
 import { type Excused, passes, setAsideOf, tuned } from "./tuning.ts";
@@ -50,8 +51,6 @@ export interface Audit extends CheckResult {
   planStatuses(): IntentStatus[];
 }
 
-type Running<Result> = Promise<CheckRun<Result> | null>;
-
 function nothingToCheck({ workspace, within }: Scope, chosen: readonly CheckName[]): Refusal {
   const isLevel = within?.range.text === "@{upstream}..HEAD";
   return new NothingToCheck(
@@ -62,34 +61,32 @@ function nothingToCheck({ workspace, within }: Scope, chosen: readonly CheckName
 }
 
 /** A range that ends at HEAD is judged in the work tree, which need not be what would land. */
-async function uncommittedNote({ source, within }: Scope): Promise<string[]> {
+async function uncommittedNote({ tip: { source }, within }: Scope): Promise<string[]> {
   if (source !== "the work tree" || !within?.range.explicit) return [];
   const paths = await uncommittedPaths(within.repository);
   if (paths.length === 0) return [];
   return [`the work tree was judged, and differs from HEAD (${listed(paths, 3)}); --rev HEAD judges the commit`];
 }
 
-export async function audit(project: Project, options: CheckOptions, focus?: Scope["focus"]): Promise<Audit> {
+export async function audit(project: Project, options: CheckOptions, focus?: Beside["focus"]): Promise<Audit> {
   const asked = chosenChecks(options);
   // The checks load while git is asked about the scope.
   for (const name of asked) CHECK_LOADERS[name]().catch(() => {});
   await project.catchUp();
-  const resolved = { ...await resolveScope(project, options, asked), focus };
-  const scope = withReviewedSpans(resolved, async () => (await running[0])?.outcome);
+  const scope = await resolveScope(project, options, asked);
   const chosen = !options.only && namesPlannedWork(scope) ? [...asked, "intents" as const] : asked;
-  async function run<Model, Result extends Outcome>(name: CheckName, load: () => Promise<Check<Model, Result>>) {
-    return chosen.includes(name) ? await runCheck(await load(), scope) : null;
-  }
+  const coverage = await ledgerCoverage(scope);
+
+  const ifChosen = <T>(name: CheckName, run: () => Promise<T>): Promise<T | null> =>
+    chosen.includes(name) ? run() : Promise.resolve(null);
+  const verdicts = ifChosen("verdicts", () => runVerdictsCheck(scope, { coverage, focus }));
+  const validations = ifChosen("validations", () => runValidationsCheck(scope));
+  const intents = ifChosen("intents", () => runIntentsCheck(scope, planCommitsOf(scope, options, verdicts)));
   // The checks overlap their waits for git. Each runs to its end, so that the refusal reported is always the same one.
-  const running: readonly [Running<VerdictsOutcome>, Running<ValidationsOutcome>, Running<IntentsOutcome>] = [
-    run("verdicts", CHECK_LOADERS.verdicts),
-    run("validations", CHECK_LOADERS.validations),
-    run("intents", CHECK_LOADERS.intents),
-  ];
-  await Promise.allSettled(running);
+  await Promise.allSettled([verdicts, validations, intents]);
   options.signal?.throwIfAborted();
-  const runs = { verdicts: await running[0], validations: await running[1], intents: await running[2] };
-  const policy = await judgePolicy(scope);
+  const runs = { verdicts: await verdicts, validations: await validations, intents: await intents };
+  const policy = await judgePolicy(scope, coverage);
   const proof = runs.intents && await provenBy(scope, runs.intents.outcome, runs.validations?.outcome);
 
   const active = CHECKS.filter((name) => runs[name]?.outcome.active);
@@ -98,7 +95,7 @@ export async function audit(project: Project, options: CheckOptions, focus?: Sco
   if (active.length === 0 && gatesUnread) requireRepository(project, "reading verdicts");
   // Hooks serve every branch, also one that is older than the config.
   const isHookRun = isInHook(project.shell.env) && Boolean(options.staged || scope.message);
-  const hasNoConfig = !scope.tip.policy.written && !scope.policy.written && !isHookRun && !focus;
+  const hasNoConfig = !scope.policies.proposed.written && !scope.policies.forCommits.written && !isHookRun && !focus;
   const unread = hasNoConfig && chosen.includes("validations")
     ? await (await loadOtherFormats()).unreadFormats(scope.tip.tree, scope.tip.config)
     : null;
@@ -116,15 +113,15 @@ export async function audit(project: Project, options: CheckOptions, focus?: Sco
     ...findingsOf("intents"),
     ...proof?.findings ?? [],
   ];
-  const unexcused = new Set([...policy.findings, ...CHECKS.flatMap((name) => runs[name]?.unexcused ?? [])]);
+  const madeWorse = new Set([...policy.findings, ...CHECKS.flatMap((name) => runs[name]?.madeWorse ?? [])]);
   const { findings: kept, excused } = await tuned(
     found,
     scope,
-    scope.isFirstConfig ? unexcused : new Set(),
+    scope.policies.isFirst ? madeWorse : new Set(),
     options.baseline ?? true,
   );
 
-  const findings = [...policy.firm, ...kept];
+  const findings = [...policy.unapproved, ...kept];
 
   const isAskedFor = (name: CheckName): boolean => name === "verdicts" && Boolean(options.range ?? scope.message);
   const ran = chosen.filter((name) => active.length === 0 || active.includes(name) || isAskedFor(name));

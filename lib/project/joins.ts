@@ -2,13 +2,17 @@
 
 import type { Scope } from "../checks/check.ts";
 import type { IntentsOutcome } from "../checks/intents/check.ts";
+import type { PlanCommits } from "../checks/intents/work.ts";
 import type { ValidationsOutcome } from "../checks/validations/check.ts";
 import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import type { Finding } from "../findings/finding.ts";
+import { defaultRange } from "../git/history/range.ts";
 import { once } from "../runtime/memoized.ts";
 import { lossyText } from "../text/encoding.ts";
-import { runCheck } from "./run_check.ts";
-import { CHECK_LOADERS, loadProof } from "./lazy.ts";
+import { loadProof } from "./lazy.ts";
+import { type CheckRun, ledgerCoverage, runValidationsCheck, runVerdictsCheck } from "./run_check.ts";
+import type { CheckOptions } from "./scope/options.ts";
+import { rangeScope } from "./scope/ranges.ts";
 
 /** Whether a commit message has anything to do with the plan. */
 export function namesPlannedWork({ message, tip }: Scope): boolean {
@@ -16,19 +20,34 @@ export function namesPlannedWork({ message, tip }: Scope): boolean {
     (Boolean(tip.config.intents.paths?.length) || /plan-issue:/i.test(lossyText(message.bytes)));
 }
 
-/** `verdicts` gives that check's outcome, if it is run. */
-export function withReviewedSpans(scope: Scope, verdicts: () => Promise<VerdictsOutcome | undefined>): Scope {
+/** `verdicts` is that check's outcome; null where it is not run. */
+export function planCommitsOf(
+  scope: Scope,
+  options: CheckOptions,
+  verdicts: Promise<CheckRun<VerdictsOutcome> | null>,
+): PlanCommits {
+  const { workspace: { repository }, tip, within, message } = scope;
+  const range = once(async () => {
+    if (within || !repository || (options.staged && !message)) return within;
+    const named = await defaultRange(repository, options.rev === undefined ? null : tip.commit);
+    return rangeScope(repository, { range: named }, options.signal);
+  });
+
   async function judged(): Promise<VerdictsOutcome | undefined> {
-    const within = scope.message || !scope.tip.config.ledger ? null : await scope.commits?.();
-    if (!within) return undefined;
-    return await verdicts() ?? (await runCheck(await CHECK_LOADERS.verdicts(), { ...scope, within })).outcome;
+    const commits = message || !tip.config.ledger ? null : await range();
+    if (!commits) return undefined;
+    const widened = { ...scope, within: commits };
+    const run = await verdicts ?? await runVerdictsCheck(widened, { coverage: await ledgerCoverage(widened) });
+    return run.outcome;
   }
-  const reviewedSpans = once(async () =>
-    (await judged())?.ledger?.reviews.map(({ commit, carried, entries }) => (
+
+  const reviewedSpans = once(async () => {
+    const reviews = (await judged())?.ledger?.reviews ?? [];
+    return reviews.map(({ commit, carried, entries }) => (
       { commits: [commit, ...carried], issues: entries.flatMap(({ plan_issues }) => plan_issues) }
-    )) ?? []
-  );
-  return { ...scope, reviewedSpans };
+    ));
+  });
+  return { range, reviewedSpans };
 }
 
 export async function provenBy(scope: Scope, intents: IntentsOutcome, validations: ValidationsOutcome | undefined) {
@@ -37,7 +56,7 @@ export async function provenBy(scope: Scope, intents: IntentsOutcome, validation
   const needed = !validations && namesRules(intents.plan);
   const proof = proofOf(
     intents,
-    (needed ? (await runCheck(await CHECK_LOADERS.validations(), scope)).outcome : validations) ?? null,
+    (needed ? (await runValidationsCheck(scope)).outcome : validations) ?? null,
   );
   return {
     findings: [...proofFindings(intents.plan, proof)],

@@ -1,9 +1,17 @@
 // One check over one scope: its tip, what the tip's settings hide, and what the tip has lost.
 
 import type { Check, Outcome, Scope } from "../checks/check.ts";
+import type { IntentsOutcome } from "../checks/intents/check.ts";
+import type { PlanCommits } from "../checks/intents/work.ts";
+import type { ValidationsOutcome } from "../checks/validations/check.ts";
+import type { Beside } from "../checks/verdicts/check.ts";
+import { loadLedgerJudge } from "../checks/verdicts/lazy.ts";
+import type { Coverage } from "../checks/verdicts/ledger/coverage.ts";
+import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import type { Code } from "../findings/codes.ts";
 import { byPlace, type Finding } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
+import { CHECK_LOADERS } from "./lazy.ts";
 
 /** What a check finds with no config at all in a commit's trailers. */
 const FOUND_UNASKED: readonly Code[] = ["verdict_blocked", "verdict_malformed", "verdict_misplaced", "verdict_stale"];
@@ -34,17 +42,17 @@ async function regressions<Model>(
 
 export interface CheckRun<Result> {
   readonly outcome: Result;
-  /** The findings that a first config may not soften. */
-  readonly unexcused: readonly Finding[];
+  /** What the range made worse or lost. A first config may not soften these. */
+  readonly madeWorse: readonly Finding[];
 }
 
-export async function runCheck<Model, Result extends Outcome>(
+async function runCheck<Model, Result extends Outcome>(
   check: Check<Model, Result>,
   scope: Scope,
 ): Promise<CheckRun<Result>> {
   const model = await check.load(scope.tip);
   const own = await check.judge(model, scope);
-  const base = scope.befores.length > 0 ? scope.basePolicy : null;
+  const base = scope.befores.length > 0 ? scope.policies.base : null;
   const unhidden = base && await check.loadUnhidden(scope.tip, base.config);
   const hidden = unhidden ? sharedWith((await check.judge(unhidden, scope)).findings, own.findings, false) : [];
 
@@ -53,8 +61,8 @@ export async function runCheck<Model, Result extends Outcome>(
   const [losses = [], ...others] = befores.map((before) => check.compare(before, model));
   const lost = others.reduce((common, other) => sharedWith(common, other, true), losses);
 
-  const worse = scope.isFirstConfig ? await regressions(check, scope, befores[0], [...own.findings, ...hidden]) : [];
-  const added = [...scope.isFirstConfig ? hidden.filter((found) => worse.includes(found)) : hidden, ...lost];
+  const worse = scope.policies.isFirst ? await regressions(check, scope, befores[0], [...own.findings, ...hidden]) : [];
+  const added = [...scope.policies.isFirst ? hidden.filter((found) => worse.includes(found)) : hidden, ...lost];
   const note = "the range's own settings hide findings that its base's would show; they are reported all the same";
   const outcome = {
     ...own,
@@ -62,5 +70,24 @@ export async function runCheck<Model, Result extends Outcome>(
     notes: added.length > lost.length ? [...own.notes, note] : own.notes,
     active: own.active || added.length > 0,
   };
-  return { outcome, unexcused: [...worse, ...lost] };
+  return { outcome, madeWorse: [...worse, ...lost] };
+}
+
+/** Null where no ledger has a say. Most runs can tell that without loading its code. */
+export async function ledgerCoverage(scope: Scope): Promise<Coverage | null> {
+  const { within, policies: { proposed, forCommits } } = scope;
+  const mayHaveLedger = within && (within.range.explicit || proposed.config.ledger || forCommits.config.ledger);
+  return mayHaveLedger ? await (await loadLedgerJudge()).coverageOf(scope) : null;
+}
+
+export async function runVerdictsCheck(scope: Scope, beside: Beside): Promise<CheckRun<VerdictsOutcome>> {
+  return runCheck((await CHECK_LOADERS.verdicts())(beside), scope);
+}
+
+export async function runValidationsCheck(scope: Scope): Promise<CheckRun<ValidationsOutcome>> {
+  return runCheck(await CHECK_LOADERS.validations(), scope);
+}
+
+export async function runIntentsCheck(scope: Scope, commits: PlanCommits): Promise<CheckRun<IntentsOutcome>> {
+  return runCheck((await CHECK_LOADERS.intents())(commits), scope);
 }

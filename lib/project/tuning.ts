@@ -25,9 +25,6 @@ const STRICTNESS = ["error", "warning", "off"] as const;
 
 const levelUnder = ({ config }: Policy, found: Finding) => config.levels[found.code] ?? found.level;
 
-/** Only a range that was asked for governs more than its own commits. */
-const governing = (scope: Scope): Policy => scope.befores.length > 0 ? scope.policy : scope.tip.policy;
-
 /** A past baseline that is damaged accepts nothing, so that its repair can be judged. */
 async function pastBaseline(policy: Pick<Policy, "text">): Promise<Set<string>> {
   const text = await policy.text(BASELINE_FILE);
@@ -36,12 +33,12 @@ async function pastBaseline(policy: Pick<Policy, "text">): Promise<Set<string>> 
 }
 
 function levelOf(found: Finding, scope: Scope, timeline: Timeline | null, others: readonly Policy[]) {
-  const { tip, befores } = scope;
+  const { befores, policies: { proposed, forCommits, forFiles } } = scope;
   const ofCommits = found.check === "verdicts";
-  const policies = [ofCommits ? scope.policy : governing(scope), ...others];
+  const policies = [ofCommits ? forCommits : forFiles, ...others];
   // What the range itself sharpens will hold once it has landed.
-  const own = levelUnder(tip.policy, found);
-  if (!ofCommits && befores.every(({ policy }) => levelUnder(policy, found) !== own)) policies.push(tip.policy);
+  const own = levelUnder(proposed, found);
+  if (!ofCommits && befores.every(({ policy }) => levelUnder(policy, found) !== own)) policies.push(proposed);
   const landing = timeline?.landingOf(found.commit ?? "");
   if (landing?.before.written && levelUnder(landing.before, found) !== levelUnder(landing.after, found)) {
     policies.push(landing.before);
@@ -50,15 +47,15 @@ function levelOf(found: Finding, scope: Scope, timeline: Timeline | null, others
   return STRICTNESS.find((level) => levels.includes(level)) ?? found.level;
 }
 
-async function baselineOf(scope: Scope, timeline: Timeline | null, unexcused: ReadonlySet<Finding>) {
-  const { tip, befores, basePolicy, within } = scope;
-  const text = await tip.policy.text(BASELINE_FILE);
+async function baselineOf(scope: Scope, timeline: Timeline | null, madeWorse: ReadonlySet<Finding>) {
+  const { befores, within, policies: { proposed, base: basePolicy, isFirst } } = scope;
+  const text = await proposed.text(BASELINE_FILE);
   const own = text === null ? new Set() : (await loadBaseline()).acceptedBy(text);
   if (befores.length > 0 && basePolicy) {
     const base = await pastBaseline(basePolicy);
     const started = await Promise.all(befores.map(({ policy }) => pastBaseline(policy)));
     return (found: Finding, fingerprint: string): boolean => {
-      if (scope.isFirstConfig && own.has(fingerprint) && !unexcused.has(found)) return true;
+      if (isFirst && own.has(fingerprint) && !madeWorse.has(found)) return true;
       const isWithdrawn = !own.has(fingerprint) && started.every((accepted) => accepted.has(fingerprint));
       return base.has(fingerprint) && !isWithdrawn;
     };
@@ -76,30 +73,24 @@ async function baselineOf(scope: Scope, timeline: Timeline | null, unexcused: Re
   };
 }
 
-/** CI will not judge a commit by levels that were not committed before it, so its hook does not either. */
-async function committedPolicy({ message, workspace: { repository } }: Scope): Promise<Policy[]> {
-  const policy = message && repository?.head ? await writtenPolicy(repository, repository.head) : null;
-  return policy && !("fault" in policy) && policy.written ? [policy] : [];
-}
-
-/** `unexcused` are the findings that a first config may not soften. */
+/** `madeWorse` are the findings that a first config may not soften. */
 export async function tuned(
   found: readonly Finding[],
   scope: Scope,
-  unexcused: ReadonlySet<Finding>,
+  madeWorse: ReadonlySet<Finding>,
   withBaseline: boolean,
 ): Promise<Tuned> {
   const { within } = scope;
   const needsTimeline = within && isAllHistory(within.range) && found.some(({ commit }) => commit !== null);
   const timeline = needsTimeline ? await within.timeline() : null;
   // A message has no commit id yet, so a fingerprint would accept the same fault in every future commit.
-  const accepts = withBaseline && !scope.message ? await baselineOf(scope, timeline, unexcused) : () => false;
-  const committed = found.length > 0 ? await committedPolicy(scope) : [];
+  const accepts = withBaseline && !scope.message ? await baselineOf(scope, timeline, madeWorse) : () => false;
+  const committed = found.length > 0 ? await scope.policies.committed() : null;
   const findings: Finding[] = [];
   const excused: Excused[] = [];
   for (const [one, fingerprint] of fingerprinted(found)) {
-    const ofBase = unexcused.has(one) && scope.basePolicy ? [scope.basePolicy] : [];
-    const level = levelOf(one, scope, timeline, [...committed, ...ofBase]);
+    const others = [committed, madeWorse.has(one) ? scope.policies.base : null].filter((policy) => policy !== null);
+    const level = levelOf(one, scope, timeline, others);
     if (level === "off") excused.push({ ...one, by: "levels" });
     else if (await accepts(one, fingerprint)) excused.push({ ...one, by: "baseline" });
     else findings.push({ ...one, level });

@@ -30,7 +30,8 @@ function policyRows({ policyChanges, ledger }: Audit, changes: readonly ChangeTr
 }
 
 export async function reportOf(audit: Audit, changes: readonly ChangeTrail[], period: Period): Promise<Report> {
-  const { ok, notes, validations, scope: { tip, commit, source, within, testResults } } = audit;
+  const { ok, notes, validations, scope: { tip, within, testResults } } = audit;
+  const { commit, source } = tip;
   // The directory's name differs between clones, and the page must not.
   const readme = await readText(tip.tree, "README.md");
   const about = findingsAbout(audit);

@@ -27,7 +27,7 @@ import { judgeService } from "./rules/serves_rules.ts";
 import { workFindings } from "./rules/work_rules.ts";
 import { issuedCritiques, withSignedCritiques } from "./signed_critiques.ts";
 import { withTargets } from "./targets.ts";
-import { commitsByIssue, workOf } from "./work.ts";
+import { commitsByIssue, type PlanCommits, workOf } from "./work.ts";
 
 export interface IntentsModel {
   readonly side: Side;
@@ -117,7 +117,7 @@ async function recordFindings({ side, dir, loaded }: IntentsModel, given: Plan, 
     ...withTargets(plan, [...ofLedger, ...ofHistory]),
   ];
   // Nobody can have signed what is not yet committed.
-  const isEarly = signed !== null && (scope.source === "the index" || scope.message !== null);
+  const isEarly = signed !== null && (scope.tip.source === "the index" || scope.message !== null);
   const findings = all.filter(({ code }) =>
     !isEarly || (code !== "critique_stale" && code !== "executing_without_critique")
   );
@@ -137,7 +137,7 @@ async function startedByMessage(model: IntentsModel, findings: readonly Finding[
   return fingerprinted(findings).filter(([, print]) => !known.has(print)).map(([found]) => found);
 }
 
-async function judge(model: IntentsModel, scope: Scope): Promise<IntentsOutcome> {
+async function judge(model: IntentsModel, scope: Scope, planCommits: PlanCommits): Promise<IntentsOutcome> {
   const { side, dir, loaded } = model;
   const hasPlan = loaded.findings.length > 0 || holdsRecords(loaded.plan);
   if (!hasPlan && side.config.intents.dir !== undefined && "fault" in await side.tree.list(dir)) {
@@ -145,7 +145,7 @@ async function judge(model: IntentsModel, scope: Scope): Promise<IntentsOutcome>
       `intents.dir names ${dir}, which is not a directory here; correct it, or run \`countersign intent new ID\``,
     );
   }
-  const asksForPlan = [side, scope.policy].some(({ config }) => config.intents.paths?.length);
+  const asksForPlan = [side, scope.policies.forCommits].some(({ config }) => config.intents.paths?.length);
   const judged = [...loaded.plan.intents.keys()];
   if (!hasPlan && !asksForPlan) {
     return { plan: loaded.plan, commits: new Map(), isSigned: false, findings: [], notes: [], active: false, judged };
@@ -153,9 +153,9 @@ async function judge(model: IntentsModel, scope: Scope): Promise<IntentsOutcome>
 
   // The commits are the tip's, and say nothing of a tree before it.
   const isTip = side.tree === scope.tip.tree;
-  const commits = isTip ? await commitsByIssue(scope) : new Map<string, string[]>();
+  const commits = isTip ? await commitsByIssue(scope, planCommits) : new Map<string, string[]>();
   const hasWork = isTip && (asksForPlan || commits.size > 0 || scope.message !== null || !scope.history);
-  const work = hasWork ? await workOf(scope) : [];
+  const work = hasWork ? await workOf(scope, planCommits) : [];
   const started = withStarted(loaded.plan, new Set([...commits.keys(), ...work.flatMap(({ named }) => named)]));
   const ofRecords = await recordFindings(model, started, scope);
   const own = scope.message
@@ -170,9 +170,11 @@ async function judge(model: IntentsModel, scope: Scope): Promise<IntentsOutcome>
   return { ...ofRecords, commits, findings, active: true, judged };
 }
 
-export const intentsCheck: Check<IntentsModel, IntentsOutcome> = {
-  load,
-  loadUnhidden,
-  judge,
-  compare: (before, after) => removalFindings(before.loaded.plan, after.loaded).sort(byPlace),
-};
+export function intentsCheck(planCommits: PlanCommits): Check<IntentsModel, IntentsOutcome> {
+  return {
+    load,
+    loadUnhidden,
+    judge: (model, scope) => judge(model, scope, planCommits),
+    compare: (before, after) => removalFindings(before.loaded.plan, after.loaded).sort(byPlace),
+  };
+}

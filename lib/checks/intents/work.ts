@@ -2,22 +2,37 @@
 
 import { type Config, DEFAULT_PLAN_DIR } from "../../config/config.ts";
 import type { FileChange } from "../../git/change.ts";
-import type { Commit } from "../../git/history/commits.ts";
 import { messagesWith } from "../../git/files/grep.ts";
-import { type GitPath, textOfPath } from "../../git/path.ts";
-import { pathspecMatcher } from "../../git/pathspec.ts";
+import type { Commit } from "../../git/history/commits.ts";
 import { landedSpans, requestSpan } from "../../git/history/spans.ts";
 import { upcomingCommit } from "../../git/next_commit/upcoming.ts";
+import { type GitPath, textOfPath } from "../../git/path.ts";
+import { pathspecMatcher } from "../../git/pathspec.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { memoized } from "../../runtime/memoized.ts";
-import type { Place } from "../../text/place.ts";
 import { lossyText } from "../../text/encoding.ts";
 import { isUnder } from "../../text/paths.ts";
+import type { Place } from "../../text/place.ts";
 import type { NamedFile, RangeScope, Scope } from "../check.ts";
 
 export function issuesNamedIn(message: string): string[] {
   const lines = message.matchAll(/^[ \t*>-]*Plan-Issue:[ \t]*([^\s,]+(?:[ \t]*,[ \t]*[^\s,]+)*)/gim);
   return [...new Set([...lines].flatMap(([, ids = ""]) => ids.split(/[\s,]+/)))];
+}
+
+export interface ReviewedSpan {
+  /** Its last commit first. */
+  readonly commits: readonly string[];
+  /** Those that its entries name. */
+  readonly issues: readonly string[];
+}
+
+/** The commits that a plan answers for. Neither is worked out where there is no plan. */
+export interface PlanCommits {
+  /** The scope's range, or the default one where that has none. */
+  range(): Promise<RangeScope | null>;
+  /** What the ledger covers of it. */
+  reviewedSpans(): Promise<readonly ReviewedSpan[]>;
 }
 
 export interface Work {
@@ -37,7 +52,8 @@ export interface Work {
 
 /** For each issue, the commits up to the tip that name it, newest first. */
 export async function commitsByIssue(
-  { history, tip: { cache }, reviewedSpans }: Scope,
+  { history, tip: { cache } }: Scope,
+  { reviewedSpans }: PlanCommits,
 ): Promise<Map<string, string[]>> {
   const { repository, commit } = history ?? {};
   const messages = repository && commit
@@ -46,7 +62,7 @@ export async function commitsByIssue(
       return found.map(({ id, text }) => ({ commits: [id], issues: issuesNamedIn(text) }));
     })
     : [];
-  const byIssue = grouped([...messages, ...await reviewedSpans?.() ?? []], ({ issues }) => issues);
+  const byIssue = grouped([...messages, ...await reviewedSpans()], ({ issues }) => issues);
   return new Map(
     [...byIssue].map(([id, spans]) => [id, [...new Set(spans.flatMap(({ commits }) => commits.slice(0, 1)))]]),
   );
@@ -107,7 +123,7 @@ async function groupsOf(scope: Scope, within: RangeScope): Promise<Group[]> {
     const files = async () => (await requestSpan(repository, base, tip)).files;
     return [{
       commits: await within.log.read(),
-      configs: [scope.policy.config, scope.tip.config],
+      configs: [scope.policies.forCommits.config, scope.tip.config],
       landing: null,
       onto: base,
       files,
@@ -130,11 +146,11 @@ async function namedBehind([merge, ...brought]: readonly Commit[], { repository 
   return commits.flatMap(({ text }) => issuesNamedIn(text));
 }
 
-export async function workOf(scope: Scope): Promise<Work[]> {
-  const within = await scope.commits?.() ?? scope.within;
+export async function workOf(scope: Scope, { range, reviewedSpans }: PlanCommits): Promise<Work[]> {
+  const within = await range();
   if (scope.message) return ofMessage(scope, scope.message, within);
   if (!within) return [];
-  const ofLedger = grouped(await scope.reviewedSpans?.() ?? [], ({ commits }) => commits);
+  const ofLedger = grouped(await reviewedSpans(), ({ commits }) => commits);
   const ofBranch = within.range.explicit ? [] : await namedOnBranch(within, within.range.tips[0] ?? null);
   const work: Work[] = [];
   for (const { commits, configs, landing, onto, files } of await groupsOf(scope, within)) {

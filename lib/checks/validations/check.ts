@@ -112,7 +112,7 @@ async function withResults(
 }
 
 /** Nobody can have signed what is not yet committed. */
-function beforeCommit(outcome: ValidationsOutcome, { source }: Scope): ValidationsOutcome {
+function beforeCommit(outcome: ValidationsOutcome, { tip: { source } }: Scope): ValidationsOutcome {
   const isOwed = ({ code }: Finding): boolean => code === "validation_missing" || code === "validation_stale";
   const owed = outcome.isSigned && source === "the index" ? outcome.findings.filter(isOwed).length : 0;
   if (owed === 0) return outcome;

@@ -15,7 +15,7 @@ export interface History {
 const NONE: History = { has: () => false, notes: [] };
 
 export async function historyOf(scope: Scope, { repository, range }: RangeScope): Promise<History> {
-  const { since } = scope.policy.config.verdicts;
+  const { since } = scope.policies.forCommits.config.verdicts;
   if (since === undefined) return NONE;
   const found = await findSince(repository, since);
   if (found === null) {
@@ -28,7 +28,7 @@ export async function historyOf(scope: Scope, { repository, range }: RangeScope)
   const later = new Set(await after(found.commit));
   const byCommit = later.size;
   // A tag can be moved, so it reaches no further than the commit whose config first named it.
-  const holder = scope.isFirstConfig ? range.tips[0] : range.base ?? range.tips[0];
+  const holder = scope.policies.isFirst ? range.tips[0] : range.base ?? range.tips[0];
   const setter = found.isTag && holder ? await sinceWasSetAt(repository, holder, since) : null;
   for (const id of setter ? await after(setter) : []) later.add(id);
   const moved = `the tag ${since} has moved past the config that names it as since; it excuses no later commit`;

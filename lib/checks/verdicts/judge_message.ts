@@ -55,7 +55,8 @@ function ofNothing(demands: Demands, notes: Set<string>): Questions {
   };
 }
 
-export async function judgeMessage({ workspace, policy, gates }: Scope, file: MessageFile): Promise<VerdictsOutcome> {
+export async function judgeMessage({ workspace, policies, gates }: Scope, file: MessageFile): Promise<VerdictsOutcome> {
+  const policy = policies.forCommits;
   const inLedger = keepsVerdictsInLedger(policy.config);
   const { repository } = workspace;
   const own = await demandsOf(policy, gates);

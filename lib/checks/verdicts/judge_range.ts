@@ -8,7 +8,8 @@ import { isAllHistory } from "../../git/history/range.ts";
 import { inBatches } from "../../runtime/batches.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted } from "../../text/wording.ts";
-import { mayHaveLedger, type RangeScope, type Scope } from "../check.ts";
+import type { RangeScope, Scope } from "../check.ts";
+import type { Beside } from "./check.ts";
 import { candidates } from "./commit_candidates.ts";
 import { type Demands, demandsOf } from "./demands.ts";
 import { historyOf, movedSince } from "./history.ts";
@@ -40,16 +41,19 @@ function auditNotes(scope: Scope, timeline: Timeline, rows: readonly Row[]): str
   return notes;
 }
 
-export async function judgeRange(scope: Scope, within: RangeScope): Promise<VerdictsOutcome> {
+export async function judgeRange(
+  scope: Scope,
+  within: RangeScope,
+  { coverage, focus }: Beside,
+): Promise<VerdictsOutcome> {
   const { repository, range, log } = within;
-  const settings = scope.policy.config.verdicts;
+  const settings = scope.policies.forCommits.config.verdicts;
   const required = scope.gates.length > 0 || settings.gates.length > 0;
   const nothing = { commits: [], judged: [], findings: [], notes: [], active: range.explicit || required };
   if (range.tips.length === 0) return nothing;
   const history = await historyOf(scope, within);
-  const fixed = isAllHistory(range) ? null : await demandsOf(scope.policy, scope.gates);
+  const fixed = isAllHistory(range) ? null : await demandsOf(scope.policies.forCommits, scope.gates);
 
-  const coverage = mayHaveLedger(scope) ? await (await loadLedgerJudge()).coverageOf(scope) : null;
   const incomplete = coverage && await log.incompleteness();
   if (incomplete) throw new Refusal(incomplete);
   const ledger = coverage && await (await loadLedgerJudge()).judgeByLedger(coverage, isAllHistory(range));
@@ -66,7 +70,7 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
       const credits = demands ? coauthorFindings(candidateOf(commit, message), demands) : [];
       return { ...row, gates: ofLedger.gates, findings: [...ofLedger.findings, ...credits] };
     }
-    if (!demands) return { ...row, ...judgeHistory(id, message, scope.isFirstConfig) };
+    if (!demands) return { ...row, ...judgeHistory(id, message, scope.policies.isFirst) };
     return { ...row, ...await judge(candidateOf(commit, message), demands) };
   }
 
@@ -95,8 +99,8 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
     return history.has(commit) && !(landing && movedSince(landing, settings.since));
   };
   // The ledger has judged every span by now.
-  const focus = ledger ? undefined : await scope.focus;
-  const wanted = focus ? commits.filter(focus) : commits;
+  const isWanted = ledger ? undefined : await focus;
+  const wanted = isWanted ? commits.filter(isWanted) : commits;
   for (const commit of wanted) if (!isHistory(commit)) owing.push(commit);
   const rows = await inBatches(
     wanted,
@@ -111,7 +115,7 @@ export async function judgeRange(scope: Scope, within: RangeScope): Promise<Verd
     judged: commits.map(({ id }) => id),
     findings: [
       ...withExactSince(rows.flatMap(({ findings }) => findings), commits, range.tips[0] ?? ""),
-      ...timeline && !focus ? bypassedGates(timeline, rows) : [],
+      ...timeline && !isWanted ? bypassedGates(timeline, rows) : [],
       ...ledger?.findings ?? [],
     ],
     ledger: ledger ?? undefined,

@@ -12,7 +12,11 @@ export function pastDemands(scope: Scope, timeline: Timeline): (commit: Commit) 
   // A config that was never committed has no history: it is being tried out on all of it.
   const isTrial = !timeline.landings.at(-1)?.after.written;
   const demandsBy = memoized((policy: Policy) =>
-    demandsOf(isTrial && !policy.written ? scope.policy : policy, scope.gates, scope.policy.config.ledger?.revoked)
+    demandsOf(
+      isTrial && !policy.written ? scope.policies.forCommits : policy,
+      scope.gates,
+      scope.policies.forCommits.config.ledger?.revoked,
+    )
   );
   const landedBy = new Map<Policy, Landing>();
   const order = new Map(timeline.landings.map((landing, index) => [landing, index]));

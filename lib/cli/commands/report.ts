@@ -25,7 +25,7 @@ export async function report(args: Arguments, io: Io): Promise<number> {
   return withProject(options, async (project) => {
     const whole = await audit(project, options);
     const { audit: result, changes } = during(period, whole, await trailOf(whole));
-    const { ok, scope: { commit, within } } = result;
+    const { ok, scope: { tip: { commit }, within } } = result;
     if (format === "html") writeOutput(io, output, await renderPage(await reportOf(result, changes, period)));
     else if (format === "csv") writeOutput(io, output, csvOf(rowsOf(changes)));
     else {

@@ -2,7 +2,7 @@
 
 import type { Scope } from "../../checks/check.ts";
 import { isCovered } from "../../checks/verdicts/ledger/cover.ts";
-import { coverageOf } from "../../checks/verdicts/ledger/coverage.ts";
+import type { Coverage } from "../../checks/verdicts/ledger/coverage.ts";
 import { spanFlags } from "../../checks/verdicts/ledger/ledger_rules.ts";
 import { CONFIG_FILE } from "../../config/config.ts";
 import { policyRoles } from "../../config/policy.ts";
@@ -20,11 +20,9 @@ export interface Approvals {
   governs(commit: string | null): boolean;
 }
 
-export async function judgeApprovals(scope: Scope): Promise<Approvals> {
-  const coverage = await coverageOf(scope);
-  if (!coverage) return { lacking: [], governs: () => false };
+export async function judgeApprovals(scope: Scope, coverage: Coverage): Promise<Approvals> {
   const covers = await coverage.approvals();
-  const roleOf = policyRoles(scope.policy.config, scope.tip.config);
+  const roleOf = policyRoles(scope.policies.forCommits.config, scope.tip.config);
   const lacking = [...new Set(covers.values())].filter((cover) => !isCovered(cover)).flatMap(({ span }) => {
     const flags = spanFlags(span, !coverage.isRequest);
     const help =

@@ -8,8 +8,8 @@ import type { FileChange } from "../../git/change.ts";
 import { filesChanged } from "../../git/files/listings.ts";
 import { type GitPath, textOfPath } from "../../git/path.ts";
 import { memoized } from "../../runtime/memoized.ts";
-import { listed, shortId } from "../../text/wording.ts";
 import { isMap } from "../../text/is_map.ts";
+import { listed, shortId } from "../../text/wording.ts";
 
 export const POLICY_CHANGE_RULES = rulesOf("verdicts", {
   policy_changed: {
@@ -24,7 +24,7 @@ const finding = findingOf(POLICY_CHANGE_RULES);
 
 /** One finding a file, at the newest commit that changed it. */
 export async function policyChanges(scope: Scope, { repository, range, log }: RangeScope): Promise<Finding[]> {
-  const roleOf = policyRoles(scope.policy.config, scope.tip.config);
+  const roleOf = policyRoles(scope.policies.forCommits.config, scope.tip.config);
   const commits = await log.read();
   const changers = new Map<GitPath, string>();
   for (const { id, files } of commits) {

@@ -48,7 +48,9 @@ function* readingsOf(spec: string, files: readonly string[]): Generator<Reading>
   if (near) yield { cause: "it may be misspelt", specs: [near] };
 }
 
-export async function unmatchedPaths({ tip: { tree, policy } }: Scope): Promise<Pick<Outcome, "findings" | "notes">> {
+export async function unmatchedPaths(
+  { tip: { tree }, policies: { proposed: policy } }: Scope,
+): Promise<Pick<Outcome, "findings" | "notes">> {
   const { gates } = policy.config.verdicts;
   const findings: Finding[] = [];
   const notes: string[] = [];

@@ -1,6 +1,6 @@
 // The tree that the flags name.
 
-import type { Scope } from "../../checks/check.ts";
+import type { Tip } from "../../checks/check.ts";
 import type { Config } from "../../config/config.ts";
 import { stagedFiles, unfetchedBlobs } from "../../git/files/listings.ts";
 import type { Range } from "../../git/history/range.ts";
@@ -12,12 +12,10 @@ import { requireRepository } from "../../tree/workspace.ts";
 import { Project } from "../project.ts";
 import type { CheckOptions } from "./options.ts";
 
-export interface Tip extends Pick<Scope, "source" | "commit"> {
-  readonly tree: Tree;
-}
+export type NamedTree = Pick<Tip, "tree" | "source" | "commit">;
 
 /** A range is judged at its tip. Where that is HEAD, the work tree stands for it. */
-export async function tipOf(project: Project, options: CheckOptions, range: Range | null): Promise<Tip> {
+export async function namedTree(project: Project, options: CheckOptions, range: Range | null): Promise<NamedTree> {
   const { staged, rev, message } = options;
   const head = project.enclosing?.head ?? null;
   const end = range?.tips[0] ?? head;

@@ -99,7 +99,12 @@ async function owedIn(project: Project, choice: SpanChoice, extraGates: readonly
   }
   if (coverage.isRequest) return owedBy(await subjectOf(project, choice), extraGates);
   const owed: Owed[] = [];
-  for (const covers of uncovered(await coverage.verdicts(), await (await coverageOf(asked))?.verdicts() ?? [])) {
+  for (
+    const covers of uncovered(
+      await coverage.verdicts(),
+      await (asked === scope ? coverage : await coverageOf(asked))?.verdicts() ?? [],
+    )
+  ) {
     for (const group of together(covers, named)) {
       const [first, last] = [group[0], group.at(-1)];
       if (!first || !last) continue;

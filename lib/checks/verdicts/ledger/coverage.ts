@@ -4,8 +4,8 @@ import { type Gate, keepsVerdictsInLedger } from "../../../config/config.ts";
 import { pastPolicy } from "../../../config/past_policy.ts";
 import { type Policy, policyRoles } from "../../../config/policy.ts";
 import { isAllHistory } from "../../../git/history/range.ts";
-import { Repository } from "../../../git/repository.ts";
 import { requestSpan } from "../../../git/history/spans.ts";
+import { Repository } from "../../../git/repository.ts";
 import { type Ledger, openLedger, type SignedEntry } from "../../../ledger/ledger.ts";
 import { trustOf } from "../../../ledger/trust.ts";
 import { once } from "../../../runtime/memoized.ts";
@@ -87,12 +87,13 @@ async function ofRequest(
   };
 }
 
-async function findCoverage(scope: Scope): Promise<Coverage | null> {
-  const { within, policy, tip, basePolicy } = scope;
+/** Null when no ledger has a say about the scope's commits. */
+export async function coverageOf(scope: Scope): Promise<Coverage | null> {
+  const { within, tip, policies: { base: basePolicy, forCommits, proposed } } = scope;
   if (!within || within.range.tips.length === 0) return null;
   const { repository, range } = within;
   const ledgerOf = once(() => openLedger(repository, tip.cache));
-  const isOn = hasLedger(policy) || hasLedger(tip.policy);
+  const isOn = hasLedger(forCommits) || hasLedger(proposed);
   if (basePolicy && range.explicit && (isOn || (await ledgerOf()).exists) && await within.isRequest()) {
     const policies = await policiesOfRequest(repository, basePolicy, await within.defaultBranch());
     if (policies.length === 0) return null;
@@ -106,13 +107,4 @@ async function findCoverage(scope: Scope): Promise<Coverage | null> {
     (await ledgerOf()).all().catch(() => {});
   }
   return ofHistory(scope, within, ledgerOf);
-}
-
-const found = new WeakMap<Scope, Promise<Coverage | null>>();
-
-/** Null when no ledger has a say about the scope's commits. */
-export function coverageOf(scope: Scope): Promise<Coverage | null> {
-  const coverage = found.get(scope) ?? findCoverage(scope);
-  found.set(scope, coverage);
-  return coverage;
 }

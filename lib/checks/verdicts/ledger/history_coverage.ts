@@ -21,7 +21,7 @@ import { signedTrailers } from "./signed_trailers.ts";
 import { landedBefore } from "./spent.ts";
 
 async function stepsOf(scope: Scope, { repository }: RangeScope, landings: readonly Landing[]): Promise<Step[]> {
-  const base = scope.basePolicy?.config.ledger ? scope.basePolicy : null;
+  const base = scope.policies.base?.config.ledger ? scope.policies.base : null;
   const held = landings.filter(({ before }) => base || before.config.ledger);
   const spans = await landedSpans(repository, held.map(({ commit }) => commit));
   return held.flatMap((landing, index) => {
@@ -66,7 +66,9 @@ export async function ofHistory(
   const rejected = new Map<SignedEntry, string>();
   // After a fast-forward to a branch that merged it, the range's base is no longer on the line.
   const isSpent = landedBefore(repository, range.base && (landings[0]?.commit.parents[0] ?? null));
-  const revoked = [scope.policy, scope.tip.policy].flatMap(({ config }) => config.ledger?.revoked ?? []);
+  const revoked = [scope.policies.forCommits, scope.policies.proposed].flatMap(({ config }) =>
+    config.ledger?.revoked ?? []
+  );
 
   /** `later` are the policies that an owner approved, each with the index of the step that brought it. */
   async function lineOf(
@@ -101,11 +103,11 @@ export async function ofHistory(
 
   async function verdicts(): Promise<Map<string, Cover>[]> {
     const history = await historyOf(scope, within);
-    const since = scope.policy.config.verdicts.since;
+    const since = scope.policies.forCommits.config.verdicts.since;
     const changeOf = changesOf(repository, await within.log.read());
     const candidateOf = candidates(repository, changeOf);
     // A range cannot drop its base's gates for itself.
-    const ofBase = scope.basePolicy?.config.ledger ? scope.basePolicy.config.verdicts.gates : [];
+    const ofBase = scope.policies.base?.config.ledger ? scope.policies.base.config.verdicts.gates : [];
     const gatesUnder = memoized(({ config: { verdicts } }: Policy) =>
       withGates([...ofBase, ...verdicts.gates.filter(({ name }) => !findGate(ofBase, name))], scope.gates)
     );
