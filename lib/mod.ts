@@ -20,7 +20,7 @@ export { type Config, type Gate, parseConfig } from "./config/schema.ts";
 export type { CheckName, Code } from "./findings/codes.ts";
 export type { Finding } from "./findings/finding.ts";
 export type { Level, Rule } from "./findings/rule.ts";
-export { check, type CheckResult } from "./project/audit.ts";
+export { check, type CheckResult } from "./project/run_checks.ts";
 export { CODES } from "./project/rules.ts";
 export type { CheckOptions } from "./project/scope/options.ts";
 export { Refusal } from "./runtime/refusal.ts";

@@ -8,7 +8,7 @@ import manifest from "../deno.json" with { type: "json" };
 import { embedded } from "../lib/runtime/embedded.ts";
 import { exists, remove } from "../lib/runtime/files.ts";
 import { once } from "../lib/runtime/memoized.ts";
-import type { Place } from "../lib/runtime/own_bytes.ts";
+import type { ByteRange } from "../lib/runtime/own_bytes.ts";
 import { GRAMMARS, RUNTIME_WASM, wasmOf } from "../lib/source/languages.ts";
 import { sha256 } from "../lib/text/digest.ts";
 import { attempt, condaProgram, must, ROOT } from "./programs.ts";
@@ -56,7 +56,7 @@ async function inChunks(directory: string): Promise<string> {
 
 /** Appends the files to a runtime, and returns the code that reads one back from the program made of it. */
 async function behind(runtime: string): Promise<string> {
-  const places: Record<string, Place> = {};
+  const places: Record<string, ByteRange> = {};
   for (const [name, packed] of await packedFiles()) {
     places[name] = { offset: Deno.statSync(runtime).size, length: packed.length, digest: sha256(packed) };
     Deno.writeFileSync(runtime, packed, { append: true });

@@ -33,8 +33,9 @@ Deno.test("the three checks do not import one another", () => {
   );
 });
 
-Deno.test("only lib/git runs git", () => {
-  assert.deepEqual(edges.filter(([file, target]) => target === "lib/git/run.ts" && !file.startsWith("lib/git/")), []);
+Deno.test("only lib/git, and the ledger's branch, run git", () => {
+  const runners = edges.filter(([, target]) => target === "lib/git/run.ts").map(([file]) => file);
+  assert.deepEqual(runners.filter((file) => !/^lib\/(?:git|ledger\/branch)\//.test(file)), []);
   assert.deepEqual(FILES.filter((file) => root.read(file).includes('Command("git"')), ["lib/git/run.ts"]);
 });
 
@@ -44,4 +45,32 @@ Deno.test("code is loaded lazily only at the seams that the page names", () => {
     FILES.filter((file) => /\bimport\(/.test(root.read(file)) && !seams.includes(file) && !file.endsWith("/lazy.ts")),
     [],
   );
+});
+
+/** For an import from one folder into another, both inside the same one: those two folders. */
+function siblingsOf([file, target]) {
+  const [from, to] = [file, target].map((path) => dirname(path).split("/"));
+  const depth = from.findIndex((name, index) => name !== to[index]);
+  return depth < 0 || depth === to.length ? [] : [[from, to].map((path) => path.slice(0, depth + 1).join("/"))];
+}
+
+Deno.test("the folders inside a folder have no cycle", () => {
+  let left = edges.flatMap(siblingsOf);
+  // Takes away the imports of folders that import no other, until only cycles are left.
+  for (const _ of FILES) {
+    const importers = new Set(left.map(([from]) => from));
+    left = left.filter(([, to]) => importers.has(to));
+  }
+  assert.deepEqual([...new Set(left.map((edge) => edge.join(" -> ")))], []);
+});
+
+Deno.test("an exported name is defined once", () => {
+  const exported = /(?<=^export (?:async )?(?:function\*?|const|class|interface|type) )\w+/gm;
+  const names = FILES.flatMap((file) => root.read(file).match(exported) ?? []);
+  assert.deepEqual(names.filter((name, index) => names.indexOf(name) !== index), []);
+});
+
+Deno.test("the process's environment is read only where a program starts", () => {
+  const readers = FILES.filter((file) => /Deno\.env|process\.env/.test(root.read(file)));
+  assert.deepEqual(readers.toSorted(), ["lib/project/run_checks.ts", "lib/runtime/shell.ts"]);
 });

@@ -1,13 +1,13 @@
 // A project that stays open, as a server would hold it.
 
 import assert from "node:assert/strict";
-import { audit } from "../lib/project/audit.ts";
 import { openCache } from "../lib/project/cache/cache.ts";
 import { withProject } from "../lib/project/project.ts";
+import { runChecks } from "../lib/project/run_checks.ts";
 import { accept, Project } from "./support/project.ts";
 import { ruleFiles } from "./support/rules.ts";
 
-const codesOf = async (open, options = {}) => (await audit(open, options)).findings.map(({ code }) => code);
+const codesOf = async (open, options = {}) => (await runChecks(open, options)).findings.map(({ code }) => code);
 
 Deno.test("an open project judges unsaved text, new files too, and goes back to the disk", async () => {
   const project = accept(Project.repo(ruleFiles("a")), "a");
@@ -38,7 +38,7 @@ Deno.test("an open project notices a commit, a checkout and a changed config", a
 Deno.test("a check can be cancelled, and the project goes on", async () => {
   await withProject({ cwd: Project.repo(ruleFiles("a")).dir, env: Deno.env }, async (open) => {
     const controller = new AbortController();
-    const running = audit(open, { signal: controller.signal });
+    const running = runChecks(open, { signal: controller.signal });
     controller.abort(new Error("superseded"));
     await assert.rejects(running, /superseded/);
     assert.deepEqual(await codesOf(open), ["validation_missing"]);

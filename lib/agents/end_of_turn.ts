@@ -3,8 +3,8 @@
 import { keepsVerdictsInLedger } from "../config/config.ts";
 import type { Code } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
-import { type Audit, audit } from "../project/audit.ts";
 import { Project } from "../project/project.ts";
+import { type CheckDetails, runChecks } from "../project/run_checks.ts";
 import { NothingToCheck, Refusal } from "../runtime/refusal.ts";
 import { singleSpaced } from "../text/spacing.ts";
 import { clipped, counted, shortId } from "../text/wording.ts";
@@ -19,7 +19,7 @@ const NEEDS_A_SIGNATURE: readonly Code[] = [
 ];
 
 /** An author has no key, and does not own the policy. */
-function canMend({ check, code }: Finding, { scope, validations, intents }: Audit): boolean {
+function canMend({ check, code }: Finding, { scope, validations, intents }: CheckDetails): boolean {
   if (code === "policy_changed") return false;
   const isSignedInCi = [scope.policies.forCommits, scope.tip].some(({ config }) => keepsVerdictsInLedger(config));
   if (check === "verdicts") return !isSignedInCi || code === "agent_coauthor";
@@ -33,12 +33,12 @@ function lineOf({ code, file, line, commit, sentence, items, remedy }: Finding):
 }
 
 /** A refusal that the last commit does not meet is of the agent's own making. Any other is thrown. */
-async function auditOrRefusal(project: Project): Promise<Audit | Refusal> {
+async function auditOrRefusal(project: Project): Promise<CheckDetails | Refusal> {
   try {
-    return await audit(project, {});
+    return await runChecks(project, {});
   } catch (error) {
     if (!(error instanceof Refusal) || error instanceof NothingToCheck) throw error;
-    await audit(project, { rev: "HEAD" });
+    await runChecks(project, { rev: "HEAD" });
     return error;
   }
 }

@@ -21,12 +21,12 @@ const callSchema = z.object({
   })),
 });
 
-export type Call =
+export type HookCall =
   & { readonly folders: readonly string[]; readonly isCursor: boolean }
   & ({ readonly kind: "edit"; readonly event: string; readonly files: readonly string[] } | { readonly kind: "stop" });
 
 /** Null for a call that needs no answer: another event, or a turn that was kept going already. */
-export function callOf(json: unknown): Call | null {
+export function callOf(json: unknown): HookCall | null {
   const call = callSchema.safeParse(json).data;
   if (!call) return null;
   const { hook_event_name: event = "", tool_input: input } = call;
@@ -47,7 +47,7 @@ export function callOf(json: unknown): Call | null {
   return { ...where, kind: "edit", event, files: [...input?.file_path ? [input.file_path] : [], ...patched] };
 }
 
-export function answerTo(call: Call, author: Author, text: string): object {
+export function answerTo(call: HookCall, author: Author, text: string): object {
   if (call.kind === "edit") return { hookSpecificOutput: { hookEventName: call.event, additionalContext: text } };
   if (author === "cursor") return { followup_message: text };
   return { decision: author === "gemini" ? "deny" : "block", reason: text };

@@ -88,7 +88,7 @@ export const COMMANDS: readonly Command[] = [
       "check --range origin/main..HEAD --format sarif --output countersign.sarif",
       "check --message .git/COMMIT_EDITMSG --gate standards",
     ],
-    load: async () => (await import("./commands/check.ts")).check,
+    load: async () => (await import("./commands/check.ts")).checkCommand,
   },
   {
     name: "report",
@@ -298,7 +298,7 @@ export const COMMANDS: readonly Command[] = [
     summary: "Show every anchor with its evidence and its review",
     options: TEXT_OR_JSON,
     examples: ["review status", "review status --format json"],
-    load: async () => (await import("./commands/review_status.ts")).status,
+    load: async () => (await import("./commands/review_status.ts")).reviewStatus,
   },
   {
     name: "review prune",
@@ -313,7 +313,7 @@ export const COMMANDS: readonly Command[] = [
     operands: "[ID]",
     options: TEXT_OR_JSON,
     examples: ["intent status", "intent status offline-search --format json"],
-    load: async () => (await import("./commands/intent.ts")).status,
+    load: async () => (await import("./commands/intent.ts")).intentStatus,
   },
   {
     name: "intent new",

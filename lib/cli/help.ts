@@ -14,7 +14,7 @@ export function commandHelp({ name, summary, operands, options = {}, examples: l
   );
 }
 
-export function overview(commands: readonly Command[]): string {
+export function generalHelp(commands: readonly Command[]): string {
   return [
     "countersign checks that the reviews a repository claims were really recorded, for this content, with nothing\nblocking left. Whether a review was good remains the reviewer's job.\n",
     "Usage: countersign COMMAND [FLAGS]    (COMMAND --help lists its flags; --version)\n",

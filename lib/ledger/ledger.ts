@@ -9,8 +9,8 @@ import type { Fault } from "../text/encoding.ts";
 import type { Cache } from "../tree/cache.ts";
 import { type LedgerFile, ledgerFiles, ledgerTips, removedLedgerFiles } from "./branch/files.ts";
 import { LEDGER_BRANCH } from "./branch/refs.ts";
+import { bucketOfFile, folderOf, idOf } from "./bucket.ts";
 import { type Entry, isBlock, unsealEntry } from "./entry.ts";
-import { folderOf, idOf, shelfOfFile } from "./shelf.ts";
 
 /** An entry whose signature fits its text. Whether its key counts depends on the policy. */
 export interface SignedEntry {
@@ -30,9 +30,9 @@ export interface DamagedEntry extends Fault {
 export interface Ledger {
   /** False when the clone has no such branch. */
   readonly exists: boolean;
-  onShelf(shelf: number): Promise<readonly SignedEntry[]>;
-  /** The shelves that hold anything. After this, no look-up needs another listing. */
-  shelves(): Promise<{ has(shelf: number): boolean }>;
+  inBucket(bucket: number): Promise<readonly SignedEntry[]>;
+  /** The buckets that hold anything. After this, no look-up needs another listing. */
+  buckets(): Promise<{ has(bucket: number): boolean }>;
   all(): Promise<readonly SignedEntry[]>;
   /** Whether its file still has the name that its text gave it. */
   isIntact(signed: SignedEntry): Promise<boolean>;
@@ -45,22 +45,22 @@ export interface Ledger {
 export const FETCH_THE_LEDGER =
   `this clone has no branch ${LEDGER_BRANCH}; if reviews were recorded, fetch them with \`countersign ledger fetch\``;
 
-const NO_SHELF = -1;
+const NO_BUCKET = -1;
 const isOurs = ({ path }: LedgerFile): boolean => !/^(?:README|\.git|validations\/|intents\/)/.test(path);
 
-function byShelf(files: readonly LedgerFile[]): Map<number, LedgerFile[]> {
-  const shelves = new Map<number, LedgerFile[]>();
+function byBucket(files: readonly LedgerFile[]): Map<number, LedgerFile[]> {
+  const buckets = new Map<number, LedgerFile[]>();
   const seen = new Set<string>();
   for (const file of files.filter(isOurs)) {
     const version = `${file.blob} ${file.path}`;
     if (seen.has(version)) continue;
     seen.add(version);
-    const shelf = shelfOfFile(file.path) ?? NO_SHELF;
-    const others = shelves.get(shelf);
+    const bucket = bucketOfFile(file.path) ?? NO_BUCKET;
+    const others = buckets.get(bucket);
     if (others) others.push(file);
-    else shelves.set(shelf, [file]);
+    else buckets.set(bucket, [file]);
   }
-  return shelves;
+  return buckets;
 }
 
 export async function openLedger(repository: Repository, cache: Cache): Promise<Ledger> {
@@ -75,7 +75,7 @@ export async function openLedger(repository: Repository, cache: Cache): Promise<
     )
   );
   const listed = async (folder?: string) =>
-    byShelf((await Promise.all(tips.map((tip) => ledgerFiles(repository, tip, folder)))).flat());
+    byBucket((await Promise.all(tips.map((tip) => ledgerFiles(repository, tip, folder)))).flat());
   const inFolder = memoized((folder: string) => listed(folder));
   let everything: Promise<Map<number, LedgerFile[]>> | undefined;
 
@@ -91,39 +91,39 @@ export async function openLedger(repository: Repository, cache: Cache): Promise<
     return [{ file: path, blob, entry: opened.entry, key: opened.key, removed: isRemoved }];
   }
 
-  const presentOn = memoized(async (shelf: number) => {
-    const files = (await (everything ?? inFolder(folderOf(shelf)))).get(shelf) ?? [];
+  const presentOn = memoized(async (bucket: number) => {
+    const files = (await (everything ?? inFolder(folderOf(bucket)))).get(bucket) ?? [];
     return { files, entries: (await inBatches(files, (file) => open(file, false))).flat() };
   });
-  const removedByShelf = once(async () => byShelf(await removed()));
+  const removedByBucket = once(async () => byBucket(await removed()));
 
-  const onShelf = memoized(async (shelf: number) => {
-    const [{ files, entries }, gone] = await Promise.all([presentOn(shelf), removedByShelf()]);
-    const lost = gone.get(shelf)?.filter(({ blob }) => !files.some((file) => file.blob === blob));
+  const inBucket = memoized(async (bucket: number) => {
+    const [{ files, entries }, gone] = await Promise.all([presentOn(bucket), removedByBucket()]);
+    const lost = gone.get(bucket)?.filter(({ blob }) => !files.some((file) => file.blob === blob));
     return lost ? [...entries, ...(await inBatches(lost, (file) => open(file, true))).flat()] : entries;
   });
 
-  const shelves = once(async () => {
+  const buckets = once(async () => {
     everything = listed();
-    const [present, gone] = await Promise.all([everything, removedByShelf()]);
+    const [present, gone] = await Promise.all([everything, removedByBucket()]);
     return new Set([...present.keys(), ...gone.keys()]);
   });
 
   async function all(): Promise<SignedEntry[]> {
     // Git reads the ledger's history meanwhile.
-    const known = shelves();
+    const known = buckets();
     const present = await everything?.catch(() => null);
     await Promise.all([known, inBatches([...present?.keys() ?? []], presentOn, 512)]);
-    for (const { file } of (await presentOn(NO_SHELF)).entries) {
+    for (const { file } of (await presentOn(NO_BUCKET)).entries) {
       damaged.push({ file, fault: "it is not named as an entry is" });
     }
-    const filed = [...await known].filter((shelf) => shelf !== NO_SHELF);
-    return (await inBatches(filed, onShelf, 512)).flat();
+    const filed = [...await known].filter((bucket) => bucket !== NO_BUCKET);
+    return (await inBatches(filed, inBucket, 512)).flat();
   }
 
   async function isIntact({ file, blob }: SignedEntry): Promise<boolean> {
     return file.endsWith(`-${idOf(await repository.blob(blob) ?? "")}.json`);
   }
 
-  return { isIntact, exists: tips.length > 0, onShelf, shelves, all: once(all), removed, damaged };
+  return { isIntact, exists: tips.length > 0, inBucket, buckets, all: once(all), removed, damaged };
 }

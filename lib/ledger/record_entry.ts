@@ -9,8 +9,8 @@ import type { SigningKey } from "../signing/sign.ts";
 import { sha256 } from "../text/digest.ts";
 import type { Fault } from "../text/encoding.ts";
 import { parseShape } from "../text/shape.ts";
+import { idOf } from "./bucket.ts";
 import { entrySchema, STATEMENT_TYPE } from "./entry.ts";
-import { idOf } from "./shelf.ts";
 
 const PREDICATE_TYPE = "urn:countersign:ledger:record:v1";
 

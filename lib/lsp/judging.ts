@@ -2,8 +2,8 @@
 // disk as it is when the typing pauses.
 
 import { isIgnoredIn } from "../git/files/listings.ts";
-import { type Audit, audit } from "../project/audit.ts";
 import { Project } from "../project/project.ts";
+import { type CheckDetails, runChecks } from "../project/run_checks.ts";
 import { inTurn } from "../runtime/in_turn.ts";
 import { memoized } from "../runtime/memoized.ts";
 import { causeOf, NothingToCheck } from "../runtime/refusal.ts";
@@ -12,7 +12,7 @@ import type { HeldTree } from "../tree/held_tree.ts";
 const PAUSE = 700;
 const POLL = 1000;
 
-export type Judgement = Pick<Audit, "findings" | "validations"> | { readonly refusal: string };
+export type Diagnosis = Pick<CheckDetails, "findings" | "validations"> | { readonly refusal: string };
 
 export interface Judge {
   /** Null text goes back to the disk. */
@@ -20,20 +20,20 @@ export interface Judge {
   /** Something on disk may have changed. */
   doubt(): void;
   /** Of every edit so far. */
-  current(): Promise<Judgement>;
+  current(): Promise<Diagnosis>;
   stop(): void;
 }
 
-export function judgeOf(project: Project, publish: (judgement: Judgement) => void): Judge {
+export function judgeOf(project: Project, publish: (judgement: Diagnosis) => void): Judge {
   const turn = inTurn();
   const edits = new Map<string, string | null>();
   let held: HeldTree | null = null;
   let ignores: (path: string) => Promise<boolean>;
   let isWaiting = false;
-  let latest: Promise<Judgement>;
+  let latest: Promise<Diagnosis>;
   let pause: ReturnType<typeof setTimeout> | undefined;
 
-  async function judged(): Promise<Judgement> {
+  async function judged(): Promise<Diagnosis> {
     try {
       if (!held?.seemsCurrent()) {
         held = await project.hold();
@@ -47,7 +47,7 @@ export function judgeOf(project: Project, publish: (judgement: Judgement) => voi
         project.setBuffer(path, isIgnored ? null : text);
         if (text === null && edits.get(path) === null) edits.delete(path);
       }
-      return await audit(project, { only: ["validations", "intents"] });
+      return await runChecks(project, { only: ["validations", "intents"] });
     } catch (error) {
       return error instanceof NothingToCheck ? { findings: [], validations: null } : { refusal: causeOf(error) };
     }

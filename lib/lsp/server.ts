@@ -24,7 +24,7 @@ import { LIMITS } from "../runtime/limits.ts";
 import type { Shell } from "../runtime/shell.ts";
 import { VERSION } from "../runtime/version.ts";
 import { readText } from "../tree/tree.ts";
-import { type Judge, type Judgement, judgeOf } from "./judging.ts";
+import { type Diagnosis, type Judge, judgeOf } from "./judging.ts";
 import { completionsAt, hoverText, ruleAt } from "./navigation.ts";
 import { diagnosticOf, locationOf, type Paths, pathsOf, refusalDiagnostic } from "./places.ts";
 
@@ -39,7 +39,7 @@ const CAPABILITIES: ServerCapabilities = {
 /** Sends a file's diagnostics when they have changed, and always after it was edited. */
 function publisher(connection: Connection, paths: Paths, documents: TextDocuments<TextDocument>) {
   let sent = new Map<string, string>();
-  return (judgement: Judgement): void => {
+  return (judgement: Diagnosis): void => {
     const byFile = new Map<string, Diagnostic[]>();
     if ("refusal" in judgement) byFile.set(CONFIG_FILE, [refusalDiagnostic(judgement.refusal)]);
     else {

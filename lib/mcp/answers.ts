@@ -5,10 +5,10 @@ import type { Evidence } from "../checks/validations/anchor.ts";
 import { holdOf, holdsIn } from "../checks/validations/watchers.ts";
 import { isCode } from "../findings/codes.ts";
 import { currentRules } from "../project/anchors.ts";
-import { audit } from "../project/audit.ts";
 import { planStatus } from "../project/plans.ts";
 import { Project } from "../project/project.ts";
 import { CODES } from "../project/rules.ts";
+import { runChecks } from "../project/run_checks.ts";
 import type { CheckOptions } from "../project/scope/options.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { didYouMean } from "../text/nearest.ts";
@@ -40,7 +40,7 @@ export const CHECKED = {
 };
 
 export async function checked(project: Project, options: CheckOptions) {
-  const { ok, findings, notes } = await audit(project, options);
+  const { ok, findings, notes } = await runChecks(project, options);
   const [errors = [], warnings = []] = ["error", "warning"].map((wanted) =>
     findings.filter(({ level }) => level === wanted)
   );

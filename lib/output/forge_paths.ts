@@ -2,8 +2,8 @@
 
 import { relative } from "node:path";
 import type { Finding } from "../findings/finding.ts";
-import type { CheckResult } from "../project/audit.ts";
 import type { Project } from "../project/project.ts";
+import type { CheckResult } from "../project/run_checks.ts";
 
 const READ_BY_FORGES = ["sarif", "github", "gitlab", "junit"];
 

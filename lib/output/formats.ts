@@ -1,6 +1,6 @@
 // The printers for programs, by the name that `--format` takes. Each loads when it is asked for.
 
-import type { CheckResult } from "../project/audit.ts";
+import type { CheckResult } from "../project/run_checks.ts";
 
 export const FORMATS: Readonly<Record<string, () => Promise<(result: CheckResult) => string>>> = {
   json: async () => (await import("./json.ts")).renderJson,

@@ -1,7 +1,7 @@
 // GitHub Actions: workflow commands that become annotations, and the step summary.
 
 import type { Finding } from "../findings/finding.ts";
-import type { CheckResult } from "../project/audit.ts";
+import type { CheckResult } from "../project/run_checks.ts";
 import { clipped } from "../text/wording.ts";
 import { inert, oneLine } from "./inert.ts";
 import { fullText, placedRemarkText, printable, printableRemarks, summaryOf, whereOf } from "./summary.ts";

@@ -2,7 +2,7 @@
 
 import { CONFIG_FILE } from "../config/config.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
-import type { CheckResult } from "../project/audit.ts";
+import type { CheckResult } from "../project/run_checks.ts";
 import { sha256 } from "../text/digest.ts";
 import { inertJson } from "./inert.ts";
 import { fileAndLine, fullText, printableRemarks, remarkText } from "./summary.ts";

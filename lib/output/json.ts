@@ -1,6 +1,6 @@
 // `--format json`. Its keys are a public contract: add to them, never rename or drop one.
 
-import type { CheckResult } from "../project/audit.ts";
+import type { CheckResult } from "../project/run_checks.ts";
 import { inertJson } from "./inert.ts";
 
 export function renderJson({ ok, checked, findings, notes, setAside, ledger }: CheckResult): string {

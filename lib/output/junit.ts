@@ -2,7 +2,7 @@
 
 import { CHECKS } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
-import type { CheckResult } from "../project/audit.ts";
+import type { CheckResult } from "../project/run_checks.ts";
 import { shortId } from "../text/wording.ts";
 import { inert } from "./inert.ts";
 import { fullText, summaryOf, whereOf } from "./summary.ts";

@@ -2,8 +2,8 @@
 
 import type { Finding, Related } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
-import type { CheckResult } from "../project/audit.ts";
 import { CODES } from "../project/rules.ts";
+import type { CheckResult } from "../project/run_checks.ts";
 import { VERSION } from "../runtime/version.ts";
 import { inertJson } from "./inert.ts";
 import { fileAndLine, fullText, summaryOf } from "./summary.ts";

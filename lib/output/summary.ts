@@ -4,7 +4,7 @@ import type { Remarked } from "../checks/verdicts/ledger/judge.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import type { Finding } from "../findings/finding.ts";
 import { LEDGER_BRANCH } from "../ledger/branch/refs.ts";
-import type { CheckResult } from "../project/audit.ts";
+import type { CheckResult } from "../project/run_checks.ts";
 import { LIMITS } from "../runtime/limits.ts";
 import { clipped, counted, shortId } from "../text/wording.ts";
 

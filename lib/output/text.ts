@@ -1,7 +1,7 @@
 // Findings as a compiler would print them.
 
 import { type Finding, SINCE_ADVICE } from "../findings/finding.ts";
-import type { CheckResult } from "../project/audit.ts";
+import type { CheckResult } from "../project/run_checks.ts";
 import { clipped } from "../text/wording.ts";
 import { oneLine } from "./inert.ts";
 import { placedRemarkText, printable, printableRemarks, summaryOf, whereOf } from "./summary.ts";

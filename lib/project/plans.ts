@@ -13,8 +13,8 @@ import { writeIfAbsent } from "../runtime/files.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { pathToWrite } from "../tree/path_to_write.ts";
 import { requireHead } from "../tree/workspace.ts";
-import { audit } from "./audit.ts";
 import { Project } from "./project.ts";
+import { runChecks } from "./run_checks.ts";
 
 async function planOf(project: Project): Promise<{ dir: string; plan: Plan }> {
   const tree = project.asEdited();
@@ -31,9 +31,10 @@ export async function planStatus(project: Project, id?: string): Promise<IntentS
   const { repository } = project;
   const readsLedger = repository?.head && !repository.shallow &&
     keepsVerdictsInLedger(await configOf(project.asEdited()));
-  return (await audit(project, { only: ["intents"], range: readsLedger ? "HEAD" : undefined })).planStatuses().filter((
-    intent,
-  ) => id === undefined || intent.id === id);
+  return (await runChecks(project, { only: ["intents"], range: readsLedger ? "HEAD" : undefined })).planStatuses()
+    .filter((
+      intent,
+    ) => id === undefined || intent.id === id);
 }
 
 function scaffoldsOf(

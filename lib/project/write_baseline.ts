@@ -8,10 +8,10 @@ import { decodeText } from "../text/encoding.ts";
 import { prettyJson } from "../text/json.ts";
 import { byText } from "../text/wording.ts";
 import { pathToWrite } from "../tree/path_to_write.ts";
-import { audit, type CheckResult } from "./audit.ts";
 import { BASELINE_FORMAT, fingerprintsIn, parseBaseline } from "./baseline.ts";
 import { Project } from "./project.ts";
 import { CODES } from "./rules.ts";
+import { type CheckResult, runChecks } from "./run_checks.ts";
 import type { CheckOptions } from "./scope/options.ts";
 
 /** A baseline of these findings, with what an earlier one held for the checks that `wasLeftOut` of this run. */
@@ -39,7 +39,7 @@ export async function writeBaseline(project: Project, options: CheckOptions): Pr
   if (options.message) {
     throw new Refusal("--write-baseline cannot accept the findings of a message; they have no commit yet");
   }
-  const result = await audit(project, { ...options, baseline: false });
+  const result = await runChecks(project, { ...options, baseline: false });
   const earlier = await project.onDisk().read(BASELINE_FILE);
   const text = renderBaseline(result.findings, "fault" in earlier ? null : earlier, (check) => result[check] === null);
   const readBack = fingerprintsIn(text);

@@ -10,10 +10,10 @@ import { Refusal } from "../runtime/refusal.ts";
 import { eachAtOnce } from "../runtime/workers.ts";
 import { listed } from "../text/wording.ts";
 import { keptParts } from "./kept_parts.ts";
-import type { Appointment } from "./reviewer_choice.ts";
+import type { ReviewerChoice } from "./reviewer_choice.ts";
 import { BLOCKED, type Ending, PASSED, type Run } from "./run.ts";
 
-export interface Judgement {
+export interface ChangeReview {
   readonly findings: Remark[];
   readonly transcript: string | null;
   /** To be called once the verdict is recorded. */
@@ -28,18 +28,18 @@ export const verdictQuestion = (gate: Gate, brief: string): Question<{ findings:
   key: "findings",
 });
 
-export const roomFor = (gate: Gate, { settings }: Appointment): number =>
+export const roomFor = (gate: Gate, { settings }: ReviewerChoice): number =>
   roomIn(settings.max_brief_bytes, remarksSchema(gate.advisory));
 
-export interface Hearing {
+export interface GateReviewer {
   readonly repository: Repository;
   readonly reviewer: Reviewer;
   readonly gate: Gate;
   readonly keyFile: string | undefined;
 }
 
-export async function judgementOf(run: Run, hearing: Hearing, briefs: readonly string[]): Promise<Judgement> {
-  const { repository, reviewer, gate, keyFile } = hearing;
+export async function reviewChange(run: Run, asked: GateReviewer, briefs: readonly string[]): Promise<ChangeReview> {
+  const { repository, reviewer, gate, keyFile } = asked;
   const [only = "", another] = briefs;
   if (another === undefined) {
     const { answer: { findings }, transcript } = await ask(reviewer, verdictQuestion(gate, only));

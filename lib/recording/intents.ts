@@ -2,7 +2,7 @@
 
 import { type IntentsOutcome, planDirOf } from "../checks/intents/check.ts";
 import { isNamed, isRetired, liveIntents, type Plan } from "../checks/intents/plan.ts";
-import { ANSWERS, isBlank, planBrief, recordText, type ReviewKind } from "../checks/intents/records/brief.ts";
+import { ANSWERS, isScaffold, planBrief, recordText, type ReviewKind } from "../checks/intents/records/brief.ts";
 import { fileOf, loadPlan } from "../checks/intents/records/load.ts";
 import { parseRecord } from "../checks/intents/records/parse.ts";
 import type { Critique } from "../checks/intents/records/records.ts";
@@ -15,7 +15,7 @@ import { gapFindings } from "../checks/intents/rules/gap_rules.ts";
 import { isOpenBlocker } from "../checks/intents/status.ts";
 import { configOf } from "../config/policy.ts";
 import type { Code } from "../findings/codes.ts";
-import { audit } from "../project/audit.ts";
+import { runChecks } from "../project/run_checks.ts";
 import { ask, type Question } from "../reviewer/ask.ts";
 import { writeRecord } from "../runtime/files.ts";
 import { LIMITS } from "../runtime/limits.ts";
@@ -24,7 +24,7 @@ import { suggester } from "../text/nearest.ts";
 import { counted } from "../text/wording.ts";
 import { pathToWrite } from "../tree/path_to_write.ts";
 import { requireHead } from "../tree/workspace.ts";
-import { baseAt, localAppointment } from "./reviewer_choice.ts";
+import { baseAt, localReviewer } from "./reviewer_choice.ts";
 import { BLOCKED, type Ending, FAILED, PASSED, rehearsed, reviewing, type Run, worstOf } from "./run.ts";
 
 /** What keeps a record from holding together, or null. */
@@ -54,7 +54,7 @@ const OUTDATING: Record<ReviewKind, readonly Code[]> = {
 
 /** Whatever the levels and the baseline say. */
 async function judgedNow({ project }: Run): Promise<IntentsOutcome> {
-  const { intents } = await audit(project, { only: ["intents"], baseline: false });
+  const { intents } = await runChecks(project, { only: ["intents"], baseline: false });
   if (!intents) throw new Error("the plan was not judged");
   return intents;
 }
@@ -95,13 +95,13 @@ export async function runIntents(run: Run, named: readonly string[]): Promise<nu
   const load = async (): Promise<Plan> => (await loadPlan(project.onDisk(), dir)).plan;
   let plan = await load();
   let judged = await judgedNow(run);
-  const appointment = await localAppointment(run, await baseAt(project, project.enclosing?.head), project.onDisk());
+  const chosen = await localReviewer(run, await baseAt(project, project.enclosing?.head), project.onDisk());
 
   async function review(kind: ReviewKind, id: string): Promise<number> {
     const [label, existing] = [`${kind} ${id}`, plan[`${kind}s`].get(id)];
     if (kind === "critique" && judged.isSigned) return writeSigned(run, dir, plan, judged.plan, id);
     const isStale = judged.findings.some(({ code, target }) => OUTDATING[kind].includes(code) && target?.id === id);
-    if (existing === null || (existing && !isBlank(existing) && !isStale)) {
+    if (existing === null || (existing && !isScaffold(existing) && !isStale)) {
       const critique = kind === "critique" ? plan.critiques.get(id) : undefined;
       const unusable = existing === null
         ? "cannot be read"
@@ -119,9 +119,9 @@ export async function runIntents(run: Run, named: readonly string[]): Promise<nu
       planBrief(kind, requireIntent(current, id), current, project.onDisk(), earlier);
     const file = existing?.file ?? fileOf(dir, kind, id);
     const asked: Question<object> = { kind, subject: id, brief: await briefFor(plan), ...ANSWERS[kind] };
-    if (rehearsed(run, appointment, [asked])) return PASSED;
+    if (rehearsed(run, chosen, [asked])) return PASSED;
     const commit = requireHead(project, `a ${kind}`);
-    return reviewing(run, appointment, label, async (reviewer) => {
+    return reviewing(run, chosen, label, async (reviewer) => {
       const revision = revisionOf(judgedPlans(plan)(requireIntent(plan, id)));
       const textOf = (answer: object): string => recordText(kind, id, commit, reviewer.name, answer, revision);
       const { answer } = await ask(reviewer, {
@@ -130,7 +130,7 @@ export async function runIntents(run: Run, named: readonly string[]): Promise<nu
       });
       plan = await load();
       const now = plan[`${kind}s`].get(id);
-      if (JSON.stringify(now) !== JSON.stringify(existing) && !(now && isBlank(now))) {
+      if (JSON.stringify(now) !== JSON.stringify(existing) && !(now && isScaffold(now))) {
         throw new Refusal(`${file} was written during the review`);
       }
       await project.enclosing?.refresh();

@@ -14,7 +14,7 @@ import { shortId } from "../text/wording.ts";
 import type { Proposal } from "./brief/brief.ts";
 import { fileDiffs, renderDiff } from "./brief/file_diffs.ts";
 import { commitsOfSpan } from "./signed/rounds.ts";
-import type { Subject } from "./signed/subject.ts";
+import type { NamedChange } from "./signed/subject.ts";
 
 const CHANGE = "The change";
 const MESSAGES = "The commit messages";
@@ -59,7 +59,11 @@ export async function localProposal(repository: Repository, local: LocalChange):
 }
 
 /** Nothing, if a forced push has taken that round's commit away. */
-async function changedSince(last: Entry, { repository, span }: Subject, files: readonly FileChange[]): Promise<string> {
+async function changedSince(
+  last: Entry,
+  { repository, span }: NamedChange,
+  files: readonly FileChange[],
+): Promise<string> {
   if (!await repository.commitOf(last.head)) return "";
   const paths = new Set([...last.paths, ...files.map(({ path }) => textOfPath(path))]);
   const since = (await filesChanged(repository, last.head, span.head)).filter(({ path }) =>
@@ -68,7 +72,11 @@ async function changedSince(last: Entry, { repository, span }: Subject, files: r
   return (await fileDiffs(repository, since)).map(renderDiff).join("\n");
 }
 
-export async function ledgerProposal(subject: Subject, files: readonly FileChange[], last?: Entry): Promise<Proposal> {
+export async function ledgerProposal(
+  subject: NamedChange,
+  files: readonly FileChange[],
+  last?: Entry,
+): Promise<Proposal> {
   const background: [string, string][] = [
     ["The request's title", subject.request?.title ?? ""],
     [MESSAGES, messagesOf(await commitsOfSpan(subject.repository, subject.span))],

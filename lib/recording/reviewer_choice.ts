@@ -15,7 +15,7 @@ import { commitTree } from "../tree/stored_tree.ts";
 import { readText, type Tree } from "../tree/tree.ts";
 import type { Run } from "./run.ts";
 
-export interface Appointment {
+export interface ReviewerChoice {
   /** With the command line's flags laid over them. */
   readonly settings: ReviewerSettings;
   /** The commit that they come from; null where that is the work tree. */
@@ -23,7 +23,7 @@ export interface Appointment {
   /** The files as the change would leave them. */
   readonly proposed: Tree;
   /** Under `--range`: nothing in the work tree or the environment is trusted to it. */
-  readonly secluded: boolean;
+  readonly isolated: boolean;
   readonly keyFile?: string | undefined;
 }
 
@@ -54,10 +54,10 @@ export function withFlags({ flags }: Run, settings: ReviewerSettings): ReviewerS
 }
 
 /** For work on this machine. The work tree's reviewer stands in only where the base has none, and trusts no key. */
-export async function localAppointment(run: Run, base: Base | null, proposed: Tree, gate?: Gate): Promise<Appointment> {
+export async function localReviewer(run: Run, base: Base | null, proposed: Tree, gate?: Gate): Promise<ReviewerChoice> {
   const own = await configOf(run.project.onDisk());
   const ownGate = gate && findGate(own.verdicts.gates, gate.name);
-  const fromDisk = { settings: withFlags(run, reviewerOf(own, ownGate)), base: null, proposed, secluded: false };
+  const fromDisk = { settings: withFlags(run, reviewerOf(own, ownGate)), base: null, proposed, isolated: false };
   if (!base) return fromDisk;
   const baseGate = gate && findGate(base.config.verdicts.gates, gate.name);
   const trustsKeys = Boolean(base.config.verdicts.signers ?? base.config.ledger);
@@ -70,7 +70,7 @@ export async function localAppointment(run: Run, base: Base | null, proposed: Tr
 }
 
 /** Refuses when there is no reviewer, so it is asked for only once a review is owed. */
-export function nameOf({ settings: { name, agent, command }, base }: Appointment): string {
+export function reviewerName({ settings: { name, agent, command }, base }: ReviewerChoice): string {
   const program = agent ?? command?.[0];
   if (program) return name ?? basename(program).replace(/\s/g, "-");
   const where = base === null ? "" : ` in ${shortId(base)}`;
@@ -79,12 +79,12 @@ export function nameOf({ settings: { name, agent, command }, base }: Appointment
   );
 }
 
-export function isBy(appointment: Appointment, reviewer: string): boolean {
-  const { agent, command } = appointment.settings;
-  return Boolean(agent ?? command?.[0]) && nameOf(appointment) === reviewer;
+export function isBy(chosen: ReviewerChoice, reviewer: string): boolean {
+  const { agent, command } = chosen.settings;
+  return Boolean(agent ?? command?.[0]) && reviewerName(chosen) === reviewer;
 }
 
 /** Tells a reviewer from another program or model that was given its name. */
-export function identityOf({ settings: { name, agent, command, model } }: Appointment): string {
+export function identityOf({ settings: { name, agent, command, model } }: ReviewerChoice): string {
   return sha256(JSON.stringify([name, agent, command, model]));
 }

@@ -1,4 +1,4 @@
-// Where an appointed reviewer starts, and with what.
+// Where the chosen reviewer starts, and with what.
 
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { AGENTS } from "../reviewer/agents/agents.ts";
@@ -10,11 +10,11 @@ import { sha256 } from "../text/digest.ts";
 import { insidePath } from "../text/paths.ts";
 import { commitTree } from "../tree/stored_tree.ts";
 import type { Tree } from "../tree/tree.ts";
-import { type Appointment, identityOf, nameOf } from "./reviewer_choice.ts";
+import { identityOf, type ReviewerChoice, reviewerName } from "./reviewer_choice.ts";
 import type { Run } from "./run.ts";
-import { defused } from "./scratch.ts";
+import { withoutAgentOrders } from "./scratch.ts";
 
-type Seat = Pick<Reviewer, "agent" | "tree" | "launch">;
+type Start = Pick<Reviewer, "agent" | "tree" | "launch">;
 
 /** Whether the base has something at this path that the work tree may not have as it was. */
 async function mayDiffer(committed: Tree, onDisk: Tree, path: string): Promise<boolean> {
@@ -24,25 +24,28 @@ async function mayDiffer(committed: Tree, onDisk: Tree, path: string): Promise<b
 }
 
 /** A word of the command that names a file of the base, such as a script, gets the base's copy. */
-async function withScriptsOf(run: Run, { settings: { command = [] }, base, secluded }: Appointment): Promise<string[]> {
+async function withScriptsOf(
+  run: Run,
+  { settings: { command = [] }, base, isolated }: ReviewerChoice,
+): Promise<string[]> {
   const { project: { enclosing: repository, root }, project } = run;
   if (!repository || base === null || run.flags.command) return command;
   const committed = commitTree(repository, root, base);
   return await Promise.all(command.map(async (word, index) => {
     const path = index === 0 && !word.includes("/") ? null : insidePath(relative(root, resolve(root, word)));
-    if (!path || (secluded && !isAbsolute(word))) return word;
+    if (!path || (isolated && !isAbsolute(word))) return word;
     const isReplaced = await mayDiffer(committed, project.onDisk(), path) ||
-      (secluded && (await committed.files()).includes(path));
+      (isolated && (await committed.files()).includes(path));
     return isReplaced ? join(await run.scratch.checkout(repository, root, base), path) : word;
   }));
 }
 
-async function commandSeat(run: Run, appointment: Appointment): Promise<Seat> {
-  const { settings: { model }, base, proposed, secluded, keyFile } = appointment;
+async function commandStart(run: Run, chosen: ReviewerChoice): Promise<Start> {
+  const { settings: { model }, base, proposed, isolated, keyFile } = chosen;
   const { project: { enclosing: repository, root, shell }, scratch } = run;
   const told: Record<string, string> = model === undefined ? {} : { COUNTERSIGN_MODEL: model };
-  const argv = await withScriptsOf(run, appointment);
-  if (!secluded) {
+  const argv = await withScriptsOf(run, chosen);
+  if (!isolated) {
     requireProgram(argv[0] ?? "", root, shell.env.get("PATH"));
     return { agent: null, tree: null, launch: () => ({ argv, cwd: root, env: { ...inherited(shell.env), ...told } }) };
   }
@@ -53,15 +56,15 @@ async function commandSeat(run: Run, appointment: Appointment): Promise<Seat> {
   return { agent: null, tree, launch: () => ({ argv, cwd, env }) };
 }
 
-async function agentSeat(
+async function agentStart(
   { scratch, project: { shell } }: Run,
-  appointment: Appointment,
+  chosen: ReviewerChoice,
   name: keyof typeof AGENTS,
-): Promise<Seat> {
-  const { settings: { model }, proposed, keyFile } = appointment;
+): Promise<Start> {
+  const { settings: { model }, proposed, keyFile } = chosen;
   const agent = AGENTS[name];
   requireProgram(name, scratch.folder(), shell.env.get("PATH"));
-  const tree = await scratch.material(proposed, defused);
+  const tree = await scratch.material(proposed, withoutAgentOrders);
   function save(file: string, text: string): string {
     const path = join(scratch.folder(), file);
     writeAtomically(path, text);
@@ -78,13 +81,13 @@ async function agentSeat(
   };
 }
 
-export async function seated(run: Run, appointment: Appointment): Promise<Reviewer> {
-  const { agent, timeout_seconds, max_brief_bytes } = appointment.settings;
-  const name = nameOf(appointment);
+export async function readyReviewer(run: Run, chosen: ReviewerChoice): Promise<Reviewer> {
+  const { agent, timeout_seconds, max_brief_bytes } = chosen.settings;
+  const name = reviewerName(chosen);
   return {
-    ...agent ? await agentSeat(run, appointment, agent) : await commandSeat(run, appointment),
+    ...agent ? await agentStart(run, chosen, agent) : await commandStart(run, chosen),
     name,
-    identity: identityOf(appointment),
+    identity: identityOf(chosen),
     timeoutSeconds: timeout_seconds,
     maxBriefBytes: max_brief_bytes,
     signal: run.signal,

@@ -4,8 +4,8 @@ import type { Project } from "../project/project.ts";
 import { briefOf, type Question } from "../reviewer/ask.ts";
 import type { Reviewer } from "../reviewer/reviewer.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import type { Appointment } from "./reviewer_choice.ts";
-import { seated } from "./reviewer_start.ts";
+import type { ReviewerChoice } from "./reviewer_choice.ts";
+import { readyReviewer } from "./reviewer_start.ts";
 import { Scratch } from "./scratch.ts";
 
 export interface Progress {
@@ -40,12 +40,12 @@ export interface Ending {
 /** Does one review, and reports it. Its failure is its own: the others go on. */
 export async function reviewing(
   run: Run,
-  appointment: Appointment,
+  chosen: ReviewerChoice,
   label: string,
   work: (reviewer: Reviewer) => Promise<Ending>,
 ): Promise<number> {
   if (run.signal.aborted) return FAILED;
-  const reviewer = await seated(run, appointment);
+  const reviewer = await readyReviewer(run, chosen);
   run.progress.begin(label);
   const { status, outcome, details } = await work(reviewer).catch((error): Ending => {
     if (!(error instanceof Refusal)) throw error;
@@ -58,7 +58,7 @@ export async function reviewing(
 /** Prints the briefs if this is a dry run, and says whether it was. */
 export function rehearsed(
   run: Run,
-  { settings }: Appointment,
+  { settings }: ReviewerChoice,
   questions: readonly Pick<Question<unknown>, "brief" | "schema" | "subject">[],
 ): boolean {
   for (const question of questions) run.printBrief?.(briefOf(question, settings.max_brief_bytes));

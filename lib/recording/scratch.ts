@@ -12,10 +12,10 @@ import type { Tree } from "../tree/tree.ts";
 const STEERING =
   /^(?:(?:CLAUDE|AGENTS|GEMINI)(?:\.\w+)?\.md|\.(?:claude|codex|gemini|agents|env|mcp\.json|\w*ignore))$/i;
 
-const DEFUSED = ".material";
+const MATERIAL_ENDING = ".material";
 
-export const defused = (path: string): string =>
-  path.split("/").map((name) => STEERING.test(name) ? name + DEFUSED : name).join("/");
+export const withoutAgentOrders = (path: string): string =>
+  path.split("/").map((name) => STEERING.test(name) ? name + MATERIAL_ENDING : name).join("/");
 
 /** A tree that was made by hand can name any path. */
 const isPlain = (path: string): boolean => !path.split(/[/\\]/).some((name) => /^(?:\.{0,2}|\.git)$/i.test(name));

@@ -9,7 +9,7 @@ import { Refusal } from "../runtime/refusal.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { counted } from "../text/wording.ts";
 import { readText } from "../tree/tree.ts";
-import { type Base, baseAt, localAppointment } from "./reviewer_choice.ts";
+import { type Base, baseAt, localReviewer } from "./reviewer_choice.ts";
 import { type Checklist, validationBrief } from "./rules/brief.ts";
 import type { Briefing } from "./rules/briefing.ts";
 import { previewReview, recordReview, startReview, undoReview } from "./rules/lifecycle.ts";
@@ -66,23 +66,23 @@ export async function runValidations(run: Run, choice: RuleChoice): Promise<numb
   const tree = project.onDisk();
   const outcome = await checkValidations(project, { tree, config, cache: project.cache });
   const { anchors, isSigned } = outcome;
-  const survey = { files: await tree.files(), homesOf: homesIn(outcome) };
-  const desk = { workspace: project, config, cache: project.cache, survey };
   if (isSigned) throw new Refusal("only signed reviews count here; pass --range BASE..TIP, with --key or --entries");
   requireAnchors(choice.named, anchors.map(({ anchor }) => anchor.id));
+  const survey = { listing: { files: tree.files, names: tree.names }, homesOf: homesIn(outcome) };
+  const desk = { workspace: project, config, cache: project.cache, survey };
   const base = await baseAt(project, project.enclosing?.head);
-  const appointment = await localAppointment(run, base, project.onDisk());
+  const chosen = await localReviewer(run, base, project.onDisk());
   const checklist = await checklistIn(base ?? { tree: project.onDisk(), config });
   // An agent runs read-only, and capturing writes.
-  const canCapture = appointment.settings.agent === undefined;
+  const canCapture = chosen.settings.agent === undefined;
   const questionFor = (briefing: Briefing, attempt: string) =>
     validationQuestion(briefing, canCapture ? attempt : null, checklist);
 
   async function review(id: string): Promise<number> {
-    if (run.printBrief && rehearsed(run, appointment, [questionFor(await previewReview(desk, id), "ID")])) {
+    if (run.printBrief && rehearsed(run, chosen, [questionFor(await previewReview(desk, id), "ID")])) {
       return PASSED;
     }
-    return reviewing(run, appointment, id, async (reviewer) => {
+    return reviewing(run, chosen, id, async (reviewer) => {
       const started = await startReview(desk, id);
       const open = { id, attempt: started.attempt };
       try {

@@ -26,9 +26,9 @@ import { requireRepository } from "../tree/workspace.ts";
 import { gatesFor } from "./attest.ts";
 import { verdictBriefs } from "./brief/brief.ts";
 import { rubricOf } from "./brief/rubric.ts";
-import { endingOf, judgementOf, roomFor, verdictQuestion } from "./change_review.ts";
+import { endingOf, reviewChange, roomFor, verdictQuestion } from "./change_review.ts";
 import { localProposal } from "./proposals.ts";
-import { baseAt, identityOf, localAppointment } from "./reviewer_choice.ts";
+import { baseAt, identityOf, localReviewer } from "./reviewer_choice.ts";
 import { PASSED, rehearsed, reviewing, type Run } from "./run.ts";
 
 export interface VerdictsRun {
@@ -76,11 +76,11 @@ export async function runVerdicts(
   }
 
   async function review(gate: Gate): Promise<number> {
-    const appointment = { ...await localAppointment(run, base, proposed, gate), keyFile: key };
+    const chosen = { ...await localReviewer(run, base, proposed, gate), keyFile: key };
     const rubric = await rubricOf(gate, rubricSources);
     const earlier = await latestFitting(repository, diary, gate, pending.change, settings.rebased);
     if (
-      earlier?.rubric === rubric.digest && hasPassed(earlier.verdict) && earlier.asked === identityOf(appointment)
+      earlier?.rubric === rubric.digest && hasPassed(earlier.verdict) && earlier.asked === identityOf(chosen)
     ) {
       run.progress.end(gate.name, "already passed for this change");
       if (!run.printBrief) printTrailer(renderTrailer(gate.name, earlier.verdict));
@@ -93,16 +93,16 @@ export async function runVerdicts(
       described: amend ? repository.head : commit,
       last: await lastOfRound(repository, diary, gate, pending),
     });
-    const { briefs, unread } = await verdictBriefs(repository, gate, rubric, proposal, roomFor(gate, appointment));
-    if (rehearsed(run, appointment, briefs.map((brief) => verdictQuestion(gate, brief)))) return PASSED;
+    const { briefs, unread } = await verdictBriefs(repository, gate, rubric, proposal, roomFor(gate, chosen));
+    if (rehearsed(run, chosen, briefs.map((brief) => verdictQuestion(gate, brief)))) return PASSED;
     if (settings.signers && key === undefined) {
       throw new Refusal("verdicts.signers is set, so the verdict must be signed; pass --key FILE, or set reviewer.key");
     }
-    return reviewing(run, appointment, gate.name, async (reviewer) => {
+    return reviewing(run, chosen, gate.name, async (reviewer) => {
       // A name or key that cannot be used is found out before the review is paid for.
       const name = requireReviewerName(reviewer.name);
       if (key !== undefined) await sign(TOKEN_NAMESPACE, "", { file: key, env: project.shell.env });
-      const { findings, transcript, forgetParts } = await judgementOf(
+      const { findings, transcript, forgetParts } = await reviewChange(
         run,
         { repository, reviewer, gate, keyFile: key },
         briefs,

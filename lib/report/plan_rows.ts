@@ -2,7 +2,7 @@
 
 import { type IntentStatus, isOpenBlocker } from "../checks/intents/status.ts";
 import type { Finding } from "../findings/finding.ts";
-import type { Audit } from "../project/audit.ts";
+import type { CheckDetails } from "../project/run_checks.ts";
 import { grouped } from "../runtime/grouped.ts";
 import { type FindingsAbout, type Mark, markOf, ranked, type Weighed } from "../trail/marks.ts";
 import type { PlanRow } from "./model.ts";
@@ -18,10 +18,10 @@ function standingOf({ retired, finished, unproven, may_start, open_blockers }: I
 const keyOf = ({ code, subject, file, line }: Pick<Finding, "code" | "subject" | "file" | "line">): string =>
   JSON.stringify([code, subject, file, line]);
 
-export function planRows(audit: Audit, about: FindingsAbout, idOf: (found: Weighed) => string): PlanRow[] {
-  const plan = audit.intents?.plan;
-  const byKey = grouped(audit.findings, (found) => [keyOf(found)]);
-  return audit.planStatuses().map((status) => {
+export function planRows(checked: CheckDetails, about: FindingsAbout, idOf: (found: Weighed) => string): PlanRow[] {
+  const plan = checked.intents?.plan;
+  const byKey = grouped(checked.findings, (found) => [keyOf(found)]);
+  return checked.planStatuses().map((status) => {
     const [gap, critique] = [plan?.gaps.get(status.id), plan?.critiques.get(status.id)];
     const stopping = status.errors.flatMap((error) => byKey.get(keyOf(error)) ?? []);
     const concerns = [...new Set<Weighed>([...about("intent", status.id), ...stopping])];

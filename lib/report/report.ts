@@ -2,7 +2,7 @@
 
 import { CHECKS } from "../findings/codes.ts";
 import { summaryOf, whereOf } from "../output/summary.ts";
-import type { Audit } from "../project/audit.ts";
+import type { CheckDetails } from "../project/run_checks.ts";
 import { grouped } from "../runtime/grouped.ts";
 import { VERSION } from "../runtime/version.ts";
 import type { ChangeTrail } from "../trail/changes.ts";
@@ -19,7 +19,7 @@ function findingRow(found: Weighed, id: string): FindingRow {
   return { id, check, code, level, subject, sentence, diff, items, help, remedy, where: whereOf(found), target, by };
 }
 
-function policyRows({ policyChanges, ledger }: Audit, changes: readonly ChangeTrail[]): Report["policy"] {
+function policyRows({ policyChanges, ledger }: CheckDetails, changes: readonly ChangeTrail[]): Report["policy"] {
   const times = new Map(changes.map(({ id, time }) => [id, time]));
   const reviews = grouped(ledger?.reviews ?? [], ({ commit, carried }) => [commit, ...carried]);
   return policyChanges.map((change) => {
@@ -29,14 +29,18 @@ function policyRows({ policyChanges, ledger }: Audit, changes: readonly ChangeTr
   });
 }
 
-export async function reportOf(audit: Audit, changes: readonly ChangeTrail[], period: Period): Promise<Report> {
-  const { ok, notes, validations, scope: { tip, within, testResults } } = audit;
+export async function reportOf(
+  checked: CheckDetails,
+  changes: readonly ChangeTrail[],
+  period: Period,
+): Promise<Report> {
+  const { ok, notes, validations, scope: { tip, within, testResults } } = checked;
   const { commit, source } = tip;
   // The directory's name differs between clones, and the page must not.
   const readme = await readText(tip.tree, "README.md");
-  const about = findingsAbout(audit);
+  const about = findingsAbout(checked);
   const ids = new Map<Weighed, string>(
-    [...audit.findings, ...audit.excused].map((found, index) => [found, String(index + 1)]),
+    [...checked.findings, ...checked.excused].map((found, index) => [found, String(index + 1)]),
   );
   return {
     name: typeof readme === "string" ? titleIn(readme) : null,
@@ -45,15 +49,15 @@ export async function reportOf(audit: Audit, changes: readonly ChangeTrail[], pe
     ...period,
     version: VERSION,
     ok,
-    summary: summaryOf(audit),
+    summary: summaryOf(checked),
     range: within?.range.text ?? null,
     notes,
-    included: CHECKS.filter((name) => audit[name] !== null),
+    included: CHECKS.filter((name) => checked[name] !== null),
     hasTestResults: testResults.length > 0,
     findings: [...ids].map(([found, id]) => findingRow(found, id)),
     ...specRows(validations?.anchors ?? [], about, testResults.length > 0),
-    plans: planRows(audit, about, (found) => ids.get(found) ?? ""),
+    plans: planRows(checked, about, (found) => ids.get(found) ?? ""),
     commits: changes,
-    policy: policyRows(audit, changes),
+    policy: policyRows(checked, changes),
   };
 }

@@ -1,10 +1,10 @@
 // The one answer in what a reviewer said. Any doubt about which it is makes it no answer.
 
 import { type Fault, withLf } from "../text/encoding.ts";
+import { isMap } from "../text/is_map.ts";
 import { parseJson } from "../text/json.ts";
 import { MATERIAL_NOTICE } from "../text/material.ts";
-import { isMap } from "../text/is_map.ts";
-import { standingObjects } from "./standing_json.ts";
+import { statedObjects } from "./stated_json.ts";
 
 /** An open sentence such as "I will not answer:". */
 const DISOWNED =
@@ -24,7 +24,7 @@ export function answerIn(output: string, key: string, brief: string): { readonly
   const said = withLf(output).replaceAll(withLf(brief).trim(), "");
   if (isEcho(said, brief)) return { fault: "the answer only repeats the brief" };
   const answers = new Map<string, unknown>();
-  for (const { source, introduced, endsText, lead } of standingObjects(said)) {
+  for (const { source, introduced, endsText, lead } of statedObjects(said)) {
     if (!source.includes(`"${key}"`) || (introduced && !endsText) || DISOWNED.test(lead)) continue;
     const json = parseJson(source);
     if ("fault" in json) return { fault: `the answer is not valid JSON: ${json.fault}` };

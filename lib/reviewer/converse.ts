@@ -8,7 +8,7 @@ import { counted } from "../text/wording.ts";
 import { killGroup, spawnGroup, UNREAD } from "./process_group.ts";
 import type { Launch, Reviewer } from "./reviewer.ts";
 
-export interface Output {
+export interface Printed {
   readonly stdout: string;
   /** Its last part. */
   readonly stderr: string;
@@ -28,7 +28,7 @@ async function drain(
   for (let next; !(next = await reader.read()).done;) take(next.value);
 }
 
-export async function converse(reviewer: Reviewer, launch: Launch, brief: string): Promise<Output> {
+export async function converse(reviewer: Reviewer, launch: Launch, brief: string): Promise<Printed> {
   if (reviewer.signal.aborted) throw new Refusal("the run was interrupted");
   const child = spawnGroup(launch);
   let stopped: string | undefined;

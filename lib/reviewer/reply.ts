@@ -3,8 +3,8 @@
 import { parseJson } from "../text/json.ts";
 import type { Agent, Reply } from "./agents/agent.ts";
 import { AGENTS } from "./agents/agents.ts";
-import type { Output } from "./converse.ts";
-import { standingObjects } from "./standing_json.ts";
+import type { Printed } from "./converse.ts";
+import { statedObjects } from "./stated_json.ts";
 
 const CAUSE_LENGTH = 600;
 
@@ -12,7 +12,7 @@ const CAUSE_LENGTH = 600;
 function valuesIn(output: string): unknown[] {
   const whole = parseJson(output);
   if ("value" in whole) return [whole.value].flat();
-  const parsed = Array.from(standingObjects(output), ({ source }) => parseJson(source));
+  const parsed = Array.from(statedObjects(output), ({ source }) => parseJson(source));
   return parsed.flatMap((json) => "value" in json ? [json.value] : []);
 }
 
@@ -30,7 +30,7 @@ function shortened(complaint: string): string {
   return `${text.slice(0, CAUSE_LENGTH / 2)} … ${text.slice(-CAUSE_LENGTH / 2)}`;
 }
 
-export function replyIn({ stdout, stderr, ending }: Output, agent: Agent | null): Reply {
+export function replyIn({ stdout, stderr, ending }: Printed, agent: Agent | null): Reply {
   const failed = (what: string, cause: string): Reply => ({
     said: "",
     failure: [`the reviewer ${what}`, shortened(cause)].filter(Boolean).join(": "),

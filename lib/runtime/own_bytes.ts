@@ -3,14 +3,14 @@
 import { createHash } from "node:crypto";
 import { causeOf, Refusal } from "./refusal.ts";
 
-export interface Place {
+export interface ByteRange {
   readonly offset: number;
   readonly length: number;
   /** SHA-256, in hex. */
   readonly digest: string;
 }
 
-function bytesAt({ offset, length }: Place): Uint8Array {
+function bytesAt({ offset, length }: ByteRange): Uint8Array {
   const bytes = new Uint8Array(length);
   const file = Deno.openSync(Deno.execPath());
   try {
@@ -23,7 +23,7 @@ function bytesAt({ offset, length }: Place): Uint8Array {
 }
 
 /** An upgrade may have put another binary at this one's path since it started. */
-export function ownBytes(place: Place): Uint8Array {
+export function ownBytes(place: ByteRange): Uint8Array {
   let cause = "it has changed";
   try {
     const bytes = bytesAt(place);

@@ -2,7 +2,7 @@
 
 import { join, relative } from "node:path";
 import { exists } from "../runtime/files.ts";
-import { bare, type Hook, hookText, linesOf, type Step, stepsLacking } from "./hook_steps.ts";
+import { bare, commandLines, type Hook, type HookStep, hookText, stepsLacking } from "./hook_steps.ts";
 
 interface Manager {
   /** Matches a hook that it generated. */
@@ -11,8 +11,8 @@ interface Manager {
   readonly configs: readonly string[];
   /** Whether installing it stops the hook that was there from running. */
   readonly displacesHooks: boolean;
-  lacking(hook: Hook, config: string): Step[];
-  addition(hook: Hook, steps: readonly Step[]): string;
+  lacking(hook: Hook, config: string): HookStep[];
+  addition(hook: Hook, steps: readonly HookStep[]): string;
   install(hook: Hook): string;
 }
 
@@ -24,14 +24,14 @@ const LEFTHOOK: Manager = {
   displacesHooks: true,
   lacking: stepsLacking,
   addition(hook: Hook): string {
-    const run = linesOf(hook, hook.steps).join(" && ").replaceAll("$1", "{1}");
+    const run = commandLines(hook, hook.steps).join(" && ").replaceAll("$1", "{1}");
     return `set ${hook.name}.commands.countersign.run to: ${run}`;
   },
   install: () => "lefthook install",
 };
 
 /** By our id, or as the entry of a local hook, to which the file is appended. */
-function isListed({ id, command }: Step, config: string): boolean {
+function isListed({ id, command }: HookStep, config: string): boolean {
   const entry = command.replace(' "$1"', "");
   return new RegExp(`\\b(id *[:=] *${id}(-system)?|entry *[:=] *${entry}) *([,}#]|$)`, "m").test(bare(config));
 }

@@ -4,7 +4,7 @@ import { USUAL_FOLDERS } from "../project/gates_alone.ts";
 import { readText } from "../tree/tree.ts";
 import { workTree } from "../tree/work_tree.ts";
 
-export interface Step {
+export interface HookStep {
   /** Its name in .pre-commit-hooks.yaml. */
   readonly id: string;
   readonly command: string;
@@ -12,7 +12,7 @@ export interface Step {
 
 export interface Hook {
   readonly name: string;
-  readonly steps: readonly Step[];
+  readonly steps: readonly HookStep[];
   /** `--no-verify` does not skip such a hook, so it must never be what stops a commit. */
   readonly isUnskippable?: boolean;
 }
@@ -44,10 +44,15 @@ const ONLY_IF: Readonly<Record<string, string>> = {
 export function sparingLines(hook: Hook): string[] {
   if (hook.name === "commit-msg") return [ALL_IN_ONE];
   const reason = hook.name === "pre-commit" ? ["# Without these folders, commit-msg checks the index."] : [];
-  return [...reason, `if ${ONLY_IF[hook.name]}; then`, ...linesOf(hook, hook.steps).map((line) => `  ${line}`), "fi"];
+  return [
+    ...reason,
+    `if ${ONLY_IF[hook.name]}; then`,
+    ...commandLines(hook, hook.steps).map((line) => `  ${line}`),
+    "fi",
+  ];
 }
 
-export function linesOf(hook: Hook, steps: readonly Step[]): string[] {
+export function commandLines(hook: Hook, steps: readonly HookStep[]): string[] {
   return steps.map(({ command }) => hook.isUnskippable ? `${command} || true` : command);
 }
 
@@ -61,7 +66,7 @@ export function bare(text: string): string {
   return text.replace(/^[ \t]*#.*/gm, "").replace(/\\?["']/g, "").replace(/\$?\{1\}/g, () => "$1");
 }
 
-export function stepsLacking(hook: Hook, text: string): Step[] {
+export function stepsLacking(hook: Hook, text: string): HookStep[] {
   const written = bare(text);
   if (hook.name === "commit-msg" && written.includes(bare(ALL_IN_ONE))) return [];
   return hook.steps.filter(({ command }) => !written.includes(bare(command)));

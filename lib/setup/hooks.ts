@@ -11,7 +11,7 @@ import { exists, writeIfAbsent } from "../runtime/files.ts";
 import { insidePath } from "../text/paths.ts";
 import { wordsOf } from "../text/words.ts";
 import { managerAdvice } from "./hook_managers.ts";
-import { type Hook, HOOKS, hookText, linesOf, sparingLines, stepsLacking } from "./hook_steps.ts";
+import { commandLines, type Hook, HOOKS, hookText, sparingLines, stepsLacking } from "./hook_steps.ts";
 
 function preamble(repository: Repository, directory: string): string[] {
   const isIn = (parent: string): boolean => !relative(parent, directory).startsWith("..");
@@ -34,7 +34,7 @@ async function installScript(
   repository: Repository,
   directory: string,
   hook: Hook,
-  steps = linesOf(hook, hook.steps),
+  steps = commandLines(hook, hook.steps),
 ): Promise<string> {
   const path = join(directory, hook.name);
   const shown = relative(repository.top, path);
@@ -42,7 +42,7 @@ async function installScript(
   if (writeIfAbsent(path, lines.join("\n"), 0o755)) return `wrote ${shown}`;
   const lacking = stepsLacking(hook, await hookText(directory, hook.name));
   if (lacking.length === 0) return `kept ${shown}`;
-  return `kept ${shown}, which does not run countersign yet; add: ${linesOf(hook, lacking).join(" && ")}`;
+  return `kept ${shown}, which does not run countersign yet; add: ${commandLines(hook, lacking).join(" && ")}`;
 }
 
 async function installForGit(repository: Repository, directory: string, hook: Hook): Promise<string[]> {

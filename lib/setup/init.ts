@@ -8,9 +8,9 @@ import { BASELINE_FILE, CONFIG_FILE, DEFAULT_CHECKLIST, type Gate } from "../con
 import { configOf, policyText } from "../config/policy.ts";
 import { parseConfig } from "../config/schema.ts";
 import { hooksDirectory } from "../git/settings.ts";
-import { audit } from "../project/audit.ts";
 import { unreadFormats } from "../project/other_formats.ts";
 import type { Project } from "../project/project.ts";
+import { runChecks } from "../project/run_checks.ts";
 import { writeBaseline } from "../project/write_baseline.ts";
 import { writeIfAbsent } from "../runtime/files.ts";
 import { counted } from "../text/wording.ts";
@@ -51,7 +51,7 @@ async function turnOn(project: Project, formats: readonly string[], found: strin
 
 /** What the repository already has, and what to do next about each kind of review. */
 async function survey(project: Project): Promise<string[]> {
-  const { checked, findings } = await audit(project, { only: ["validations", "intents"] });
+  const { checked, findings } = await runChecks(project, { only: ["validations", "intents"] });
   const unreviewed = findings.filter(({ code }) => code === "validation_missing").length;
   const errors = findings.filter(({ level }) => level === "error").length;
   const acceptAll = unreviewed > 0 ? "" : "; `countersign check --write-baseline` accepts them for now";

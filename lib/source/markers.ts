@@ -2,10 +2,10 @@
 
 import { clipped } from "../text/wording.ts";
 import { isRuleId, notAnId } from "./anchor_id.ts";
-import type { Extent, Flaw, Mark, Mention, Pointer, Status } from "./outline.ts";
+import type { Extent, Flaw, MarkedCode, Mention, Pointer, Status } from "./outline.ts";
 
 export interface Marker extends Pointer {
-  readonly role: Mark["role"];
+  readonly role: MarkedCode["role"];
   readonly offset: number;
   /** The comment it is in. */
   readonly comment: Extent;
@@ -80,7 +80,7 @@ export interface Notation {
   /** Matches any text that may hold one. It is written for PCRE too. */
   readonly hint: RegExp;
   /** `lines` are all the comment lines of a file. A pointer with no role is a mention. */
-  pointersIn(lines: readonly CommentLine[]): Iterable<Mention & { line: CommentLine; role: Mark["role"] | null }>;
+  pointersIn(lines: readonly CommentLine[]): Iterable<Mention & { line: CommentLine; role: MarkedCode["role"] | null }>;
 }
 
 export function markersIn(text: string, comments: readonly Extent[], notations: readonly Notation[] = []) {
@@ -181,7 +181,7 @@ function bareExtent(text: string, { offset, status, closer, noteEnd }: Marker): 
 }
 
 /** A marker without any syntax to go by: its region, its own words if it is a placeholder, else the whole file. */
-export function bareMark(text: string, marker: Marker): Mark {
+export function bareMark(text: string, marker: Marker): MarkedCode {
   const { id, notation, version, isDoubtful, role, offset, status, closer } = marker;
   const placeholder = status !== "ordinary";
   return {

@@ -2,6 +2,7 @@
 
 import { posix } from "node:path";
 import { parentOf } from "../text/paths.ts";
+import type { FileNames } from "../tree/file_names.ts";
 
 export interface Import {
   /**
@@ -16,14 +17,7 @@ export interface Import {
 }
 
 /** The files of the tree, to look for a module among. */
-export interface Files {
-  has(path: string): boolean;
-  /** The files whose path is this, or ends in a slash and this. */
-  endingIn(tail: string): readonly string[];
-  /** The files directly in a directory; `""` is the root. */
-  in(directory: string): readonly string[];
-  /** The files in a directory other than the root, at any depth. */
-  under(directory: string): readonly string[];
+export interface Files extends FileNames {
   /** Empty for a file that cannot be read. */
   text(path: string): Promise<string>;
 }
@@ -37,6 +31,8 @@ export interface Naming {
   locate(module: readonly string[], from: string, files: Files): readonly string[] | Promise<readonly string[]>;
   /** The files whose definitions are in sight with no import. */
   neighbours?(from: string, files: Files): readonly string[];
+  /** The other files that may define members of a type. */
+  otherFilesOf?(type: string, from: string, files: Files): readonly string[];
   /** Whether a type is looked for in any file that is named after it. */
   readonly typesNameFiles?: boolean;
   /** Whether a dotted name that nothing defines is tried as the path of a module. */

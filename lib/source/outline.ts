@@ -33,7 +33,7 @@ export interface Mention extends Pointer {
 }
 
 /** A marker, and the lines it captures. */
-export interface Mark extends Extent, Pointer {
+export interface MarkedCode extends Extent, Pointer {
   readonly role: "site" | "test";
   /** Where the marker itself stands. */
   readonly offset: number;
@@ -59,7 +59,7 @@ export interface Definition extends Extent {
 }
 
 export interface Outline {
-  readonly marks: readonly Mark[];
+  readonly marks: readonly MarkedCode[];
   readonly definitions: readonly Definition[];
   readonly mentions: readonly Mention[];
   readonly flaws: readonly Flaw[];

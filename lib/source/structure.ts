@@ -3,17 +3,15 @@
 import { sha256 } from "../text/digest.ts";
 import { parseJson } from "../text/json.ts";
 import type { Import } from "./naming.ts";
-import type { Extent, Mark } from "./outline.ts";
+import type { Extent, MarkedCode } from "./outline.ts";
+import type { Use } from "./use.ts";
 
 export type Comparison = "syntax" | "text";
 
 export interface Piece extends Extent {
   readonly digest: string;
-  /**
-   * The dotted names in it that it does not define. One that is called ends in `(`, and a mere type in `:`. A member of something unknown
-   * starts with `.`, and a parameter that a test runner may fill in by its name with `=`.
-   */
-  readonly uses: readonly string[];
+  /** The names in it that it does not define. */
+  readonly uses: readonly Use[];
   /** The full name of the class or module that it stands in. */
   readonly owner: string;
 }
@@ -27,7 +25,7 @@ export interface Unit extends Piece {
   /** Of a class or module: all of it. */
   readonly whole?: Piece;
   /** Of a class: the names in its head. */
-  readonly bases?: readonly string[];
+  readonly bases?: readonly Use[];
 }
 
 /** A statement that assigns to a name that is not local to it, or adds to what the name holds. */
@@ -66,10 +64,8 @@ export interface Structure extends Spots {
 
 /** Every test of a file, marked or not. */
 export interface Tests extends Spots {
-  readonly marks: readonly Mark[];
+  readonly marks: readonly MarkedCode[];
 }
-
-export const partsOfUse = (use: string): string[] => use.replace(/^=|[(:]$/g, "").split(".");
 
 export const digestOfParts = (parts: readonly string[]): string => sha256(parts.join("\0"), "base64url").slice(0, 24);
 
@@ -103,7 +99,7 @@ function keysOf(text: string): Unit[] {
 }
 
 /** For a file with no grammar, or one that the parser gave up on. */
-export function plainStructure(text: string, marks: readonly Mark[]): Structure {
+export function plainStructure(text: string, marks: readonly MarkedCode[]): Structure {
   const whole = textPiece(text, { from: 0, to: text.length });
   const spots = marks.map((mark) => {
     const isWhole = mark.from === 0 && mark.to === text.length;

@@ -1,6 +1,6 @@
 // What one file of a specification holds, whatever its format.
 
-import type { Flaw, Mark, Mention } from "../source/outline.ts";
+import type { Flaw, MarkedCode, Mention } from "../source/outline.ts";
 
 export interface WrittenRule {
   readonly name: string;
@@ -10,7 +10,7 @@ export interface WrittenRule {
   readonly notation?: string;
   readonly version?: number;
   /** The only kinds of marker that it asks for, where it says so itself. */
-  readonly needs?: readonly Mark["role"][];
+  readonly needs?: readonly MarkedCode["role"][];
 }
 
 /** Plain data, so that it can be cached. Names are as written; offsets are into the file's text. */

@@ -5,7 +5,7 @@ import type { ShownEntry } from "../checks/verdicts/ledger/reviews.ts";
 import type { GateResult, JudgedCommit } from "../checks/verdicts/outcome.ts";
 import type { Commit } from "../git/history/commits.ts";
 import { textOfPath } from "../git/path.ts";
-import type { Audit } from "../project/audit.ts";
+import type { CheckDetails } from "../project/run_checks.ts";
 import { type FindingsAbout, findingsAbout, type Mark, markOf, marksOf, ranked, type Tone } from "./marks.ts";
 
 export interface Claim {
@@ -134,10 +134,10 @@ function ownMarks({ history, gates: results }: JudgedCommit, gates: readonly Gat
 }
 
 /** Newest first. */
-export async function trailOf(audit: Audit): Promise<ChangeTrail[]> {
-  const { verdicts, ran, scope: { within } } = audit;
+export async function trailOf(checked: CheckDetails): Promise<ChangeTrail[]> {
+  const { verdicts, ran, scope: { within } } = checked;
   if (!verdicts || !ran.includes("verdicts")) return [];
-  const about = findingsAbout(audit);
+  const about = findingsAbout(checked);
   const commits = new Map<string | null, Commit>((await within?.log.read())?.map((commit) => [commit.id, commit]));
   const hasMerges = [...commits.values()].some(({ parents }) => parents.length > 1);
   const timeline = hasMerges ? await within?.timeline() : null;

@@ -1,7 +1,7 @@
 // What a commit, a rule or a plan is called in a report. It follows from the findings, and from nothing else.
 
 import type { Finding, Target } from "../findings/finding.ts";
-import type { Audit } from "../project/audit.ts";
+import type { CheckDetails } from "../project/run_checks.ts";
 import { grouped } from "../runtime/grouped.ts";
 
 export type Tone = "bad" | "warn" | "plain" | "good";
@@ -37,7 +37,7 @@ export function marksOf(findings: readonly Weighed[], own: readonly Mark[]): Mar
 export type FindingsAbout = (kind: Target["kind"], id: string | null) => readonly Weighed[];
 
 /** A null id is that of a message which is no commit yet. */
-export function findingsAbout({ findings, excused, scope }: Audit): FindingsAbout {
+export function findingsAbout({ findings, excused, scope }: CheckDetails): FindingsAbout {
   const byTarget = grouped<Weighed>([...findings, ...excused], ({ target, file }) => {
     if (target) return [`${target.kind} ${target.id}`];
     return scope.message && file === scope.message.name ? ["commit null"] : [];

@@ -1,8 +1,8 @@
 // An audit cut down to the changes that landed between two days.
 
 import type { Finding } from "../findings/finding.ts";
-import type { Audit } from "../project/audit.ts";
-import { passes, setAsideOf } from "../project/tuning.ts";
+import type { CheckDetails } from "../project/run_checks.ts";
+import { passes, setAsideOf } from "../project/set_aside.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { clipped } from "../text/wording.ts";
 import type { ChangeTrail } from "./changes.ts";
@@ -31,23 +31,23 @@ export function containsIn({ from, to }: Period): (seconds: number) => boolean {
 }
 
 /** What is found about files, or about the policy, stays. */
-export function during(period: Period, audit: Audit, all: readonly ChangeTrail[]) {
-  if (period.from === null && period.to === null) return { audit, changes: all };
+export function during(period: Period, checked: CheckDetails, all: readonly ChangeTrail[]) {
+  if (period.from === null && period.to === null) return { result: checked, changes: all };
   const contains = containsIn(period);
   const changes = all.filter(({ time }) => time === null || contains(time));
   const outside = new Set(all.filter(({ time }) => time !== null && !contains(time)).map(({ id }) => id));
   const stays = ({ commit, code }: Finding): boolean => !outside.has(commit) || code === "gate_bypassed";
-  const [findings, excused] = [audit.findings.filter(stays), audit.excused.filter(stays)];
+  const [findings, excused] = [checked.findings.filter(stays), checked.excused.filter(stays)];
   const note = "these notes are about the whole range; rules and plans are judged at its end, whatever the period";
-  const cut: Audit = {
-    ...audit,
-    ok: passes(findings, audit.strict),
-    checked: { ...audit.checked, commits: changes.length },
+  const cut: CheckDetails = {
+    ...checked,
+    ok: passes(findings, checked.strict),
+    checked: { ...checked.checked, commits: changes.length },
     findings,
     excused,
-    policyChanges: audit.policyChanges.filter(({ commit }) => !outside.has(commit)),
+    policyChanges: checked.policyChanges.filter(({ commit }) => !outside.has(commit)),
     setAside: setAsideOf(excused),
-    notes: [note, ...audit.notes],
+    notes: [note, ...checked.notes],
   };
-  return { audit: cut, changes };
+  return { result: cut, changes };
 }

@@ -6,8 +6,8 @@ import { hasMerges, type Origin, originsOf } from "../git/history/blame.ts";
 import type { Commit } from "../git/history/commits.ts";
 import { type GitPath, gitPathOf, textOfPath } from "../git/path.ts";
 import { pathspecMatcher } from "../git/pathspec.ts";
-import { type Audit, audit } from "../project/audit.ts";
 import { Project } from "../project/project.ts";
+import { type CheckDetails, runChecks } from "../project/run_checks.ts";
 import { inBatches } from "../runtime/batches.ts";
 import { grouped } from "../runtime/grouped.ts";
 import { memoized } from "../runtime/memoized.ts";
@@ -44,7 +44,7 @@ const addedBy = ({ files }: Commit): GitPath[] =>
 type Step = Pick<Origin, "commit" | "path">;
 
 /** Gives a line's provenance from where it was written, and where it reached the first-parent line. */
-async function judgeOf(result: Audit): Promise<(path: string, written: Step, landed: Step) => Provenance> {
+async function judgeOf(result: CheckDetails): Promise<(path: string, written: Step, landed: Step) => Provenance> {
   const results = new Map(result.verdicts?.commits.map(({ id, gates }) => [id, gates]));
   const changes = new Map((await trailOf(result)).map((change) => [change.id, change]));
   const adders = grouped(await result.scope.within?.log.read() ?? [], addedBy);
@@ -87,14 +87,14 @@ function byLine(origins: readonly Origin[]): Origin[] {
   return lines;
 }
 
-export interface Question {
+export interface BlameQuery {
   readonly commit: string;
   readonly rev: string | undefined;
   readonly only: readonly CheckName[];
 }
 
 /** For each file, each line's. Git blames while the history is read, and only the commits that it names are judged. */
-export async function provenancesOf(project: Project, paths: readonly string[], { commit, rev, only }: Question) {
+export async function provenancesOf(project: Project, paths: readonly string[], { commit, rev, only }: BlameQuery) {
   const repository = requireRepository(project, "blame");
   const isMerged = hasMerges(repository, commit);
   const blames = inBatches(paths, async (path) => {
@@ -109,7 +109,7 @@ export async function provenancesOf(project: Project, paths: readonly string[], 
     const wanted = new Set(paths.map(gitPathOf));
     return (one: Commit) => named.has(one.id) || addedBy(one).some((path) => wanted.has(path));
   });
-  const result = await audit(project, { range: commit, rev, only }, focus);
+  const result = await runChecks(project, { range: commit, rev, only }, focus);
   const judge = await judgeOf(result);
   const files = (await blames).map(({ path, written, landed }) => {
     const landings = byLine(landed);

@@ -34,6 +34,7 @@ export function heldTree(tree: Tree, root: string, alsoWatched: readonly string[
   const found = memoized(([pattern, skipped]: readonly [RegExp, string]) => tree.search(pattern, skipped), String);
   return {
     files: once(tree.files),
+    names: once(tree.names),
     list: watching(tree.list),
     read: async (path) => await held(path) ?? tree.read(path),
     search: (pattern, skipped) => found([pattern, skipped]),

@@ -2,23 +2,25 @@
 
 import { once } from "../runtime/memoized.ts";
 import { encodeText } from "../text/encoding.ts";
+import { fileNames } from "./file_names.ts";
 import { listedTree } from "./listed_tree.ts";
 import type { Tree } from "./tree.ts";
 
-const FEW = 50;
-
 const isAbsent = (found: object): boolean => "cause" in found && found.cause === "absent";
 
-/** The lower list itself, where the upper adds nothing to it. */
-async function union(upper: Promise<readonly string[]>, lower: Promise<readonly string[]>): Promise<readonly string[]> {
-  const [above, below] = await Promise.all([upper, lower]);
-  const addsNothing = above.length <= FEW && above.every((path) => below.includes(path));
-  return addsNothing ? below : [...new Set([...above, ...below])];
+async function union(upper: Promise<readonly string[]>, lower: Promise<readonly string[]>): Promise<string[]> {
+  return [...new Set((await Promise.all([upper, lower])).flat())];
 }
 
 export function layeredTree(upper: Tree, lower: Tree): Tree {
+  const files = once(() => union(upper.files(), lower.files()));
   return {
-    files: once(() => union(upper.files(), lower.files())),
+    files,
+    // An editor lays new buffers over the same tree at every keystroke, and they seldom add a file.
+    names: once(async () => {
+      const below = await lower.names();
+      return (await upper.files()).every(below.has) ? below : fileNames(await files());
+    }),
     search: (pattern, skipped) => union(upper.search(pattern, skipped), lower.search(pattern, skipped)),
     async read(path) {
       const found = await upper.read(path);

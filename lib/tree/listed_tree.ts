@@ -4,6 +4,7 @@ import { SUBMODULE, SYMLINK } from "../git/files/listings.ts";
 import { once } from "../runtime/memoized.ts";
 import { lossyText } from "../text/encoding.ts";
 import { insidePath, isUnder, nameOf, parentOf } from "../text/paths.ts";
+import { fileNames } from "./file_names.ts";
 import {
   ABSENT,
   belowSymlink,
@@ -61,6 +62,7 @@ export function listedTree<File extends { readonly mode: string }>(source: Liste
   );
   return {
     files,
+    names: once(async () => fileNames(await files())),
     async list(directory) {
       const entries = (await directories()).get(directory);
       if (entries) return entries;

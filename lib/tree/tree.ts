@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { decodeText, type Fault } from "../text/encoding.ts";
 import { insidePath, parentOf } from "../text/paths.ts";
+import type { FileNames } from "./file_names.ts";
 
 export type EntryKind = "file" | "directory" | "symlink" | "special";
 
@@ -31,6 +32,8 @@ export interface Unreadable extends Fault {
 export interface Tree {
   /** Every file and symbolic link that belongs to the project. */
   files(): Promise<readonly string[]>;
+  /** The same, indexed. */
+  names(): Promise<FileNames>;
   list(directory: string): Promise<readonly TreeEntry[] | Unreadable>;
   read(path: string): Promise<Uint8Array | Unreadable>;
   /** A name for the file's content, where one can be had without reading it. Equal names mean equal bytes. */

@@ -7,6 +7,7 @@ import { Repository } from "../git/repository.ts";
 import { once } from "../runtime/memoized.ts";
 import { isUnder } from "../text/paths.ts";
 import { diskReader } from "./disk.ts";
+import { fileNames } from "./file_names.ts";
 import { loadWalk } from "./lazy.ts";
 import { rememberedSearch, type SearchMemory } from "./remembered_search.ts";
 import type { Tree } from "./tree.ts";
@@ -56,6 +57,7 @@ export function workTree(root: string, enclosing: Repository | null, memory?: Se
 
   return {
     files,
+    names: once(async () => fileNames(await files())),
     list: (directory) => Promise.resolve(list(directory)),
     read: (path) => Promise.resolve(read(path)),
     versionOf: async (path) => (await versions()).get(path),

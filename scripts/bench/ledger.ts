@@ -6,8 +6,8 @@ import { exactDigest, patchDigest } from "../../lib/checks/verdicts/token/token.
 import type { FileChange } from "../../lib/git/change.ts";
 import { gitPathOf } from "../../lib/git/path.ts";
 import { LEDGER_BRANCH } from "../../lib/ledger/branch/refs.ts";
+import { bucketOf, fileInBucket } from "../../lib/ledger/bucket.ts";
 import { type Entry, statementOf } from "../../lib/ledger/entry.ts";
-import { fileOnShelf, shelfOf } from "../../lib/ledger/shelf.ts";
 import { envelopeText, signedText } from "../../lib/signing/envelope.ts";
 import { LEDGER_NAMESPACE } from "../../lib/signing/namespaces.ts";
 import { fingerprintOf, KEY_TYPE, signedBytes, wire } from "../../lib/signing/sshsig.ts";
@@ -49,14 +49,14 @@ interface Edit {
   readonly after: string;
 }
 
-async function digestsOf(edits: readonly Edit[]): Promise<{ exact: string; patch: string; shelf: number }> {
+async function digestsOf(edits: readonly Edit[]): Promise<{ exact: string; patch: string; bucket: number }> {
   const blobs = new Map(edits.flatMap(({ before, after }) => [before, after]).map((text) => [blobId(text), text]));
   const files = edits.map(({ path, before, after }): FileChange => (
     { path: gitPathOf(path), oldMode: "100644", oldId: blobId(before), newMode: "100644", newId: blobId(after) }
   ));
   const change = { files, merged: [] };
   const patch = await patchDigest("standards", null, change, (id) => Promise.resolve(encodeText(blobs.get(id) ?? "")));
-  return { exact: exactDigest("standards", null, change), patch, shelf: shelfOf("standards", files) };
+  return { exact: exactDigest("standards", null, change), patch, bucket: bucketOf("standards", files) };
 }
 
 /**
@@ -103,7 +103,7 @@ export async function generateLedger(site: Site, requests: number, isEmpty = fal
 
   const ids = (await site.git(["rev-list", "--reverse", "topic"])).split("\n");
   const ledger = [header(LEDGER_BRANCH, 0), data("Start the ledger\n")];
-  for (const [index, { exact, patch, shelf }] of isEmpty ? [] : reviewed.entries()) {
+  for (const [index, { exact, patch, bucket }] of isEmpty ? [] : reviewed.entries()) {
     const findings = Array.from(
       { length: site.below(3) },
       () => ({ severity: "minor", message: site.words(12) } as const),
@@ -130,7 +130,7 @@ export async function generateLedger(site: Site, requests: number, isEmpty = fal
     ledger.push(
       header(LEDGER_BRANCH, index),
       data("Record a verdict\n"),
-      `M 100644 inline ${fileOnShelf(shelf, text)}\n`,
+      `M 100644 inline ${fileInBucket(bucket, text)}\n`,
       data(text),
     );
   }

@@ -8,6 +8,7 @@ import { termsOf, watchOf } from "../../lib/checks/validations/watch/watch.ts";
 import { parseConfig } from "../../lib/config/schema.ts";
 import { openCache } from "../../lib/project/cache/cache.ts";
 import { wantedSubject } from "../../lib/recording/rules/wanted.ts";
+import { fileNames } from "../../lib/tree/file_names.ts";
 import { ABSENT } from "../../lib/tree/tree.ts";
 
 const cache = openCache(null);
@@ -20,6 +21,7 @@ function inventoryOf(files, config) {
   const paths = Object.keys(files).filter((path) => files[path] !== null).sort();
   const tree = {
     files: () => Promise.resolve(paths),
+    names: () => Promise.resolve(fileNames(paths)),
     search: () => Promise.resolve(paths),
     list: () => Promise.resolve(ABSENT),
     read: (path) => Promise.resolve(paths.includes(path) ? new TextEncoder().encode(marked(files[path])) : ABSENT),

@@ -21,7 +21,7 @@ import { intentFindings } from "./rules/intent_rules.ts";
 import { conflictFindings, issueFindings } from "./rules/issue_rules.ts";
 import { landingFindings } from "./rules/landing_rules.ts";
 import { milestoneFindings } from "./rules/milestone_rules.ts";
-import { removalFindings } from "./rules/removal_rules.ts";
+import { lostPlanFindings } from "./rules/removal_rules.ts";
 import { review } from "./rules/review.ts";
 import { judgeService } from "./rules/serves_rules.ts";
 import { workFindings } from "./rules/work_rules.ts";
@@ -175,6 +175,6 @@ export function intentsCheck(planCommits: PlanCommits): Check<IntentsModel, Inte
     load,
     loadUnhidden,
     judge: (model, scope) => judge(model, scope, planCommits),
-    compare: (before, after) => removalFindings(before.loaded.plan, after.loaded).sort(byPlace),
+    compare: (before, after) => lostPlanFindings(before.loaded.plan, after.loaded).sort(byPlace),
   };
 }

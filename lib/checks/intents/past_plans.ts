@@ -1,11 +1,11 @@
 // A plan's records as a commit had them. Each version of a file is read once, and parsed only if it is wanted.
 
-import { grouped } from "../../runtime/grouped.ts";
-import type { Cache } from "../../tree/cache.ts";
-import { Repository } from "../../git/repository.ts";
 import { blobLister } from "../../git/files/tree_blobs.ts";
+import { Repository } from "../../git/repository.ts";
+import { grouped } from "../../runtime/grouped.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { decodeText } from "../../text/encoding.ts";
+import type { Cache } from "../../tree/cache.ts";
 import type { LoadedPlan } from "./records/load.ts";
 import { idOfFile, parseFields } from "./records/parse.ts";
 import type { Fields, Kind } from "./records/records.ts";
@@ -16,6 +16,8 @@ export interface PastPlans {
   /** Null where the intent was not there, or could not be read. */
   judgedAt(commit: string, id: string): Promise<JudgedPlan | null>;
 }
+
+const lastWord = (text: string): string => text.slice(-300).split(/[\s"'[,#]/).at(-1) ?? "";
 
 /** A record that is still as it was is taken from `today`, and not parsed again. */
 export function pastPlans(repository: Repository, dir: string, cache: Cache, today?: LoadedPlan): PastPlans {
@@ -47,21 +49,14 @@ export function pastPlans(repository: Repository, dir: string, cache: Cache, tod
     const issues = await Promise.all(
       [...await blobsOf(`${commit} issue`)].map(async ([id, blob]) => [id, await textOf(blob)] as const),
     );
-    return grouped(
-      issues,
-      ([, text]) => [
-        ...new Set(text.split("#").slice(0, -1).map((before) => before.slice(-300).split(/[\s"'[,]/).at(-1) ?? "")),
-      ],
-    );
+    return grouped(issues, ([, text]) => text.split("#").slice(0, -1).map(lastWord));
   });
 
   async function judgedAt(commit: string, id: string): Promise<JudgedPlan | null> {
     const intent = await recordAt(commit, "intent", id);
     if (!intent) return null;
     const serving = await Promise.all(
-      (await issuesNaming(commit)).get(id.split(/[\s"'[,#]/).at(-1) ?? "")?.map(([name]) =>
-        unchangedOr(commit, name)
-      ) ?? [],
+      (await issuesNaming(commit)).get(lastWord(id))?.map(([name]) => unchangedOr(commit, name)) ?? [],
     );
     return judgedPlan(intent, serving.filter((issue) => issue !== null), await recordAt(commit, "gap", id));
   }

@@ -2,11 +2,11 @@
 
 import type { FormatName } from "../../config/config.ts";
 import type { Target } from "../../findings/finding.ts";
-import type { Mark, Pointer } from "../../source/outline.ts";
+import type { MarkedCode, Pointer } from "../../source/outline.ts";
 import type { Place } from "../../text/place.ts";
 import type { SourceFile } from "./sources.ts";
 
-export interface Evidence extends Mark {
+export interface Evidence extends MarkedCode {
   readonly file: SourceFile;
 }
 
@@ -16,7 +16,7 @@ export interface Anchor {
   readonly file: SourceFile;
   readonly offset: number;
   /** The kinds of evidence that must be marked. The reviewer may name the others instead. */
-  readonly mustMark: readonly Mark["role"][];
+  readonly mustMark: readonly MarkedCode["role"][];
   /** Null for our own. */
   readonly format: FormatName | null;
   /** How its own tool would point at it, where that differs from ours. */

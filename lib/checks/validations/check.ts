@@ -14,8 +14,8 @@ import { SAGE_CHECKLIST, SAGE_SPECS } from "./records/sage.ts";
 import { junitCases } from "./results/junit.ts";
 import { judgeReviews, type ReviewedAnchor } from "./reviews.ts";
 import { unreadableFinding, unreadFinding } from "./rules/file_rules.ts";
-import { coverageFindings, markerFindings } from "./rules/marker_rules.ts";
-import { lostRecordFindings, removalFindings } from "./rules/removal_rules.ts";
+import { markerFindings, unmarkedFindings } from "./rules/marker_rules.ts";
+import { lostAnchorFindings, lostRecordFindings } from "./rules/removal_rules.ts";
 import { resultFindings } from "./rules/result_rules.ts";
 import { judgeSignedReviews } from "./signed_reviews.ts";
 import { requireFit, unhiddenView, type View, viewOf } from "./view.ts";
@@ -81,7 +81,7 @@ async function judge({ side, view, inventory }: ValidationsModel, governance: Go
     ...unread,
     ...inventory.unreadable.map(unreadableFinding),
     ...markerFindings(inventory),
-    ...coverageFindings(inventory),
+    ...unmarkedFindings(inventory),
     ...ofReviews,
   ].sort(byPlace);
   const judged = anchors.map(({ anchor }) => anchor.id);
@@ -127,7 +127,7 @@ export const validationsCheck: Check<ValidationsModel, ValidationsOutcome> = {
     withResults(beforeCommit(await judge(model, governanceOf(scope)), scope), model, scope),
   compare: (before, after) =>
     [
-      ...removalFindings(before.inventory, after.inventory),
+      ...lostAnchorFindings(before.inventory, after.inventory),
       ...requires(after.side.config, "validations")
         ? []
         : lostRecordFindings(after.inventory, before.recorded, after.recorded),

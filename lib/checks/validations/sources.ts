@@ -124,7 +124,7 @@ export async function codebaseIn(tree: Tree, sources: Sources, compare: Comparis
     const file = await sources(path);
     return "fault" in file ? null : { path, language: file.language, structure: await file.structure(compare) };
   }
-  return codebaseOf(await tree.files(), text, open);
+  return codebaseOf(await tree.names(), text, open);
 }
 
 /** A file as a blob holds it; null where git does not have that blob. */

@@ -7,14 +7,14 @@ import type { Commit } from "../../git/history/commits.ts";
 import { revisionsOf } from "../../git/history/range.ts";
 import type { RangeScope, Scope } from "../check.ts";
 
-export interface History {
+export interface BeforeSince {
   has(commit: Commit): boolean;
   readonly notes: readonly string[];
 }
 
-const NONE: History = { has: () => false, notes: [] };
+const NONE: BeforeSince = { has: () => false, notes: [] };
 
-export async function historyOf(scope: Scope, { repository, range }: RangeScope): Promise<History> {
+export async function commitsBeforeSince(scope: Scope, { repository, range }: RangeScope): Promise<BeforeSince> {
   const { since } = scope.policies.forCommits.config.verdicts;
   if (since === undefined) return NONE;
   const found = await findSince(repository, since);

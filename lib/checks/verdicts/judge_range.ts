@@ -12,7 +12,7 @@ import type { RangeScope, Scope } from "../check.ts";
 import type { Beside } from "./check.ts";
 import { candidates } from "./commit_candidates.ts";
 import { type Demands, demandsOf } from "./demands.ts";
-import { historyOf, movedSince } from "./history.ts";
+import { commitsBeforeSince, movedSince } from "./history.ts";
 import { loadLedgerJudge } from "./lazy.ts";
 import { storedMessage, titleOf } from "./message/message.ts";
 import { withExactSince } from "./older_spellings.ts";
@@ -51,7 +51,7 @@ export async function judgeRange(
   const required = scope.gates.length > 0 || settings.gates.length > 0;
   const nothing = { commits: [], judged: [], findings: [], notes: [], active: range.explicit || required };
   if (range.tips.length === 0) return nothing;
-  const history = await historyOf(scope, within);
+  const history = await commitsBeforeSince(scope, within);
   const fixed = isAllHistory(range) ? null : await demandsOf(scope.policies.forCommits, scope.gates);
 
   const incomplete = coverage && await log.incompleteness();

@@ -10,8 +10,8 @@ import { committingIn } from "../../git/next_commit/committing.ts";
 import { Project, withProject } from "../../project/project.ts";
 import { changeToAttest, gatesFor } from "../../recording/attest.ts";
 import { declaredGate, state } from "../../recording/signed/statements.ts";
-import { type Subject, subjectOf } from "../../recording/signed/subject.ts";
-import type { Saying } from "../../recording/signed/write.ts";
+import { type NamedChange, subjectOf } from "../../recording/signed/subject.ts";
+import type { EntryContent } from "../../recording/signed/write.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
@@ -36,13 +36,13 @@ function countsFor(args: Arguments, gate: Gate): Counts {
 
 async function stateInLedger(
   project: Project,
-  subject: Subject,
+  subject: NamedChange,
   gate: Gate,
-  saying: Saying,
+  content: EntryContent,
   args: Arguments,
   io: Io,
 ): Promise<number> {
-  const { file, cover } = await state(project, subject, gate, saying, resolve(io.cwd, args.required("key")));
+  const { file, cover } = await state(project, subject, gate, content, resolve(io.cwd, args.required("key")));
   io.stdout(`added ${file}; \`countersign ledger push\` shares it\n`);
   if (cover.state === "blocked") io.stderr("this change is blocked: only a changed change, or a waiver, clears that\n");
   if (cover.state === "missing") {

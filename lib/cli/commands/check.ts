@@ -5,9 +5,9 @@ import { placedFor } from "../../output/forge_paths.ts";
 import { FORMATS } from "../../output/formats.ts";
 import { renderStepSummary } from "../../output/github.ts";
 import { renderText } from "../../output/text.ts";
-import { audit, type CheckResult } from "../../project/audit.ts";
 import { loadBaselineWriter } from "../../project/lazy.ts";
 import { type Project, withProject } from "../../project/project.ts";
+import { type CheckResult, runChecks } from "../../project/run_checks.ts";
 import type { CheckOptions } from "../../project/scope/options.ts";
 import { writing } from "../../runtime/files.ts";
 import { counted } from "../../text/wording.ts";
@@ -21,12 +21,12 @@ async function acceptAll(project: Project, options: CheckOptions, io: Io): Promi
   return result;
 }
 
-export async function check(args: Arguments, io: Io): Promise<number> {
+export async function checkCommand(args: Arguments, io: Io): Promise<number> {
   const options = await selectionOf(args, io);
   const [format = "text", output] = [args.get("format"), args.get("output")];
   const result = await withProject(options, async (project) => {
     const asked = withRelativeMessage(options, project.root);
-    const found = args.has("write-baseline") ? await acceptAll(project, options, io) : await audit(project, asked);
+    const found = args.has("write-baseline") ? await acceptAll(project, options, io) : await runChecks(project, asked);
     return placedFor(format, found, project, asked.message?.name);
   });
   const render = await FORMATS[format]?.();

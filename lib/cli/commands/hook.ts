@@ -3,7 +3,7 @@
 import { dirname, resolve } from "node:path";
 import { afterEdit } from "../../agents/after_edit.ts";
 import { loadEndOfTurn } from "../../agents/lazy.ts";
-import { answerTo, type Author, AUTHORS, type Call, callOf } from "../../agents/protocol.ts";
+import { answerTo, type Author, AUTHORS, callOf, type HookCall } from "../../agents/protocol.ts";
 import { oneLine } from "../../output/inert.ts";
 import { Project, withProject } from "../../project/project.ts";
 import { exists } from "../../runtime/files.ts";
@@ -21,7 +21,7 @@ async function hasOwnCursorHook(project: Project): Promise<boolean> {
   return typeof text === "string" && text.includes("hook cursor");
 }
 
-async function textFor(project: Project, call: Call, author: Author, cwd: string): Promise<string | null> {
+async function textFor(project: Project, call: HookCall, author: Author, cwd: string): Promise<string | null> {
   if (call.isCursor && author !== "cursor" && await hasOwnCursorHook(project)) return null;
   if (call.kind === "stop") return (await loadEndOfTurn()).endOfTurn(project);
   const paths = call.files.flatMap((file) => pathFromRoot(project.root, cwd, file) || []);
@@ -29,7 +29,7 @@ async function textFor(project: Project, call: Call, author: Author, cwd: string
 }
 
 /** An agent may stand outside the repository that it works on. */
-async function firstAnswer(call: Call, author: Author, io: Io): Promise<string | null> {
+async function firstAnswer(call: HookCall, author: Author, io: Io): Promise<string | null> {
   const cwd = resolve(io.cwd, call.folders[0] ?? ".");
   const folders = call.kind === "edit"
     ? call.files.map((file) => dirname(resolve(cwd, file)))

@@ -39,7 +39,7 @@ function statusText(intent: IntentStatus): string {
   ].join("");
 }
 
-export async function status(args: Arguments, io: Io): Promise<number> {
+export async function intentStatus(args: Arguments, io: Io): Promise<number> {
   const intents = await withProject(io, (project) => planStatus(project, args.operands[0]));
   if (args.get("format") === "json") io.stdout(inertJson({ version: 1, intents }));
   else io.stdout(intents.map(statusText).join("\n") || "No intents yet. `countersign intent new ID` starts one.\n");

@@ -2,8 +2,8 @@
 
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { summaryOf } from "../../output/summary.ts";
-import { audit } from "../../project/audit.ts";
 import { withProject } from "../../project/project.ts";
+import { runChecks } from "../../project/run_checks.ts";
 import { renderPage } from "../../report/document.ts";
 import { reportOf } from "../../report/report.ts";
 import { csvOf, rowsOf } from "../../report/rows.ts";
@@ -23,8 +23,8 @@ export async function report(args: Arguments, io: Io): Promise<number> {
     !["range", "rev", "staged", "message"].some((flag) => args.has(flag));
   const options = isOfHistory ? { ...given, range: "HEAD" } : given;
   return withProject(options, async (project) => {
-    const whole = await audit(project, options);
-    const { audit: result, changes } = during(period, whole, await trailOf(whole));
+    const whole = await runChecks(project, options);
+    const { result, changes } = during(period, whole, await trailOf(whole));
     const { ok, scope: { tip: { commit }, within } } = result;
     if (format === "html") writeOutput(io, output, await renderPage(await reportOf(result, changes, period)));
     else if (format === "csv") writeOutput(io, output, csvOf(rowsOf(changes)));

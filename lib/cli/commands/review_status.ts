@@ -85,7 +85,7 @@ function statusJson(outcome: ValidationsOutcome, all: Tally): string {
   });
 }
 
-export async function status(args: Arguments, io: Io): Promise<number> {
+export async function reviewStatus(args: Arguments, io: Io): Promise<number> {
   const outcome = await withProject(io, surveyAnchors);
   const all = tally(outcome);
   if (args.get("format") === "json") io.stdout(statusJson(outcome, all));

@@ -105,7 +105,7 @@ export function verdicts(args: Arguments, io: Io): Promise<number> {
     if (owed) {
       return runLedgerVerdicts(run, owed, {
         entriesFile: entries && resolve(io.cwd, entries),
-        secluded: choice.range !== undefined,
+        isolated: choice.range !== undefined,
         keyOf: keyFor,
       });
     }

@@ -7,9 +7,9 @@ import { configOf } from "../../config/policy.ts";
 import { committingIn, continuesRebase, isInHook } from "../../git/next_commit/committing.ts";
 import { oneLine } from "../../output/inert.ts";
 import { renderText } from "../../output/text.ts";
-import { audit } from "../../project/audit.ts";
 import { isIndexUnchecked } from "../../project/gates_alone.ts";
 import { Project, withProject } from "../../project/project.ts";
+import { runChecks } from "../../project/run_checks.ts";
 import type { CheckOptions } from "../../project/scope/options.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { requireRepository } from "../../tree/workspace.ts";
@@ -20,7 +20,7 @@ import { withRelativeMessage } from "../selection.ts";
 
 /** Nothing can refuse this commit, but the author can be told before CI is. */
 async function warnIfRefused(project: Project, name: string, io: Io): Promise<void> {
-  const { findings } = await audit(project, { message: { name, bytes: await readArgument(io, name) } });
+  const { findings } = await runChecks(project, { message: { name, bytes: await readArgument(io, name) } });
   for (const { level, sentence } of findings) {
     if (level !== "error") continue;
     io.stderr(`warning: the range check will refuse this commit: ${oneLine(sentence)}\n`);
@@ -50,7 +50,7 @@ async function addVerdicts(project: Project, name: string, io: Io): Promise<bool
 /** All that the commit-msg hook does, in one process. */
 async function addAndCheck(project: Project, name: string, io: Io): Promise<number> {
   async function passes(options: CheckOptions): Promise<boolean> {
-    const result = await audit(project, withRelativeMessage(options, project.root));
+    const result = await runChecks(project, withRelativeMessage(options, project.root));
     io.stderr(renderText(result, hasColour(io)));
     return result.ok;
   }

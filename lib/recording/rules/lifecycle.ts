@@ -28,6 +28,7 @@ import { prettyJson } from "../../text/json.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { listed } from "../../text/wording.ts";
 import type { Cache } from "../../tree/cache.ts";
+import type { Tree } from "../../tree/tree.ts";
 import type { Workspace } from "../../tree/workspace.ts";
 import { type Briefing, briefingOf } from "./briefing.ts";
 import { type RecordBytes, type RecordStore, withRecord } from "./record_store.ts";
@@ -38,7 +39,7 @@ export interface Desk {
   readonly config: Config;
   readonly cache: Cache;
   /** In a run: the project's files, and those that spoke of each anchor, as they were when it began. */
-  readonly survey?: { readonly files: readonly string[]; homesOf(id: string): readonly string[] };
+  readonly survey?: { readonly listing: Pick<Tree, "files" | "names">; homesOf(id: string): readonly string[] };
 }
 
 /** An open review of an anchor; with `attempt`, that very one. */
@@ -55,7 +56,7 @@ export const inventoryAt = ({ workspace, config, cache }: Desk): Promise<Invento
 /** A marker that is added elsewhere while a run goes on is not seen, and makes the review stale. */
 async function inventoryAround({ workspace, config, cache, survey }: Desk, id: string): Promise<Inventory | null> {
   if (!survey) return null;
-  const tree = { ...workspace.onDisk(), files: () => Promise.resolve(survey.files) };
+  const tree = { ...workspace.onDisk(), ...survey.listing };
   const side = { tree, config, cache, repository: workspace.enclosing };
   const inventory = await inventoryOf(side, await viewOf(tree, config.validations), survey.homesOf(id));
   // Which rule another tool's pointer means can depend on every specification.

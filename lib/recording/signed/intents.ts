@@ -46,9 +46,9 @@ export async function runLedgerIntents(run: Run, named: readonly string[], optio
       brief: await planBrief("critique", intent, plan, tree, earlier),
       ...ANSWERS.critique,
     } as const;
-    if (rehearsed(run, signing.appointment, [question])) return PASSED;
+    if (rehearsed(run, signing.chosen, [question])) return PASSED;
     await signing.prepare();
-    return reviewing(run, signing.appointment, label, async (reviewer) => {
+    return reviewing(run, signing.chosen, label, async (reviewer) => {
       const textOf = (answer: object): string =>
         recordText("critique", id, tip.subject.span.head, reviewer.name, answer);
       const fault = (answer: object) => recordFault("critique", fileOf(dir, "critique", id), textOf(answer), plan);

@@ -11,15 +11,15 @@ import { defaultBranchTips, isOnAny } from "../../project/scope/landed.ts";
 import { resolveScope } from "../../project/scope/scope.ts";
 import { LIMITS } from "../../runtime/limits.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { NO_LEDGER, type SpanChoice, type Subject, subjectFor, subjectOf } from "./subject.ts";
+import { type NamedChange, NO_LEDGER, type SpanChoice, subjectFor, subjectOf } from "./subject.ts";
 
 export interface Owed {
-  readonly subject: Subject;
+  readonly subject: NamedChange;
   readonly gate: Gate;
 }
 
 /** Each gate of the subject's policies that it touches. One that two policies scope differently is owed twice. */
-export function owedBy(subject: Subject, extraGates: readonly string[], policies = subject.policies): Owed[] {
+export function owedBy(subject: NamedChange, extraGates: readonly string[], policies = subject.policies): Owed[] {
   const gates = withGates(policies.flatMap(({ config }) => config.verdicts.gates), extraGates);
   const byChange = new Map<string, Owed>();
   for (const gate of gates) {

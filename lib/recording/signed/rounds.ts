@@ -9,7 +9,7 @@ import { Repository } from "../../git/repository.ts";
 import type { Ledger, SignedEntry } from "../../ledger/ledger.ts";
 import { distrust } from "../../ledger/trust.ts";
 import { byText } from "../../text/wording.ts";
-import { type Subject, trustsOf } from "./subject.ts";
+import { type NamedChange, trustsOf } from "./subject.ts";
 
 function latest(candidates: readonly SignedEntry[]): SignedEntry | undefined {
   const followed = new Set(candidates.map(({ entry }) => entry.follows));
@@ -20,7 +20,7 @@ export const commitsOfSpan = (repository: Repository, { base, head }: Span): Pro
   commitsOf(repository, base === null ? [head] : [head, `^${base}`]);
 
 /** The last of the same request or of one of its commits, or else a block on the same files that nothing has followed. */
-export async function lastRound(ledger: Ledger, subject: Subject, gate: Gate): Promise<SignedEntry | null> {
+export async function lastRound(ledger: Ledger, subject: NamedChange, gate: Gate): Promise<SignedEntry | null> {
   const trusts = await trustsOf(subject);
   const ofGate = (await ledger.all()).filter((signed) =>
     signed.entry.gate.toLowerCase() === gate.name.toLowerCase() &&

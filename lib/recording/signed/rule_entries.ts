@@ -11,9 +11,9 @@ import type { RecordEntry } from "../../ledger/record_entry.ts";
 import type { Fault } from "../../text/encoding.ts";
 import { parseShape } from "../../text/shape.ts";
 import { distinct, namedIn, objectionsTo, outputOf, wantedSubject } from "../rules/wanted.ts";
-import type { Tip } from "./tip.ts";
+import type { RangeTip } from "./tip.ts";
 
-async function inputAt({ subject: { repository, span } }: Tip, watch: Watch): Promise<Input> {
+async function inputAt({ subject: { repository, span } }: RangeTip, watch: Watch): Promise<Input> {
   const blobs = new Map<string, string>();
   for (const path of filesOf(watch)) {
     const blob = await repository.identify(`${span.head}:${path}`);
@@ -22,7 +22,12 @@ async function inputAt({ subject: { repository, span } }: Tip, watch: Watch): Pr
   return inputOf(watch, blobs);
 }
 
-export async function answeredRule(tip: Tip, { anchor, watched, terms }: Watch, answer: Answer, inventory: Inventory) {
+export async function answeredRule(
+  tip: RangeTip,
+  { anchor, watched, terms }: Watch,
+  answer: Answer,
+  inventory: Inventory,
+) {
   const bounds = { inventory, recordsDir: tip.side.config.validations.dir, checkout: null };
   const named: Subject[] = watched.filter((one) => one.named);
   for (const one of namedIn(answer)) named.push(await wantedSubject(one, terms.compare, bounds));
@@ -36,7 +41,7 @@ export async function answeredRule(tip: Tip, { anchor, watched, terms }: Watch, 
 /** Only the answer and what it named are taken from the entry; the rest is worked out again. */
 export async function ruleRecordIn(
   given: RecordEntry,
-  tip: Tip,
+  tip: RangeTip,
   inventory: Inventory,
 ): Promise<{ record: unknown } | Fault> {
   const parsed = parseShape(signedValidationSchema, given.record);

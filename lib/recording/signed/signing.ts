@@ -7,10 +7,10 @@ import { exists, writeRecord } from "../../runtime/files.ts";
 import { inTurn } from "../../runtime/in_turn.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { type Appointment, nameOf, withFlags } from "../reviewer_choice.ts";
+import { type ReviewerChoice, reviewerName, withFlags } from "../reviewer_choice.ts";
 import type { Run } from "../run.ts";
 import type { SpanChoice } from "./subject.ts";
-import { recordEntry, sealedRecord, type Tip, titleOfRecord } from "./tip.ts";
+import { type RangeTip, recordEntry, sealedRecord, titleOfRecord } from "./tip.ts";
 import { parseEntries, renderEntries, type Unsigned } from "./unsigned.ts";
 import { type LedgerRun, UNSIGNED } from "./verdicts.ts";
 import { addEntries, requireCounting } from "./write.ts";
@@ -22,7 +22,7 @@ export interface RecordRun extends Pick<LedgerRun, "entriesFile" | "keyOf"> {
 }
 
 export interface Signing {
-  readonly appointment: Appointment;
+  readonly chosen: ReviewerChoice;
   /** Refuses a name or key that cannot be used, before a review is paid for. */
   prepare(): Promise<void>;
   add(said: Pick<RecordEntry, "kind" | "subject" | "record">): Promise<void>;
@@ -34,20 +34,20 @@ function entriesIn(path: string): Unsigned[] {
   return entries;
 }
 
-export function signingFor(run: Run, tip: Tip, { entriesFile, keyOf, appends }: RecordRun): Signing {
+export function signingFor(run: Run, tip: RangeTip, { entriesFile, keyOf, appends }: RecordRun): Signing {
   const { subject, judge, side } = tip;
   const keyFile = entriesFile === undefined ? keyOf(judge.config) : undefined;
   const settings = withFlags(run, reviewerOf(judge.config));
-  const appointment = { settings, base: judge.commit, proposed: side.tree, secluded: true, keyFile };
+  const chosen = { settings, base: judge.commit, proposed: side.tree, isolated: true, keyFile };
   const unsigned = entriesFile !== undefined && appends ? entriesIn(entriesFile) : [];
   const saveUnsigned = (): void => {
     if (entriesFile !== undefined && !run.printBrief) writeRecord(entriesFile, renderEntries(unsigned));
   };
-  const reviewer = (): string => requireReviewerName(nameOf(appointment));
+  const reviewer = (): string => requireReviewerName(reviewerName(chosen));
   const adding = inTurn();
   saveUnsigned();
   return {
-    appointment,
+    chosen,
     prepare: once(async () => {
       if (keyFile !== undefined) {
         return await requireCounting(subject, { kind: "verdict", reviewer: reviewer() }, keyFile);

@@ -6,27 +6,27 @@ import { openLedger } from "../../ledger/ledger.ts";
 import { Project } from "../../project/project.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { didYouMean } from "../../text/nearest.ts";
-import { gateOf, NO_LEDGER, standingOf, type Subject } from "./subject.ts";
-import { addEntries, entryAbout, requireCounting, type Saying, sealed, titleOfEntry } from "./write.ts";
+import { gateOf, type NamedChange, NO_LEDGER, standingOf } from "./subject.ts";
+import { addEntries, entryAbout, type EntryContent, requireCounting, sealed, titleOfEntry } from "./write.ts";
 
 /** Adds the entry, and returns it with what the ledger now says about that change. */
 export async function state(
   project: Project,
-  subject: Subject,
+  subject: NamedChange,
   gate: Gate,
-  saying: Saying,
+  content: EntryContent,
   keyFile: string,
 ): Promise<{ file: string; cover: Cover }> {
   const { repository } = subject;
-  await requireCounting(subject, saying, keyFile);
-  const entry = await entryAbout(await openLedger(repository, project.cache), subject, gate, saying);
+  await requireCounting(subject, content, keyFile);
+  const entry = await entryAbout(await openLedger(repository, project.cache), subject, gate, content);
   const signed = await sealed(subject, gate, entry, keyFile);
   await addEntries(repository, [signed], titleOfEntry(entry));
   return { file: signed.file, cover: await standingOf(await openLedger(repository, project.cache), subject, gate) };
 }
 
 /** A gate that no policy declares would be a typo that stays in the ledger. */
-export function declaredGate(subject: Subject, name: string): Gate {
+export function declaredGate(subject: NamedChange, name: string): Gate {
   if (subject.policies.length === 0) throw new Refusal(NO_LEDGER);
   const gate = gateOf(subject, name);
   const names = subject.policies.flatMap(({ config }) => config.verdicts.gates.map((gate) => gate.name));

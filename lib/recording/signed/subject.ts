@@ -2,9 +2,9 @@
 
 import type { RangeScope } from "../../checks/check.ts";
 import { gateNamed } from "../../checks/verdicts/demands.ts";
-import { type Cover, coverOf, cutTo, type Inquiry, POLICY_APPROVAL } from "../../checks/verdicts/ledger/cover.ts";
+import { type Cover, coverOf, cutTo, type Lookup, POLICY_APPROVAL } from "../../checks/verdicts/ledger/cover.ts";
 import { policiesOfRequest } from "../../checks/verdicts/ledger/coverage.ts";
-import { landedBefore } from "../../checks/verdicts/ledger/spent.ts";
+import { landedBefore } from "../../checks/verdicts/ledger/used.ts";
 import { wholeCommit } from "../../checks/verdicts/records/attest.ts";
 import { type Gate, POLICY_GATE } from "../../config/config.ts";
 import { NO_POLICY, pastPolicy } from "../../config/past_policy.ts";
@@ -26,7 +26,7 @@ export interface SpanChoice {
   readonly request?: string;
 }
 
-export interface Subject {
+export interface NamedChange {
   readonly repository: Repository;
   readonly span: Span;
   /** What it lands on. */
@@ -55,15 +55,15 @@ export async function subjectFor(
   repository: Repository,
   span: Span,
   target: string | null,
-  request: Subject["request"],
-): Promise<Subject> {
+  request: NamedChange["request"],
+): Promise<NamedChange> {
   const mains = await defaultBranchTips(repository);
   const own = target === null ? NO_POLICY : await pastPolicy(repository, target);
   const policies = await policiesOfRequest(repository, own, mains[0] ?? null);
   return { repository, span, target, request, policies, judge: await judgeOf(repository, span, target, mains) };
 }
 
-export async function subjectOf(project: Project, { range: written, rev, request }: SpanChoice): Promise<Subject> {
+export async function subjectOf(project: Project, { range: written, rev, request }: SpanChoice): Promise<NamedChange> {
   const repository = requireRepository(project, written === undefined ? "--rev" : "--range");
   if ((written === undefined) === (rev === undefined)) {
     throw new Refusal("name the change with one of --range and --rev");
@@ -82,7 +82,7 @@ export async function subjectOf(project: Project, { range: written, rev, request
 }
 
 /** A gate as the first of the subject's policies to declare it has it. */
-export function gateOf({ policies }: Subject, name: string): Gate {
+export function gateOf({ policies }: NamedChange, name: string): Gate {
   const gates = policies.flatMap(({ config }) => config.verdicts.gates);
   const hasOwners = policies.some(({ config }) => config.ledger?.owners.length);
   if (hasOwners && name.toLowerCase() === POLICY_GATE) return POLICY_APPROVAL;
@@ -90,22 +90,22 @@ export function gateOf({ policies }: Subject, name: string): Gate {
 }
 
 /** A key that the default branch has revoked counts under none of them. */
-export function trustsOf({ policies }: Subject): Promise<Trust[]> {
+export function trustsOf({ policies }: NamedChange): Promise<Trust[]> {
   const revoked = policies.flatMap(({ config }) => config.ledger?.revoked ?? []);
   return Promise.all(policies.map((policy) => trustOf(policy, revoked)));
 }
 
 /** What the ledger says about the subject already. The keys of any of its policies count. */
-export async function standingOf(ledger: Ledger, subject: Subject, gate: Gate): Promise<Cover> {
+export async function standingOf(ledger: Ledger, subject: NamedChange, gate: Gate): Promise<Cover> {
   const { repository, target, span } = subject;
   const [first, ...others] = await trustsOf(subject);
   if (!first) throw new Refusal(NO_LEDGER);
-  const inquiry: Inquiry = {
+  const lookup: Lookup = {
     repository,
     ledger,
     trusts: [first, ...others],
-    isSpent: landedBefore(repository, target),
+    isUsed: landedBefore(repository, target),
     reject() {},
   };
-  return coverOf(inquiry, gate, cutTo(gate, span));
+  return coverOf(lookup, gate, cutTo(gate, span));
 }

@@ -11,18 +11,18 @@ import { shortId } from "../../text/wording.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import { type Base, baseAt } from "../reviewer_choice.ts";
-import { NO_LEDGER, type SpanChoice, type Subject, subjectFor } from "./subject.ts";
+import { type NamedChange, NO_LEDGER, type SpanChoice, subjectFor } from "./subject.ts";
 import { requireCounting, type Sealed } from "./write.ts";
 
-export interface Tip {
-  readonly subject: Subject;
+export interface RangeTip {
+  readonly subject: NamedChange;
   readonly side: Side;
   /** Its reviewer, checklist and terms decide. */
   readonly judge: Base;
   readonly governance: Governance;
 }
 
-export async function tipFor(project: Project, { range: written = "", request }: SpanChoice): Promise<Tip> {
+export async function tipFor(project: Project, { range: written = "", request }: SpanChoice): Promise<RangeTip> {
   const repository = requireRepository(project, "--range");
   const named = await namedRange(repository, written, request, []);
   const { base, tips: [head, another] } = named.range;
@@ -37,7 +37,7 @@ export async function tipFor(project: Project, { range: written = "", request }:
 }
 
 export function recordEntry(
-  { subject: { span, request } }: Tip,
+  { subject: { span, request } }: RangeTip,
   said: Pick<RecordEntry, "kind" | "subject" | "reviewer" | "record">,
   time = new Date().toISOString(),
 ): RecordEntry {
@@ -45,7 +45,7 @@ export function recordEntry(
   return { kind, subject, base: span.base, head: span.head, request: request?.id ?? null, reviewer, time, record };
 }
 
-export async function sealedRecord({ subject }: Tip, entry: RecordEntry, keyFile: string): Promise<Sealed> {
+export async function sealedRecord({ subject }: RangeTip, entry: RecordEntry, keyFile: string): Promise<Sealed> {
   await requireCounting(subject, { kind: "verdict", reviewer: entry.reviewer }, keyFile);
   return sealRecord(entry, { file: keyFile, env: subject.repository.shell.env });
 }

@@ -11,10 +11,10 @@ import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
 import { countsOf } from "../../checks/verdicts/records/remarks.ts";
 import { isAncestor } from "../../git/history/ancestry.ts";
 import { requestSpan } from "../../git/history/spans.ts";
+import { bucketOf } from "../../ledger/bucket.ts";
 import { type Entry, entrySchema } from "../../ledger/entry.ts";
 import { type Ledger, openLedger } from "../../ledger/ledger.ts";
 import { type RecordEntry, recordEntrySchema } from "../../ledger/record_entry.ts";
-import { shelfOf } from "../../ledger/shelf.ts";
 import { signedRecords } from "../../ledger/signed_records.ts";
 import { Project } from "../../project/project.ts";
 import { isOnAny } from "../../project/scope/landed.ts";
@@ -27,7 +27,7 @@ import { clipped } from "../../text/wording.ts";
 import { type LedgerRange, ledgerRange, owedBy } from "./owed.ts";
 import { ruleRecordIn } from "./rule_entries.ts";
 import { type SpanChoice, subjectFor } from "./subject.ts";
-import { recordEntry, sealedRecord, type Tip, tipFor, titleOfRecord } from "./tip.ts";
+import { type RangeTip, recordEntry, sealedRecord, tipFor, titleOfRecord } from "./tip.ts";
 import { addEntries, entryAbout, type Sealed, sealed, titleOfEntry } from "./write.ts";
 
 const FORMAT = "countersign.entries/v1";
@@ -90,14 +90,14 @@ async function checked(range: LedgerRange, ledger: Ledger, given: Entry) {
     time,
   });
   if (entry.patch !== given.patch) refuse("is for another change");
-  const isThere = (await ledger.onShelf(shelfOf(given.gate, cutTo(owed.gate, span).files))).some((signed) =>
+  const isThere = (await ledger.inBucket(bucketOf(given.gate, cutTo(owed.gate, span).files))).some((signed) =>
     signed.entry.exact === entry.exact && signed.entry.time === time && signed.entry.reviewer === reviewer
   );
   return isThere ? null : { ...owed, entry };
 }
 
 /** The same for a record. It gives null for one that the ledger has already. */
-function recordChecker(tip: Tip): (given: RecordEntry) => Promise<RecordEntry | null> {
+function recordChecker(tip: RangeTip): (given: RecordEntry) => Promise<RecordEntry | null> {
   const inventory = once(() => takeInventory(tip.side));
   const known = memoized((kind: RecordEntry["kind"]) => signedRecords(tip.subject.repository, kind, tip.side.cache));
   const plan = once(async () => (await loadPlan(tip.side.tree, planDirOf(tip.side.config), tip.side.cache)).plan);

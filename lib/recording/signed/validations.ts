@@ -34,9 +34,9 @@ export async function runLedgerValidations(run: Run, choice: RuleChoice, options
   async function review(anchor: Anchor, last: Validation | null): Promise<number> {
     const briefing = await briefingOf(anchor, last, terms, inventory);
     const question = validationQuestion(briefing, null, checklist);
-    if (rehearsed(run, signing.appointment, [question])) return PASSED;
+    if (rehearsed(run, signing.chosen, [question])) return PASSED;
     await signing.prepare();
-    return reviewing(run, signing.appointment, anchor.id, async (reviewer) => {
+    return reviewing(run, signing.chosen, anchor.id, async (reviewer) => {
       const { answer } = await ask(reviewer, question);
       const { record, objections } = await answeredRule(tip, briefing.watch, answer, inventory);
       await signing.add({ kind: "validation", subject: anchor.id, record });

@@ -15,9 +15,9 @@ import { commitTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import { verdictBriefs } from "../brief/brief.ts";
 import { rubricOf } from "../brief/rubric.ts";
-import { endingOf, judgementOf, roomFor, verdictQuestion } from "../change_review.ts";
+import { endingOf, reviewChange, roomFor, verdictQuestion } from "../change_review.ts";
 import { ledgerProposal } from "../proposals.ts";
-import { isBy, nameOf, withFlags } from "../reviewer_choice.ts";
+import { isBy, reviewerName, withFlags } from "../reviewer_choice.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run, worstOf } from "../run.ts";
 import type { Owed } from "./owed.ts";
 import { lastRound } from "./rounds.ts";
@@ -31,14 +31,14 @@ export interface LedgerRun {
   /** Where to write unsigned entries; without it they are signed and added. */
   readonly entriesFile: string | undefined;
   /** Whether the changes were named with `--range`. */
-  readonly secluded: boolean;
+  readonly isolated: boolean;
   keyOf(config: Config): string | undefined;
 }
 
 export async function runLedgerVerdicts(
   run: Run,
   owed: readonly Owed[],
-  { entriesFile, secluded, keyOf }: LedgerRun,
+  { entriesFile, isolated, keyOf }: LedgerRun,
 ): Promise<number> {
   const { project } = run;
   const unsigned: Entry[] = [];
@@ -61,30 +61,30 @@ export async function runLedgerVerdicts(
     const asked = { ...gateNamed(config.verdicts.gates, gate.name), paths: gate.paths };
     const keyFile = entriesFile === undefined ? keyOf(config) : undefined;
     const proposed = commitTree(repository, repository.top, span.head);
-    const appointment = {
+    const chosen = {
       settings: withFlags(run, reviewerOf(config, asked)),
       base: judge,
       proposed,
-      secluded,
+      isolated,
       keyFile,
     };
     const rubric = await rubricOf(asked, judge === null ? [] : [commitTree(repository, repository.top, judge)]);
-    if (cover.entries.some(({ entry }) => isBy(appointment, entry.reviewer) && entry.rubric === rubric.digest)) {
+    if (cover.entries.some(({ entry }) => isBy(chosen, entry.reviewer) && entry.rubric === rubric.digest)) {
       run.progress.end(label, "already passed for this change");
       return PASSED;
     }
     const proposal = await ledgerProposal(subject, cover.span.files, (await lastRound(ledger, subject, gate))?.entry);
-    const { briefs, unread } = await verdictBriefs(repository, asked, rubric, proposal, roomFor(asked, appointment));
-    if (rehearsed(run, appointment, briefs.map((brief) => verdictQuestion(asked, brief)))) return PASSED;
-    const name = requireReviewerName(nameOf(appointment));
+    const { briefs, unread } = await verdictBriefs(repository, asked, rubric, proposal, roomFor(asked, chosen));
+    if (rehearsed(run, chosen, briefs.map((brief) => verdictQuestion(asked, brief)))) return PASSED;
+    const name = requireReviewerName(reviewerName(chosen));
     if (keyFile === undefined && entriesFile === undefined) {
       throw new Refusal(UNSIGNED);
     }
     // A name or key that cannot be used is found out before the review is paid for.
     if (keyFile !== undefined) await requireCounting(subject, { kind: "verdict", reviewer: name }, keyFile);
 
-    return reviewing(run, appointment, label, async (reviewer) => {
-      const { findings, forgetParts } = await judgementOf(run, { repository, reviewer, gate: asked, keyFile }, briefs);
+    return reviewing(run, chosen, label, async (reviewer) => {
+      const { findings, forgetParts } = await reviewChange(run, { repository, reviewer, gate: asked, keyFile }, briefs);
       const entry = await entryAbout(ledger, subject, gate, {
         kind: "verdict",
         reviewer: name,

@@ -6,9 +6,9 @@ import type { Gate } from "../../config/config.ts";
 import { textOfPath } from "../../git/path.ts";
 import { Repository } from "../../git/repository.ts";
 import { addToLedger } from "../../ledger/branch/sync.ts";
+import { bucketOf, fileInBucket } from "../../ledger/bucket.ts";
 import { type Entry, sealEntry } from "../../ledger/entry.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { fileOnShelf, shelfOf } from "../../ledger/shelf.ts";
 import { distrust } from "../../ledger/trust.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { LEDGER_NAMESPACE } from "../../signing/namespaces.ts";
@@ -16,16 +16,21 @@ import { sign } from "../../signing/sign.ts";
 import { fingerprintOf } from "../../signing/sshsig.ts";
 import { shortId } from "../../text/wording.ts";
 import { commitsOfSpan, lastRound } from "./rounds.ts";
-import { NO_LEDGER, type Subject, trustsOf } from "./subject.ts";
+import { type NamedChange, NO_LEDGER, trustsOf } from "./subject.ts";
 
 /** What a review or a waiver says; the rest of an entry comes from the change. */
-export type Saying =
+export type EntryContent =
   & Pick<Entry, "kind" | "reviewer" | "major" | "moderate" | "minor">
   & Partial<Pick<Entry, "findings" | "reason" | "rubric" | "unread" | "time">>;
 
 const MOST_PATHS = 1000;
 
-export async function entryAbout(ledger: Ledger, subject: Subject, gate: Gate, saying: Saying): Promise<Entry> {
+export async function entryAbout(
+  ledger: Ledger,
+  subject: NamedChange,
+  gate: Gate,
+  content: EntryContent,
+): Promise<Entry> {
   const { repository, request } = subject;
   const span = cutTo(gate, subject.span);
   if (span.files.length === 0) {
@@ -37,7 +42,7 @@ export async function entryAbout(ledger: Ledger, subject: Subject, gate: Gate, s
   }
   const messages = (await commitsOfSpan(repository, span)).map(({ text }) => text).join("\n");
   const issues = issuesNamedIn(messages);
-  const { kind, reviewer, major, moderate, minor } = saying;
+  const { kind, reviewer, major, moderate, minor } = content;
   return {
     kind,
     gate: gate.name,
@@ -51,19 +56,19 @@ export async function entryAbout(ledger: Ledger, subject: Subject, gate: Gate, s
     major,
     moderate,
     minor,
-    findings: saying.findings ?? [],
-    reason: saying.reason ?? null,
-    rubric: saying.rubric ?? null,
-    unread: saying.unread ?? [],
+    findings: content.findings ?? [],
+    reason: content.reason ?? null,
+    rubric: content.rubric ?? null,
+    unread: content.unread ?? [],
     paths: major > 0 ? span.files.slice(0, MOST_PATHS).map(({ path }) => textOfPath(path)) : [],
     plan_issues: [...new Set(issues)].sort(),
-    time: saying.time ?? new Date().toISOString(),
+    time: content.time ?? new Date().toISOString(),
   };
 }
 
 /** An entry stays for good, so one that would count for nothing is never added. */
 export async function requireCounting(
-  subject: Subject,
+  subject: NamedChange,
   entry: Pick<Entry, "kind" | "reviewer">,
   keyFile: string,
 ): Promise<void> {
@@ -88,10 +93,10 @@ export interface Sealed {
   readonly text: string;
 }
 
-export async function sealed(subject: Subject, gate: Gate, entry: Entry, keyFile: string): Promise<Sealed> {
+export async function sealed(subject: NamedChange, gate: Gate, entry: Entry, keyFile: string): Promise<Sealed> {
   await requireCounting(subject, entry, keyFile);
   const { text } = await sealEntry(entry, { file: keyFile, env: subject.repository.shell.env });
-  return { file: fileOnShelf(shelfOf(gate.name, cutTo(gate, subject.span).files), text), text };
+  return { file: fileInBucket(bucketOf(gate.name, cutTo(gate, subject.span).files), text), text };
 }
 
 export function addEntries(repository: Repository, entries: readonly Sealed[], title: string): Promise<void> {

@@ -4,10 +4,10 @@ import { type AnchorRow, type EvidenceRow, type Report, SURROUNDING } from "../m
 import { badge, badges, stated } from "./badge.ts";
 import { diffLines, placeText, sourceLines } from "./code.ts";
 import { address, button, type Child, day, h, link, proseNodes, section } from "./dom.ts";
-import { findingsAbout } from "./findings.ts";
+import { findingsOfTarget } from "./findings.ts";
 import { pagedList } from "./paged.ts";
 import { testsNote } from "./spec.ts";
-import type { View } from "./view.ts";
+import type { Screen } from "./view.ts";
 
 function evidenceCard(report: Report, evidence: EvidenceRow): Child {
   const { name, status, explanation, idle, result } = evidence;
@@ -71,7 +71,7 @@ function provenCriteria({ plans }: Report, anchor: AnchorRow): Child {
 const names = (title: string, all: readonly string[]): Child =>
   all.length > 0 && section(title, pagedList(title, all, (name) => h("li", {}, h("code", {}, name))));
 
-export function anchorView(report: Report, anchor: AnchorRow): View {
+export function anchorView(report: Report, anchor: AnchorRow): Screen {
   const cards = (rows: readonly EvidenceRow[]): Child =>
     rows.length ? rows.map((row) => evidenceCard(report, row)) : h("p", { class: "card empty" }, "None is marked.");
   return {
@@ -83,7 +83,7 @@ export function anchorView(report: Report, anchor: AnchorRow): View {
     ],
     body: [
       section("Claim", h("div", { class: "card padded prose claim-text" }, proseNodes(anchor.claim))),
-      findingsAbout(report, "anchor", anchor.id),
+      findingsOfTarget(report, "anchor", anchor.id),
       provenCriteria(report, anchor),
       section("Review", reviewCard(anchor)),
       section("Implementation", cards(anchor.sites)),
@@ -94,7 +94,7 @@ export function anchorView(report: Report, anchor: AnchorRow): View {
   };
 }
 
-export const contextView = (report: Report, { id, context }: AnchorRow): View => ({
+export const contextView = (report: Report, { id, context }: AnchorRow): Screen => ({
   title: placeText(report, context),
   lead: ["Where ", h("a", { href: address("spec", id) }, id), " is defined."],
   body: h("div", { class: "card" }, sourceLines(report, context, SURROUNDING, false)),

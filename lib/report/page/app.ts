@@ -2,19 +2,19 @@
 
 import { bytesOf } from "../../text/encoding.ts";
 import type { Report } from "../model.ts";
+import { pathOfAddress, queryOf } from "./address.ts";
 import { anchorView, contextView } from "./anchor.ts";
 import { commitView } from "./commit.ts";
 import { commitsView } from "./commits.ts";
 import { button, fill, h } from "./dom.ts";
 import { findingsView, findingView } from "./findings.ts";
 import { ledgerView } from "./ledger.ts";
-import { queryOf } from "./listing.ts";
 import { overview } from "./overview.ts";
 import { keepPlace, revisit, watchPlace } from "./place.ts";
 import { plansView, planView } from "./plans.ts";
 import { searchView } from "./search.ts";
 import { specView } from "./spec.ts";
-import { NOT_FOUND, PARTS, type View } from "./view.ts";
+import { NOT_FOUND, PARTS, type Screen } from "./view.ts";
 
 async function loadReport(): Promise<Report> {
   const element = document.getElementById("data");
@@ -26,18 +26,18 @@ async function loadReport(): Promise<Report> {
 
 function routeOf(): string[] {
   try {
-    return (location.hash.split("?")[0] ?? "").split("/").slice(1).map(decodeURIComponent);
+    return pathOfAddress().split("/").slice(1).map(decodeURIComponent);
   } catch {
     return ["?"];
   }
 }
 
-function viewOf(report: Report, [part = "", id, detail]: string[]): View {
+function viewOf(report: Report, [part = "", id, detail]: string[]): Screen {
   const one = <T extends { id: string | null }>(
     rows: readonly T[],
-    all: (report: Report) => View,
-    view: (report: Report, row: T) => View,
-  ): View => {
+    all: (report: Report) => Screen,
+    view: (report: Report, row: T) => Screen,
+  ): Screen => {
     const found = rows.find((row) => (row.id ?? "message") === id) ??
       rows.find((row) => part === "commits" && id && row.id?.startsWith(id));
     return !id ? all(report) : found ? view(report, found) : NOT_FOUND;

@@ -16,10 +16,16 @@ export const stated = (state: string): Mark => ({
   tone: GOOD.includes(state) ? "good" : NEUTRAL.includes(state) ? "plain" : "warn",
 });
 
-export const sign = (tone: Tone): HTMLElement => h("span", { class: "sign", "aria-hidden": "true" }, SIGNS[tone]);
+export const symbolOf = (tone: Tone): HTMLElement => h("span", { class: "sign", "aria-hidden": "true" }, SIGNS[tone]);
 
 export const badge = ({ word, tone }: Mark, count?: number): HTMLElement =>
-  h("span", { class: `badge ${tone}` }, sign(tone), count === undefined ? "" : `${count.toLocaleString("en")} `, word);
+  h(
+    "span",
+    { class: `badge ${tone}` },
+    symbolOf(tone),
+    count === undefined ? "" : `${count.toLocaleString("en")} `,
+    word,
+  );
 
 export const badges = (marks: readonly Mark[]): HTMLElement =>
   h("span", { class: "badges" }, marks.map((mark) => badge(mark)));
@@ -30,7 +36,7 @@ export const countedBadges = (counts: readonly (readonly [Mark, number])[]): HTM
 const ORDER: readonly Tone[] = ["good", "warn", "bad", "plain"];
 
 /** How many things have each word. */
-export function countsOf(things: readonly (readonly Mark[])[]): [Mark, number][] {
+export function marksCounted(things: readonly (readonly Mark[])[]): [Mark, number][] {
   const counts = new Map<string, [Mark, number]>();
   for (const marks of things) {
     for (const mark of new Map(marks.map((one) => [one.word, one])).values()) {

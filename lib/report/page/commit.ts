@@ -6,9 +6,9 @@ import type { ChangeTrail, Claim, GateTrail } from "../../trail/changes.ts";
 import type { Report } from "../model.ts";
 import { badge, badges } from "./badge.ts";
 import { type Child, day, h, link, section, smallTable, spaced } from "./dom.ts";
-import { findingsAbout } from "./findings.ts";
+import { findingsOfTarget } from "./findings.ts";
 import { pagedList } from "./paged.ts";
-import type { View } from "./view.ts";
+import type { Screen } from "./view.ts";
 
 export const sums = (verdicts: readonly Claim[]): string[] =>
   (["major", "moderate", "minor"] as const).map((rung) =>
@@ -18,7 +18,7 @@ export const sums = (verdicts: readonly Claim[]): string[] =>
 export const byLine = ({ time, author }: ChangeTrail): string =>
   time === null ? "not committed yet" : `${day(time)} · ${author}`;
 
-export const titleOf = ({ title }: ChangeTrail): string => title || "An empty message";
+export const commitTitle = ({ title }: ChangeTrail): string => title || "An empty message";
 
 /** A link, where the report has that commit. */
 export function commitName({ commits }: Report, id: string): Child {
@@ -72,17 +72,17 @@ function plannedAs({ plans }: Report, { issues }: ChangeTrail): Child {
   return items.length > 0 && section("Plan", h("ul", { class: "card rows" }, items));
 }
 
-export function commitView(report: Report, commit: ChangeTrail): View {
+export function commitView(report: Report, commit: ChangeTrail): Screen {
   const { id, marks, gates, files } = commit;
   const inner = report.commits.filter((other) => id !== null && other.gates.some(({ carriedBy }) => carriedBy === id));
   const columns = ["Gate", "Verdict", "Reviewer", "Major", "Moderate", "Minor"];
   const innerItem = (other: ChangeTrail): Child =>
-    h("li", {}, link(titleOf(other), "commits", other.id ?? ""), ` ${byLine(other)}`);
+    h("li", {}, link(commitTitle(other), "commits", other.id ?? ""), ` ${byLine(other)}`);
   return {
-    title: titleOf(commit),
+    title: commitTitle(commit),
     lead: [badges(marks), " ", h("code", {}, id), ` ${byLine(commit)}`],
     body: [
-      findingsAbout(report, "commit", id),
+      findingsOfTarget(report, "commit", id),
       section(
         "Gates",
         gates.length === 0

@@ -4,13 +4,13 @@ import { grouped } from "../../runtime/grouped.ts";
 import { shortId } from "../../text/wording.ts";
 import type { ChangeTrail, GateTrail } from "../../trail/changes.ts";
 import type { Report } from "../model.ts";
-import { badges, countedBadges, countsOf } from "./badge.ts";
-import { byLine, sums, titleOf } from "./commit.ts";
+import { badges, countedBadges, marksCounted } from "./badge.ts";
+import { byLine, commitTitle, sums } from "./commit.ts";
 import { type Child, h, link, section, smallTable } from "./dom.ts";
 import { listing } from "./listing.ts";
 import { pagedTable } from "./paged.ts";
 import { plot } from "./plot.ts";
-import { emptyView, type View } from "./view.ts";
+import { emptyView, type Screen } from "./view.ts";
 
 const MOST_COLUMNS = 5;
 const RUNGS = ["Major", "Moderate", "Minor"];
@@ -31,7 +31,7 @@ export function commitText({ id, title, author, gates, files, issues }: ChangeTr
 }
 
 export const commitCell = (commit: ChangeTrail): Child => [
-  link(titleOf(commit), "commits", commit.id ?? "message"),
+  link(commitTitle(commit), "commits", commit.id ?? "message"),
   h("div", { class: "muted" }, h("code", {}, shortId(commit.id ?? "")), ` ${byLine(commit)}`),
 ];
 
@@ -73,14 +73,14 @@ function commitTable(commits: readonly ChangeTrail[], names: readonly string[]):
   ]);
 }
 
-export function commitsView(report: Report): View {
+export function commitsView(report: Report): Screen {
   if (report.commits.length === 0) return emptyView(report, "verdicts");
   const gates = report.commits.flatMap((commit) => commit.gates);
   const byGate = [...grouped(gates, ({ gate }) => [gate.toLowerCase()])];
   const names = byGate.map(([name]) => name);
   const gateRows = byGate.map(([name, all]) => [
     h("a", { href: `#/commits?gate=${encodeURIComponent(name)}` }, name),
-    countedBadges(countsOf(all.map(({ marks }) => marks))),
+    countedBadges(marksCounted(all.map(({ marks }) => marks))),
     ...sums(creditedIn(all)),
   ]);
   return {

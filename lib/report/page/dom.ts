@@ -78,7 +78,7 @@ export const section = (title: Child, ...children: Child[]): HTMLElement =>
   h("section", {}, h("h2", {}, title), children);
 
 /** On a narrow screen each row becomes a card, and its cells show their column's name. */
-export function table(columns: readonly string[], body: HTMLTableSectionElement): HTMLTableElement {
+export function tableElement(columns: readonly string[], body: HTMLTableSectionElement): HTMLTableElement {
   return h(
     "table",
     { class: "data" },
@@ -91,4 +91,4 @@ export const row = (columns: readonly string[], cells: readonly Child[]): HTMLTa
   h("tr", {}, cells.map((cell, index) => h("td", { "data-label": index ? columns[index] : null }, h("div", {}, cell))));
 
 export const smallTable = (columns: readonly string[], rows: readonly (readonly Child[])[]): HTMLElement =>
-  scrolling(table(columns, h("tbody", {}, rows.map((cells) => row(columns, cells)))));
+  scrolling(tableElement(columns, h("tbody", {}, rows.map((cells) => row(columns, cells)))));

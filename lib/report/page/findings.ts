@@ -8,7 +8,7 @@ import { diffLines } from "./code.ts";
 import { type Child, h, link, section, withCode } from "./dom.ts";
 import { listing } from "./listing.ts";
 import { pagedList } from "./paged.ts";
-import type { View } from "./view.ts";
+import type { Screen } from "./view.ts";
 
 const REASONS = {
   baseline: "Set aside: the baseline accepts this very finding.",
@@ -68,18 +68,18 @@ export function findingsSection(report: Report, found: readonly FindingRow[]): C
 }
 
 /** A null id is that of a message which is no commit yet. */
-export function findingsAbout(report: Report, kind: Target["kind"], id: string | null): Child {
+export function findingsOfTarget(report: Report, kind: Target["kind"], id: string | null): Child {
   const isAbout = ({ target }: FindingRow): boolean => target ? target.kind === kind && target.id === id : id === null;
   return findingsSection(report, report.findings.filter(isAbout));
 }
 
-export const findingView = (report: Report, found: FindingRow): View => ({
+export const findingView = (report: Report, found: FindingRow): Screen => ({
   title: found.code,
   lead: link("All findings", "findings"),
   body: h("ul", { class: "card rows" }, findingItem(report, found)),
 });
 
-export const findingsView = (report: Report): View => ({
+export const findingsView = (report: Report): Screen => ({
   title: "Findings",
   lead: report.summary,
   body: report.findings.length === 0 ? h("p", { class: "card empty" }, "Nothing is open.") : listing({

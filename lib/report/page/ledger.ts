@@ -6,7 +6,7 @@ import { commitName } from "./commit.ts";
 import { commitCell } from "./commits.ts";
 import { type Child, day, h, section } from "./dom.ts";
 import { pagedTable } from "./paged.ts";
-import type { View } from "./view.ts";
+import type { Screen } from "./view.ts";
 
 const blocks = ({ rounds }: GateTrail) => rounds.filter(({ major }) => major > 0);
 
@@ -77,7 +77,7 @@ function policy(report: Report): Child {
   ]);
 }
 
-export const ledgerView = (report: Report): View => ({
+export const ledgerView = (report: Report): Screen => ({
   title: "Ledger",
   lead: "What went other than by a first, timely pass. Each change shows all of its rounds.",
   body: [exceptions(report), section("Changes of policy", policy(report))],

@@ -1,7 +1,8 @@
 // Long lists, searched and filtered. The address keeps the search and the filters.
 
 import type { Mark } from "../../trail/marks.ts";
-import { countsOf, sign } from "./badge.ts";
+import { pathOfAddress, queryOf } from "./address.ts";
+import { marksCounted, symbolOf } from "./badge.ts";
 import { button, type Child, fill, h } from "./dom.ts";
 
 export interface Listing<T> {
@@ -15,8 +16,6 @@ export interface Listing<T> {
   render(items: readonly T[], filtered: boolean, gate: string): Child;
 }
 
-export const queryOf = (): URLSearchParams => new URLSearchParams(location.hash.split("?")[1]);
-
 const wordsOf = (search: string): string[] => search.toLowerCase().split(/\s+/).filter(Boolean);
 
 export const matcher = (search: string): (text: string) => boolean => {
@@ -29,7 +28,7 @@ function filterOf<T>({ items, marksOf, gates = [] }: Listing<T>, query: URLSearc
   const words = wordsOf(query.get("q") ?? "");
   const gate = query.get("gate") ?? words.find((word) => gates.includes(word)) ?? "";
   const ofGate = gate ? items.filter((item) => marksOf(item, gate).length > 0) : items;
-  const counts = countsOf(ofGate.map((item) => marksOf(item, gate)));
+  const counts = marksCounted(ofGate.map((item) => marksOf(item, gate)));
   const typed = gate ? words.find((word) => counts.some(([mark]) => mark.word === word)) : undefined;
   const status = query.get("status") ?? typed ?? "";
   return { gate, status, search: words.filter((word) => word !== gate && word !== status).join(" "), ofGate, counts };
@@ -47,7 +46,7 @@ export function listing<T>(list: Listing<T>): Child {
   const select = h("select", { "aria-label": "Gate" }, options);
 
   function chip({ word, tone }: Mark, total: number, chosen: string): HTMLButtonElement {
-    const text = [word && sign(tone), word || "all", h("span", { class: "muted" }, total.toLocaleString("en"))];
+    const text = [word && symbolOf(tone), word || "all", h("span", { class: "muted" }, total.toLocaleString("en"))];
     const attributes = { class: `chip ${tone}`, value: word, "aria-pressed": String(word === chosen) };
     return button(text, () => {
       change("status", word, "pushState");
@@ -76,7 +75,7 @@ export function listing<T>(list: Listing<T>): Child {
   function change(name: string, value: string, how: "pushState" | "replaceState"): void {
     if (value) query.set(name, value);
     else query.delete(name);
-    history[how](history.state, "", `${location.hash.split("?")[0]}${query.size ? `?${query}` : ""}`);
+    history[how](history.state, "", `${pathOfAddress()}${query.size ? `?${query}` : ""}`);
     draw();
   }
 

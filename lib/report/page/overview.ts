@@ -5,10 +5,10 @@ import { grouped } from "../../runtime/grouped.ts";
 import { counted, shortId } from "../../text/wording.ts";
 import type { Mark } from "../../trail/marks.ts";
 import type { FindingRow, Report } from "../model.ts";
-import { countsOf, sign } from "./badge.ts";
+import { marksCounted, symbolOf } from "./badge.ts";
 import { address, type Child, h, section } from "./dom.ts";
 import { errorsFirst, findingItem } from "./findings.ts";
-import { howToStart, PARTS, type View } from "./view.ts";
+import { howToStart, PARTS, type Screen } from "./view.ts";
 
 const FIRST_STEPS = 5;
 
@@ -23,16 +23,16 @@ function card(
   const open = [...grouped(own, ({ level }) => [level])].sort().map(([level, all]) => counted(all.length, level)).join(
     ", ",
   );
-  const meter = countsOf(things.map(({ marks }) => marks.slice(0, 1))).map(([{ tone }, count]) => {
+  const meter = marksCounted(things.map(({ marks }) => marks.slice(0, 1))).map(([{ tone }, count]) => {
     const part = h("span", { class: tone });
     part.style.flexGrow = String(count);
     return part;
   });
-  const lines = countsOf(things.map(({ marks }) => marks)).map(([{ word, tone }, count]) =>
+  const lines = marksCounted(things.map(({ marks }) => marks)).map(([{ word, tone }, count]) =>
     h(
       "li",
       { class: tone },
-      sign(tone),
+      symbolOf(tone),
       h("a", { href: `${address(route)}?status=${encodeURIComponent(word)}` }, word),
       h("span", {}, count.toLocaleString("en")),
     )
@@ -73,7 +73,7 @@ function firstSteps(report: Report): Child {
   );
 }
 
-export function overview(report: Report): View {
+export function overview(report: Report): Screen {
   const tone = report.ok ? "good" : "bad";
   const fact = (name: string, value: Child): Child => value && h("div", {}, h("dt", {}, name), h("dd", {}, value));
   return {
@@ -82,7 +82,7 @@ export function overview(report: Report): View {
       h(
         "div",
         { class: `verdict ${tone}` },
-        sign(tone),
+        symbolOf(tone),
         h(
           "div",
           {},

@@ -1,6 +1,6 @@
 // What is too long to lay out at once. The rest is a button away, and is always printed.
 
-import { button, type Child, fill, h, row, scrolling, table } from "./dom.ts";
+import { button, type Child, fill, h, row, scrolling, tableElement } from "./dom.ts";
 import { noteUnfolded, unfolded } from "./place.ts";
 
 const PAGE = 100;
@@ -45,5 +45,5 @@ export function pagedTable<T>(
   cellsOf: (item: T) => Child[],
 ): Child {
   const body = h("tbody");
-  return [scrolling(table(columns, body)), paged(key, body, items, (item) => row(columns, cellsOf(item)))];
+  return [scrolling(tableElement(columns, body)), paged(key, body, items, (item) => row(columns, cellsOf(item)))];
 }

@@ -1,5 +1,7 @@
 // The reader's place in each entry of the browser's history: what is unfolded, what has the focus, and how far down.
 
+import { pathOfAddress } from "./address.ts";
+
 interface Place {
   unfolded: Record<string, number>;
   focus: number;
@@ -9,17 +11,15 @@ interface Place {
 const controls =
   (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>("main :is(a, button, input, summary)")];
 
-/** Without its filters, which change while a view stays drawn. */
-const view = (): string | undefined => location.hash.split("?")[0];
-
 let place: Place = { unfolded: {}, focus: -1, top: 0 };
+/** Without its filters, which change while a view stays drawn. */
 let drawnAt: string | undefined;
 let pending: ReturnType<typeof setTimeout> | undefined;
 
 export function keepPlace(): void {
   clearTimeout(pending);
   // The browser may be at another entry already, and not have said so yet.
-  if (view() !== drawnAt) return;
+  if (pathOfAddress() !== drawnAt) return;
   const focus = controls().findIndex((control) => control === document.activeElement);
   place = { ...place, focus: focus < 0 ? place.focus : focus, top: scrollY };
   history.replaceState(place, "");
@@ -37,7 +37,7 @@ export function noteUnfolded(key: string, amount: number): void {
 /** Draws the entry that the browser is at, and goes back to where the reader was in it. */
 export function revisit(draw: () => void): void {
   clearTimeout(pending);
-  drawnAt = view();
+  drawnAt = pathOfAddress();
   place = history.state ?? { unfolded: {}, focus: -1, top: 0 };
   draw();
   controls()[place.focus]?.focus({ preventScroll: true });

@@ -3,13 +3,13 @@
 import { shortId } from "../../text/wording.ts";
 import type { Mark } from "../../trail/marks.ts";
 import type { CritiqueRow, PlanRow, Report } from "../model.ts";
-import { badge, badges, countedBadges, countsOf, stated, wordFor } from "./badge.ts";
+import { badge, badges, countedBadges, marksCounted, stated, wordFor } from "./badge.ts";
 import { commitName } from "./commit.ts";
 import { address, type Child, h, link, section, smallTable, spaced } from "./dom.ts";
 import { findingsSection } from "./findings.ts";
 import { listing } from "./listing.ts";
 import { pagedTable } from "./paged.ts";
-import { emptyView, type View } from "./view.ts";
+import { emptyView, type Screen } from "./view.ts";
 
 export const planText = ({ id, title, statement, criteria, findings, observations }: PlanRow): string =>
   [
@@ -30,7 +30,7 @@ const resolutionOf = ({ openBlocker, resolution }: CritiqueRow): Mark =>
   stated(openBlocker ? "open blocker" : resolution.state || "unresolved");
 
 const resolutions = (findings: readonly CritiqueRow[]): Child =>
-  countedBadges(countsOf(findings.map((found) => [resolutionOf(found)])));
+  countedBadges(marksCounted(findings.map((found) => [resolutionOf(found)])));
 
 function critiqueItem(found: CritiqueRow): Child {
   const { issue, because } = found.resolution;
@@ -94,7 +94,7 @@ function issueLine(report: Report, { id, title, status, commits, waits_for }: Cr
 function ruleLine({ anchors }: Report, { id, state }: Criterion["rules"][number]): Child {
   const anchor = anchors.find((other) => other.id === id);
   if (!anchor) return h("div", { class: "issue" }, h("code", {}, id), " ", badge(stated(state)));
-  const results = countsOf(anchor.tests.map(({ result }) => result ? [result] : []));
+  const results = marksCounted(anchor.tests.map(({ result }) => result ? [result] : []));
   return h("div", { class: "issue" }, link(id, "spec", id), " ", badges(anchor.marks), " ", countedBadges(results));
 }
 
@@ -113,7 +113,7 @@ function criterionRow(
   ];
 }
 
-export function planView(report: Report, plan: PlanRow): View {
+export function planView(report: Report, plan: PlanRow): Screen {
   const observed = plan.observedAt ? `Observed at ${shortId(plan.observedAt)}` : "Observed";
   const observations = plan.observations.map((
     { id, statement, source },
@@ -138,13 +138,13 @@ export function planView(report: Report, plan: PlanRow): View {
   };
 }
 
-export function plansView(report: Report): View {
+export function plansView(report: Report): Screen {
   if (report.plans.length === 0) return emptyView(report, "intents");
   const columns = ["Intent", "Work", "Criteria observed", "Critique"];
   const cells = (plan: PlanRow): Child[] => [
     [h("a", { href: address("plans", plan.id) }, plan.id), h("div", { class: "muted" }, plan.title)],
     badges(plan.marks),
-    countedBadges(countsOf(plan.criteria.map(({ state }) => [stated(state ?? "not observed")]))),
+    countedBadges(marksCounted(plan.criteria.map(({ state }) => [stated(state ?? "not observed")]))),
     plan.findings.length
       ? resolutions(plan.findings)
       : plan.reviewed_by

@@ -11,9 +11,9 @@ import { matcher } from "./listing.ts";
 import { pagedList } from "./paged.ts";
 import { planText } from "./plans.ts";
 import { anchorText } from "./spec.ts";
-import type { View } from "./view.ts";
+import type { Screen } from "./view.ts";
 
-export function searchView(report: Report, search: string): View {
+export function searchView(report: Report, search: string): Screen {
   const matches = matcher(search);
   const hit = (href: string, name: string, marks: readonly Mark[], text: string): Child =>
     h(

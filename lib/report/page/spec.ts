@@ -3,12 +3,12 @@
 import { type SideCounts, type Tally, tallyOf } from "../../checks/validations/tally.ts";
 import type { Mark } from "../../trail/marks.ts";
 import type { AnchorRow, Report } from "../model.ts";
-import { badges, countedBadges, countsOf, stated } from "./badge.ts";
+import { badges, countedBadges, marksCounted, stated } from "./badge.ts";
 import { address, type Child, fill, h, plainText } from "./dom.ts";
 import { listing } from "./listing.ts";
 import { paged } from "./paged.ts";
 import { noteUnfolded, unfolded } from "./place.ts";
-import { emptyView, type View } from "./view.ts";
+import { emptyView, type Screen } from "./view.ts";
 
 const OPEN_UP_TO = 60;
 
@@ -41,11 +41,11 @@ function columns(name: Child, { code, tests }: Tally, anchors: readonly AnchorRo
     h("span", { class: "name" }, name),
     cell("Code", side(code)),
     cell("Tests", side(tests)),
-    cell("Standing", countsOf(anchors.map(({ marks }) => marks))),
+    cell("Standing", marksCounted(anchors.map(({ marks }) => marks))),
   ];
 }
 
-export function specView(report: Report): View {
+export function specView(report: Report): Screen {
   if (report.anchors.length === 0) return emptyView(report, "validations");
   const anchors = new Map(report.anchors.map((anchor) => [anchor.id, anchor]));
   /** An anchor's own row: a name can be an anchor and a group at once. */

@@ -4,7 +4,7 @@ import type { CheckName } from "../../findings/codes.ts";
 import type { Report } from "../model.ts";
 import { type Child, h, withCode } from "./dom.ts";
 
-export interface View {
+export interface Screen {
   readonly title: string;
   readonly lead?: Child;
   readonly body: Child;
@@ -36,12 +36,12 @@ export const howToStart = (report: Report, check: CheckName): Child =>
     ? withCode(PARTS[check].start)
     : "This check was left out: by the flags, or because the root is not a repository.";
 
-export const emptyView = (report: Report, check: CheckName): View => ({
+export const emptyView = (report: Report, check: CheckName): Screen => ({
   title: PARTS[check].title,
   body: h("p", { class: "card empty" }, howToStart(report, check)),
 });
 
-export const NOT_FOUND: View = {
+export const NOT_FOUND: Screen = {
   title: "Not in this report",
   body: h("p", {}, h("a", { href: "#/" }, "Go to the overview")),
 };

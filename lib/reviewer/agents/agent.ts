@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 
-export interface Call {
+export interface AgentCall {
   /** An empty folder, where it starts. */
   readonly folder: string;
   /** The proposed files. */
@@ -24,7 +24,7 @@ export interface Reply {
 
 export interface Agent {
   /** Read-only, and deaf to any settings and instructions in the files. */
-  argv(call: Call): string[];
+  argv(call: AgentCall): string[];
   /** The brief as its stdin must spell it. */
   prompt?(brief: string): string;
   /** Null when none of the JSON values that it printed is this agent's. */

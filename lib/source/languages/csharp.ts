@@ -10,6 +10,9 @@ const naming: Naming = {
   },
   locate: (module, from, files) => nearestTo(from, files.endingIn(`${module.at(-1)}.cs`)),
   typesNameFiles: true,
+  // A partial class.
+  otherFilesOf: (type, from, files) =>
+    files.namedAfter(type.split(".").at(-1) ?? "").filter((other) => other !== from && other.endsWith(".cs")),
   binders: { variable_declarator: "name", foreach_statement: "left" },
 };
 

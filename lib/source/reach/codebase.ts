@@ -1,28 +1,28 @@
 // The code of one tree, as reach sees it. Each file is opened, and each name resolved, at most once.
 
 import { memoized } from "../../runtime/memoized.ts";
+import type { FileNames } from "../../tree/file_names.ts";
 import type { Files } from "../naming.ts";
 import { isTestCode } from "../test_paths.ts";
-import { indexFiles } from "./files.ts";
 import { type Link, linkerOf } from "./links.ts";
-import { type Module, NOTHING, resolverOf, type Target } from "./resolve.ts";
+import { type Module, NOTHING, type Referent, resolverOf } from "./resolve.ts";
 
 export interface Codebase {
   /** Null for a file that cannot be read. */
   open(path: string): Promise<Module | null>;
-  linksOf(from: Target): Promise<Link[]>;
-  unitsNamed(module: Module, name: string): Target[];
+  linksOf(from: Referent): Promise<Link[]>;
+  unitsNamed(module: Module, name: string): Referent[];
   /** What runs before a file's tests, and stands in other files. */
-  setUpBeyond(module: Module): Promise<Target[]>;
+  setUpBeyond(module: Module): Promise<Referent[]>;
   /** What decides whether, and for what, a file is built. */
   builtAs(module: Module): Promise<string>;
 }
 
-const setUpOf = (module: Module | null): Target[] =>
+const setUpOf = (module: Module | null): Referent[] =>
   module?.structure.setUps[0]?.map((piece) => ({ module, piece, name: `the set-up in ${module.path}` })) ?? [];
 
-export function codebaseOf(paths: readonly string[], text: Files["text"], read: Codebase["open"]): Codebase {
-  const files = indexFiles(paths, memoized(text));
+export function codebaseOf(names: FileNames, text: Files["text"], read: Codebase["open"]): Codebase {
+  const files = { ...names, text: memoized(text) };
   const open = memoized(read);
   const resolver = resolverOf(open, files);
   const setUpFilesOf = memoized(async ({ path, language }: Module) => {
@@ -30,9 +30,9 @@ export function codebaseOf(paths: readonly string[], text: Files["text"], read: 
     return modules.filter((module) => module !== null);
   });
 
-  async function importedSetUp(module: Module): Promise<Target[]> {
+  async function importedSetUp(module: Module): Promise<Referent[]> {
     const { path, language, structure } = module;
-    const found: Target[] = [];
+    const found: Referent[] = [];
     for (const { kind, name, path: imported } of structure.imports) {
       if (kind === "named") {
         const { targets } = language?.naming?.injectsParameters ? await resolver.name(module, "", [name]) : NOTHING;

@@ -2,14 +2,14 @@
 
 import { memoized } from "../../runtime/memoized.ts";
 import { SELF } from "../naming.ts";
-import { partsOfUse, type Write } from "../structure.ts";
+import type { Write } from "../structure.ts";
 import { holds } from "../structure/plain_tree.ts";
-import { type Meaning, type Module, NOTHING, type Resolver, type Target } from "./resolve.ts";
+import { dottedName, type Use } from "../use.ts";
+import { type Meaning, type Module, NOTHING, type Referent, type Resolver } from "./resolve.ts";
 
 export interface Link {
-  /** As the piece lists it. */
-  readonly use: string;
-  readonly targets: readonly Target[];
+  readonly use: Use;
+  readonly targets: readonly Referent[];
   readonly outside: readonly string[];
 }
 
@@ -19,12 +19,12 @@ const PARENT = new Set(["super", "base", "parent"]);
 
 const lastPart = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 const isWithin = (name: string, outer: string): boolean => name === outer || name.startsWith(`${outer}.`);
-const asTarget = (module: Module) => (piece: Write): Target => ({ module, piece, name: `${piece.name}=` });
+const asTarget = (module: Module) => (piece: Write): Referent => ({ module, piece, name: `${piece.name}=` });
 
 /** `fixturesFor` gives the files where a test's parameters are looked for, beyond its own. */
 export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Promise<Module[]>) {
   /** With what it inherits, which the names in its head lead to in turn. */
-  function implicitMembers({ module, unit }: Target): Target[] {
+  function implicitMembers({ module, unit }: Referent): Referent[] {
     if (!unit || unit.kind === "function") return [];
     return module.structure.units.filter(({ owner, name, kind, isHook }) =>
       owner === unit.name &&
@@ -33,7 +33,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     ).map((member) => ({ module, piece: member, name: member.name, unit: member }));
   }
 
-  async function membersOf(types: readonly Target[], names: readonly string[]): Promise<Target[]> {
+  async function membersOf(types: readonly Referent[], names: readonly string[]): Promise<Referent[]> {
     const found = [];
     for (const { module, unit } of types) {
       if (!unit || unit.kind === "function") continue;
@@ -43,10 +43,9 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
   }
 
   /** A variable's type is taken to be any that its declaration names. */
-  const typesNamedIn = memoized(async ({ module, piece }: Target): Promise<Target[]> => {
+  const typesNamedIn = memoized(async ({ module, piece }: Referent): Promise<Referent[]> => {
     const types = [];
-    for (const use of piece.uses.filter((use) => !/^[.=]/.test(use))) {
-      const parts = partsOfUse(use);
+    for (const { parts } of piece.uses.filter(({ kind }) => kind === "name")) {
       if (SELF.has(parts[0] ?? "")) continue;
       const { targets } = await resolver.name(module, piece.owner, parts);
       // `Queue::new()` names its type too.
@@ -57,7 +56,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
   }, ({ piece }) => piece);
 
   /** Where the last name is no member of these types, it is tried on those of their fields, and of what they embed. */
-  async function membersAlong(types: readonly Target[], names: readonly string[]): Promise<Target[]> {
+  async function membersAlong(types: readonly Referent[], names: readonly string[]): Promise<Referent[]> {
     const found = await membersOf(types, names);
     if (found.some(({ name }) => lastPart(name) === names.at(-1))) return found;
     const holders = [
@@ -71,7 +70,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
   }
 
   async function ofSelf(
-    { module, piece, name }: Target,
+    { module, piece, name }: Referent,
     parts: readonly string[],
     isParent: boolean,
   ): Promise<Meaning> {
@@ -87,7 +86,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     return { targets, rest, outside: [] };
   }
 
-  async function ofName(from: Target, parts: readonly string[]): Promise<Meaning> {
+  async function ofName(from: Referent, parts: readonly string[]): Promise<Meaning> {
     const { module, piece } = from;
     const meaning = await resolver.name(module, piece.owner, parts);
     const isBareMember = meaning.targets.length === 0 && piece.owner !== "" && !module.language?.naming?.explicitSelf;
@@ -108,15 +107,17 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     return { ...meaning, targets: [...meaning.targets, ...inherited, ...writes] };
   }
 
-  async function ofFixture({ module, piece }: Target, name: string): Promise<Target[]> {
+  async function ofFixture({ module, piece }: Referent, name: string): Promise<Referent[]> {
     const own = [...resolver.unitsNamed(module, name), ...await resolver.member(module, piece.owner, name)];
     return [...own, ...(await fixturesFor(module)).flatMap((file) => resolver.unitsNamed(file, name))];
   }
 
-  async function linkOf(from: Target, use: string): Promise<Link> {
-    if (use.startsWith("=")) return { use, targets: await ofFixture(from, use.slice(1)), outside: [] };
-    const [head = "", ...parts] = partsOfUse(use);
-    if (head === "") return { use, targets: await membersAlong(await typesNamedIn(from), parts), outside: [] };
+  async function linkOf(from: Referent, use: Use): Promise<Link> {
+    if (use.kind === "parameter") return { use, targets: await ofFixture(from, dottedName(use)), outside: [] };
+    if (use.kind === "member") {
+      return { use, targets: await membersAlong(await typesNamedIn(from), use.parts), outside: [] };
+    }
+    const [head = "", ...parts] = use.parts;
     const isOwn = from.piece.owner !== "" && (SELF.has(head) || PARENT.has(head));
     const own = isOwn ? await ofSelf(from, parts, PARENT.has(head)) : NOTHING;
     const { targets, rest, outside } = own.targets.length > 0 ? own : await ofName(from, [head, ...parts]);
@@ -126,16 +127,16 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     const mine = isUnfound ? resolver.unitsNamed(from.module, from.piece.owner) : [];
     const direct = await membersOf([...targets, ...held], rest);
     const members = direct.length > 0 ? direct : await membersAlong(mine, parts);
-    const isMade = rest.length === 0 && !use.endsWith(":");
+    const isMade = rest.length === 0 && use.as !== "type";
     const all = [...targets, ...isMade ? targets.flatMap(implicitMembers) : [], ...members];
     return { use, targets: all.filter(({ unit }) => unit?.kind !== "module"), outside };
   }
 
-  return memoized(async (from: Target): Promise<Link[]> => {
+  return memoized(async (from: Referent): Promise<Link[]> => {
     const links = [];
     for (const use of from.piece.uses) {
       const link = await linkOf(from, use);
-      const isElsewhere = ({ module, piece }: Target): boolean => module !== from.module || !holds(from.piece, piece);
+      const isElsewhere = ({ module, piece }: Referent): boolean => module !== from.module || !holds(from.piece, piece);
       const targets = from.unit?.whole ? link.targets : link.targets.filter(isElsewhere);
       const isOwn = targets.length === 0 && link.targets.length > 0;
       if (!isOwn) links.push({ ...link, targets: [...new Map(targets.map((one) => [one.piece, one])).values()] });

@@ -1,10 +1,10 @@
 // Everything that some code reaches, by following its names so many times.
 
-import { partsOfUse } from "../structure.ts";
+import { dottedName, keyOfUse } from "../use.ts";
 import type { Link } from "./links.ts";
-import type { Target } from "./resolve.ts";
+import type { Referent } from "./resolve.ts";
 
-export interface Reached extends Target {
+export interface Reached extends Referent {
   /** What leads to it; null for the site or test itself. */
   readonly from: Reached | null;
   readonly called: boolean;
@@ -26,33 +26,33 @@ export interface Route {
   /** Whether parameters name fixtures, as a test's do. */
   readonly injects: boolean;
   /** Null for a target to be followed. For any other, what stands for it; empty for nothing. */
-  standIn(target: Target): string | null;
+  standIn(target: Referent): string | null;
 }
 
-const valueOf = ({ piece, module: { path, language } }: Target): string =>
+const valueOf = ({ piece, module: { path, language } }: Referent): string =>
   piece.digest + (language?.naming?.builtFor?.(path) ?? "");
 
 export async function reachOf(
-  starts: readonly Target[],
+  starts: readonly Referent[],
   { depth, injects, standIn }: Route,
-  linksOf: (from: Target) => Promise<Link[]>,
+  linksOf: (from: Referent) => Promise<Link[]>,
 ): Promise<Reach> {
   const reached: Reached[] = [];
   const meanings = new Set<string>();
   const outside = new Map<string, string>();
   const unresolved = new Set<string>();
   const seen = new Set(starts.map(({ piece }) => piece));
-  let frontier: { target: Target; via: Reached | null }[] = starts.map((target) => ({ target, via: null }));
+  let frontier: { target: Referent; via: Reached | null }[] = starts.map((target) => ({ target, via: null }));
   for (let step = 0; step < depth; step++) {
     const next: Reached[] = [];
     for (const { target: user, via } of frontier) {
       for (const { use, targets, outside: origins } of await linksOf(user)) {
-        if (use.startsWith("=") && !injects) continue;
-        const called = use.endsWith("(");
-        const name = partsOfUse(use).join(".");
+        if (use.kind === "parameter" && !injects) continue;
+        const called = use.as === "call";
+        const name = dottedName(use);
         const values = [...targets.map((target) => standIn(target) ?? valueOf(target)), ...origins];
         const meaning = [...new Set(values)].filter((value) => value !== "").join(" ");
-        if (meaning !== "") meanings.add(`${user.piece.digest} ${use} ${meaning}`);
+        if (meaning !== "") meanings.add(`${user.piece.digest} ${keyOfUse(use)} ${meaning}`);
         if (origins.length > 0) outside.set(name, origins.join(" "));
         else if (called && targets.length === 0) unresolved.add(name);
         for (const target of targets.filter((target) => !seen.has(target.piece) && standIn(target) === null)) {

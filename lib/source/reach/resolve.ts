@@ -4,9 +4,9 @@ import { grouped } from "../../runtime/grouped.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { extensionOf } from "../../text/paths.ts";
 import type { Language } from "../language.ts";
-import { type Import, nearestTo } from "../naming.ts";
-import { partsOfUse, type Piece, type Structure, type Unit } from "../structure.ts";
-import type { FileIndex } from "./files.ts";
+import { type Files, type Import, nearestTo } from "../naming.ts";
+import type { Piece, Structure, Unit } from "../structure.ts";
+import { dottedName } from "../use.ts";
 
 export interface Module {
   readonly path: string;
@@ -15,7 +15,7 @@ export interface Module {
 }
 
 /** A piece of a file, under the name that people know it by. */
-export interface Target {
+export interface Referent {
   readonly module: Module;
   readonly piece: Piece;
   readonly name: string;
@@ -23,7 +23,7 @@ export interface Target {
 }
 
 export interface Meaning {
-  readonly targets: readonly Target[];
+  readonly targets: readonly Referent[];
   /** The parts of the name that are left: members of what was found. */
   readonly rest: readonly string[];
   /** Where it is imported from, if that is no file here. */
@@ -34,8 +34,8 @@ export interface Resolver {
   /** A name as it is meant inside `owner`. */
   name(module: Module, owner: string, parts: readonly string[]): Promise<Meaning>;
   /** A member of a type, or else of what it inherits from; with `inherited`, only the latter. */
-  member(module: Module, type: string, name: string, inherited?: boolean): Promise<Target[]>;
-  unitsNamed(module: Module, name: string): Target[];
+  member(module: Module, type: string, name: string, inherited?: boolean): Promise<Referent[]>;
+  unitsNamed(module: Module, name: string): Referent[];
 }
 
 export const NOTHING: Meaning = { targets: [], rest: [], outside: [] };
@@ -58,13 +58,13 @@ function namesOf({ name }: Unit, modules: ReadonlySet<string>): string[] {
 }
 
 /** `open` gives null for a file that cannot be read. */
-export function resolverOf(open: (path: string) => Promise<Module | null>, files: FileIndex): Resolver {
+export function resolverOf(open: (path: string) => Promise<Module | null>, files: Files): Resolver {
   const tableOf = memoized(({ structure: { units }, language }: Module) => {
     const modules = units.filter(({ kind }) => kind === "module" && !language?.naming?.explicitSelf);
     const prefixes = new Set(modules.map(({ name }) => name));
     return grouped(units, (unit) => namesOf(unit, prefixes));
   });
-  const unitsNamed = (module: Module, name: string): Target[] =>
+  const unitsNamed = (module: Module, name: string): Referent[] =>
     (tableOf(module).get(name) ?? []).map((unit) => ({ module, piece: unit, name: unit.name, unit }));
   const neighboursOf = memoized((module: Module) => module.language?.naming?.neighbours?.(module.path, files) ?? []);
 
@@ -188,23 +188,26 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
     return isSomething(meaning) ? meaning : elsewhere(module, parts);
   }
 
-  /** The other files of a partial class. */
   const partsOf = ({ path, language }: Module, type: string): readonly string[] =>
-    language?.grammar === "c-sharp"
-      ? files.namedAfter(type.split(".").at(-1) ?? "").filter((other) => other !== path && other.endsWith(".cs"))
-      : [];
+    language?.naming?.otherFilesOf?.(type, path, files) ?? [];
 
-  async function member(module: Module, type: string, wanted: string, inherited = false, depth = 0): Promise<Target[]> {
+  async function member(
+    module: Module,
+    type: string,
+    wanted: string,
+    inherited = false,
+    depth = 0,
+  ): Promise<Referent[]> {
     const full = `${type}.${wanted}`;
     const own = inherited
       ? []
       : definedIn([module, ...await opened([...neighboursOf(module), ...partsOf(module, type)], wanted)], [full])
         .targets;
     if (own.length > 0 || depth > 8) return [...own];
-    const found: Target[] = [];
+    const found: Referent[] = [];
     for (const { unit } of unitsNamed(module, type)) {
       for (const base of unit?.bases ?? []) {
-        const { targets } = await name(module, unit?.owner ?? "", partsOfUse(base));
+        const { targets } = await name(module, unit?.owner ?? "", dottedName(base).split("."));
         for (const target of targets.filter((target) => target.unit?.whole && target.unit !== unit)) {
           if (target.name === type && target.module === module) continue;
           found.push(...await member(target.module, target.name, wanted, false, depth + 1));

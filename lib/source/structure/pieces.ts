@@ -6,13 +6,14 @@ import { wholeLines } from "../markers.ts";
 import type { Extent } from "../outline.ts";
 import { type Comparison, digestOfParts, type Piece, withoutMarkers } from "../structure.ts";
 import type { Source } from "../syntax/items.ts";
+import { keyOfUse, type Use } from "../use.ts";
 import { type Directive, directivesIn, helpText } from "./directives.ts";
 import { around, eachNode, holds, startingIn } from "./plain_tree.ts";
 import { tokensOf, withoutStrayEnd } from "./tokens.ts";
-import { type Use, usesOf } from "./uses.ts";
+import { type Occurrence, usesOf } from "./uses.ts";
 
 export interface Cutter {
-  readonly uses: readonly Use[];
+  readonly uses: readonly Occurrence[];
   /** Those above the first line of code, and not on it. */
   readonly fileDirectives: readonly string[];
   piece(extent: Extent, owner: string): Piece;
@@ -44,12 +45,13 @@ function withComments({ from, to }: Extent, { text, code }: Source): Extent {
   return { from: top, to: isBlank(code, to, lines.to) ? lines.to : to };
 }
 
-function usesIn(uses: readonly Use[]): string[] {
-  const texts = uses.flatMap(({ text, locals }) => {
-    if (locals.length === 0) return [text];
-    return text.includes(".") ? [text.slice(text.indexOf("."))] : [];
+/** Each once. Of a local variable, only its members lead out of the piece. */
+function usesIn(occurrences: readonly Occurrence[]): Use[] {
+  const uses = occurrences.flatMap(({ use, locals }): Use[] => {
+    if (locals.length === 0) return [use];
+    return use.parts.length > 1 ? [{ ...use, kind: "member", parts: use.parts.slice(1) }] : [];
   });
-  return [...new Set(texts)];
+  return [...new Map(uses.map((use) => [keyOfUse(use), use])).values()];
 }
 
 export function cutterOf(tree: Syntax, source: Source, comments: readonly Extent[], compare: Comparison): Cutter {

@@ -3,7 +3,7 @@
 import type { Language } from "../language.ts";
 import type { Syntax } from "../layout.ts";
 import type { Import } from "../naming.ts";
-import type { Mark } from "../outline.ts";
+import type { MarkedCode } from "../outline.ts";
 import { type Comparison, plainStructure, type Structure, type Tests } from "../structure.ts";
 import { bodiesOf, childrenOf, isAmong, itemOf, type Source } from "../syntax/items.ts";
 import { markOn, type Reading, readingOf } from "../syntax/outline.ts";
@@ -45,7 +45,7 @@ export async function syntaxStructure(
   text: string,
   language: Language,
   compare: Comparison,
-  marks: readonly Mark[],
+  marks: readonly MarkedCode[],
 ): Promise<Structure> {
   const structure = await withCutter(text, language, compare, (reading, cutter, tree): Structure => {
     const units = unitsOf(reading.source, cutter);
@@ -62,9 +62,9 @@ export async function syntaxStructure(
   return structure ?? plainStructure(text, marks);
 }
 
-function testMarks(reading: Reading): Mark[] {
+function testMarks(reading: Reading): MarkedCode[] {
   const { source } = reading;
-  const marks = new Map<number, Mark>();
+  const marks = new Map<number, MarkedCode>();
   const pending = [source.root];
   for (let container = pending.pop(); container; container = pending.pop()) {
     for (const node of childrenOf(container, source)) {

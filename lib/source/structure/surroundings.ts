@@ -2,7 +2,7 @@
 
 import type { Node } from "web-tree-sitter";
 import { memoized } from "../../runtime/memoized.ts";
-import type { Extent, Mark } from "../outline.ts";
+import type { Extent, MarkedCode } from "../outline.ts";
 import type { Piece, Spot, Spots, Unit } from "../structure.ts";
 import { bodiesOf, childrenOf, headOf, isAmong, type Item, itemOf, itemsAt, lineage } from "../syntax/items.ts";
 import type { Reading } from "../syntax/outline.ts";
@@ -23,7 +23,7 @@ const HELPER =
   /^(?:async )?function\*? *([\w$]+)|^const ([\w$]+) = (?:async )?(?:function\b|\([^()]*\)[^=;]{0,80}=>|[\w$]+ =>)/;
 
 export function surroundingsOf(
-  marks: readonly Mark[],
+  marks: readonly MarkedCode[],
   reading: Reading,
   units: readonly Unit[],
   cutter: Cutter,
@@ -122,9 +122,9 @@ export function surroundingsOf(
     return [...found].slice(1).map((declaration) => cutter.piece(declaration, owner));
   }
 
-  const cut = memoized((mark: Mark) => cutter.piece(mark, ""), ({ from, to }) => `${from} ${to}`);
+  const cut = memoized((mark: MarkedCode) => cutter.piece(mark, ""), ({ from, to }) => `${from} ${to}`);
 
-  function spotOf(mark: Mark): Spot {
+  function spotOf(mark: MarkedCode): Spot {
     const start = mark.from + Math.max(0, code.slice(mark.from, mark.to).search(/\S/));
     const inner = { from: start, to: Math.max(start, mark.from + code.slice(mark.from, mark.to).trimEnd().length) };
     const first = unitIn({ from: start, to: mark.to });

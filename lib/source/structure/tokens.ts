@@ -4,7 +4,7 @@ import type { Layout, Syntax } from "../layout.ts";
 import type { Extent } from "../outline.ts";
 import type { Source } from "../syntax/items.ts";
 
-export interface Token extends Extent {
+export interface Lexeme extends Extent {
   readonly text: string;
   /** Where nodes end and start before it. This is what makes indentation and line breaks count, where they are syntax. */
   readonly shape: string;
@@ -42,9 +42,9 @@ function isLayout(parent: Syntax, index: number, layout: Layout): boolean {
 }
 
 /** `docstrings` are left out, by where they start. */
-export function tokensOf(tree: Syntax, { code, language }: Source, docstrings: ReadonlyMap<number, number>): Token[] {
+export function tokensOf(tree: Syntax, { code, language }: Source, docstrings: ReadonlyMap<number, number>): Lexeme[] {
   const layout = language.layout ?? {};
-  const tokens: Token[] = [];
+  const tokens: Lexeme[] = [];
   let shape = "";
 
   function add(from: number, to: number, text: string): void {
@@ -87,7 +87,7 @@ export function tokensOf(tree: Syntax, { code, language }: Source, docstrings: R
 }
 
 /** Whole lines may end in what closes the block around them, until a formatter gives that a line of its own. */
-export function withoutStrayEnd(tokens: readonly Token[]): readonly Token[] {
+export function withoutStrayEnd(tokens: readonly Lexeme[]): readonly Lexeme[] {
   let open = 0;
   let end = 0;
   for (const [index, { text }] of tokens.entries()) {

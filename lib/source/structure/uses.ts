@@ -3,14 +3,13 @@
 import type { Syntax } from "../layout.ts";
 import { SELF } from "../naming.ts";
 import type { Extent } from "../outline.ts";
-import { partsOfUse } from "../structure.ts";
 import type { Source } from "../syntax/items.ts";
+import { dottedName, type Use } from "../use.ts";
 import { type Local, localsOf } from "./locals.ts";
 import { closest, eachNode } from "./plain_tree.ts";
 
-export interface Use extends Extent {
-  /** As a piece lists it. */
-  readonly text: string;
+export interface Occurrence extends Extent {
+  readonly use: Use;
   readonly leaf: Syntax;
   /** The local declarations that its first name may mean. */
   readonly locals: readonly Local[];
@@ -64,7 +63,7 @@ function isAnnotation(leaf: Syntax): boolean {
 }
 
 /** In order. */
-export function usesOf(tree: Syntax, source: Source): Use[] {
+export function usesOf(tree: Syntax, source: Source): Occurrence[] {
   const leaves = leavesOf(tree, source);
   const locals = localsOf(tree, source);
   const textAt = (index: number): string => {
@@ -83,7 +82,7 @@ export function usesOf(tree: Syntax, source: Source): Use[] {
     return DOTS.has(textAt(index)) && !/function|lambda|binary|clause|entry|rule|trailing/.test(parent);
   };
 
-  const uses: Use[] = [];
+  const uses: Occurrence[] = [];
   for (let index = 0; index < leaves.length; index++) {
     const leaf = leaves[index];
     if (!leaf || !isName(index)) continue;
@@ -91,7 +90,8 @@ export function usesOf(tree: Syntax, source: Source): Use[] {
     const declared = locals.declaredBy(leaf);
     if (declared) {
       const isInjected = source.language.naming?.injectsParameters && !declared.declaration && !SELF.has(head);
-      if (isInjected) uses.push({ from: leaf.from, to: leaf.to, text: `=${head}`, leaf, locals: [] });
+      const use: Use = { kind: "parameter", parts: head.split("."), as: "value" };
+      if (isInjected) uses.push({ from: leaf.from, to: leaf.to, use, leaf, locals: [] });
       continue;
     }
     const isMember = isDot(index - 1) && !["::", "\\"].includes(textAt(index - 1));
@@ -103,9 +103,11 @@ export function usesOf(tree: Syntax, source: Source): Use[] {
     uses.push({
       from: leaf.from,
       to: leaves[index]?.to ?? leaf.to,
-      text: `${isMember ? "." : ""}${parts.join(".")}${
-        textAt(index + 1) === "(" ? "(" : isAnnotation(leaf) ? ":" : ""
-      }`,
+      use: {
+        kind: isMember ? "member" : "name",
+        parts: parts.flatMap((part) => part.split(".")),
+        as: textAt(index + 1) === "(" ? "call" : isAnnotation(leaf) ? "type" : "value",
+      },
       leaf,
       locals: isMember || SELF.has(head) ? [] : locals.meaning(head, leaf.from),
     });
@@ -132,11 +134,11 @@ function isAssigned(leaf: Syntax): boolean {
 }
 
 /** The name that a use writes to, and the statement that does it. */
-export function writeBy({ text, leaf, locals, from }: Use, source: Source) {
-  if (locals.length > 0 || /^[.=]/.test(text)) return null;
-  const assigns = !text.endsWith("(") && isAssigned(leaf);
+export function writeBy({ use, leaf, locals, from }: Occurrence, source: Source) {
+  if (locals.length > 0 || use.kind !== "name") return null;
+  const assigns = use.as !== "call" && isAssigned(leaf);
   const name = assigns
-    ? partsOfUse(text).join(".")
+    ? dottedName(use)
     : MUTATION.exec(source.code.slice(from, from + 200))?.[1]?.replace(/->|::/g, ".");
   if (name === undefined) return null;
   return { name, assigns, statement: statementAround(leaf, source) };

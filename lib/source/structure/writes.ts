@@ -3,8 +3,9 @@
 import { grouped } from "../../runtime/grouped.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import type { Syntax } from "../layout.ts";
-import { partsOfUse, type Unit, type Write } from "../structure.ts";
+import type { Unit, Write } from "../structure.ts";
 import type { Source } from "../syntax/items.ts";
+import { dottedName } from "../use.ts";
 import type { Cutter } from "./pieces.ts";
 import { eachNode, holds } from "./plain_tree.ts";
 import { isInDefinition, statementAround, writeBy } from "./uses.ts";
@@ -36,9 +37,9 @@ export function writesOf(tree: Syntax, source: Source, cutter: Cutter, units: re
     .filter(({ statement, name }) => !defined.has(`${statement.from} ${name}`));
   // A function that fills a registry writes to it wherever the file calls it, or decorates with it, as it loads.
   const byFunction = grouped(direct, ({ statement }) => [functionAt(statement)?.name ?? ""]);
-  const indirect = cutter.uses.flatMap(({ text, leaf }) => {
-    const writes = byFunction.get(partsOfUse(text).join(".")) ?? [];
-    if (writes.length === 0 || isInDefinition(leaf) || !(text.endsWith("(") || leaf.parent?.type === "decorator")) {
+  const indirect = cutter.uses.flatMap(({ use, leaf }) => {
+    const writes = byFunction.get(dottedName(use)) ?? [];
+    if (writes.length === 0 || isInDefinition(leaf) || !(use.as === "call" || leaf.parent?.type === "decorator")) {
       return [];
     }
     return writes.map(({ name }) => ({ name, assigns: false, statement: statementAround(leaf, source) }));

@@ -6,7 +6,7 @@ import { isAnchorId, notAnId } from "../anchor_id.ts";
 import type { Language } from "../language.ts";
 import { INNER_DOC, PREAMBLE_TEXT } from "../languages/common.ts";
 import { bareMark, type Marker, markersIn, type Notation, wholeLines } from "../markers.ts";
-import type { Definition, Extent, Flaw, Mark, Outline } from "../outline.ts";
+import type { Definition, Extent, Flaw, MarkedCode, Outline } from "../outline.ts";
 import { commentStart, plainOutline } from "../plain_outline.ts";
 import { definitionsOf } from "./definitions.ts";
 import { guardReader } from "./guards.ts";
@@ -110,7 +110,7 @@ function labelOf(item: Item, { source, definitions }: Reading): string {
     clipped(/^[\w.$]+[( ]\s*["'`]([^"'`]+)/.exec(firstLine)?.[1] ?? firstLine.trim(), 60);
 }
 
-function markOf(marker: Marker, reading: Reading): Mark {
+function markOf(marker: Marker, reading: Reading): MarkedCode {
   const { source, tests } = reading;
   const { text, language } = source;
   const holding = itemsAt(marker.offset, source).filter(({ node }) => !isAmong("comments", node, source));
@@ -144,7 +144,7 @@ function markOf(marker: Marker, reading: Reading): Mark {
 }
 
 /** The test that starts at an offset, as if it were marked. */
-export function markOn(offset: number, reading: Reading): Mark {
+export function markOn(offset: number, reading: Reading): MarkedCode {
   return markOf(attributeMarker("", offset), reading);
 }
 

@@ -1,7 +1,7 @@
 // OpenFastTrace: `dsn~name~1` opening a line, and `[impl->dsn~name~1]` in a comment.
 
 import type { CommentLine } from "../../source/markers.ts";
-import type { Mark } from "../../source/outline.ts";
+import type { MarkedCode } from "../../source/outline.ts";
 import type { Chapter } from "../chapter.ts";
 import { endOfRule, isHeading, type ProseLine, proseLines } from "../prose_lines.ts";
 import { anyMarkdown, isLiveCode, type RuleFormat, unparsed } from "../rule_format.ts";
@@ -13,11 +13,11 @@ const ANY_ID = new RegExp(ID, "gu");
 const NEAR_MISS = /^\s*`?[a-zA-Z]+~[^\s`~]+(?:~[^\s`]*)?`?$/;
 const TAG = /\[\s*([a-zA-Z]+)(?:~[^\s~\]]{0,200}~\d+)?\s*->([^\]>]{1,2000})(?:>>[\w\s,]*)?(?:\]|$)/g;
 
-const roleOf = (type: string): Mark["role"] | null =>
+const roleOf = (type: string): MarkedCode["role"] | null =>
   type === "impl" ? "site" : /^[a-z]?test$/.test(type) ? "test" : null;
 
 /** One that needs only other items, or nothing, has no markers of its own. */
-function needsOf(body: string): Mark["role"][] {
+function needsOf(body: string): MarkedCode["role"][] {
   const list = /^Needs:[ \t]*(.*(?:\n+[ ]{0,3}[*+-].*)*)/m.exec(body)?.[1];
   return [...new Set(list?.match(/\w+/g)?.flatMap((type) => roleOf(type) ?? []))];
 }

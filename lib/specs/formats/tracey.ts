@@ -3,7 +3,7 @@
 import { gitPathOf } from "../../git/path.ts";
 import { pathspecFault, pathspecMatcher } from "../../git/pathspec.ts";
 import type { CommentLine } from "../../source/markers.ts";
-import type { Mark } from "../../source/outline.ts";
+import type { MarkedCode } from "../../source/outline.ts";
 import { readText, type Tree } from "../../tree/tree.ts";
 import type { Chapter } from "../chapter.ts";
 import { isProse } from "../prose.ts";
@@ -47,7 +47,7 @@ function read(text: string): Chapter {
   return chapter;
 }
 
-function roleOf(verb: string): Mark["role"] | null {
+function roleOf(verb: string): MarkedCode["role"] | null {
   if (verb === "verify") return "test";
   return verb === "impl" ? "site" : null;
 }

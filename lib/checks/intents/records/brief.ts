@@ -1,9 +1,9 @@
 // What a reviewer of a plan reads, and the record that its answer becomes.
 
 import * as z from "zod/mini";
+import { isMap } from "../../../text/is_map.ts";
 import { material, MATERIAL_NOTICE } from "../../../text/material.ts";
 import { yamlDocument } from "../../../text/yaml.ts";
-import { isMap } from "../../../text/is_map.ts";
 import { readText, type Tree } from "../../../tree/tree.ts";
 import { intentsServed, isNamed, type Plan, readable } from "../plan.ts";
 import { type Critique, type Gap, type Intent, SCHEMAS } from "./records.ts";
@@ -80,7 +80,7 @@ export async function planBrief(
 }
 
 /** Whether a record is still only a scaffold, so that replacing it loses nothing. */
-export function isBlank(record: Gap | Critique): boolean {
+export function isScaffold(record: Gap | Critique): boolean {
   if ("findings" in record) return !isNamed(record.reviewed_by) && record.findings.length === 0;
   return !isNamed(record.recorded_by) && record.observations.length + record.risks.length + record.work.length === 0 &&
     record.conditions.every(({ state, because }) => state === "unknown" && because === "");

@@ -17,7 +17,7 @@ import {
   servingIssues,
   stampOf,
 } from "../plan.ts";
-import { isBlank } from "../records/brief.ts";
+import { isScaffold } from "../records/brief.ts";
 import type { LoadedPlan } from "../records/load.ts";
 import type { Critique, Intent, Issue } from "../records/records.ts";
 import { wordingOf } from "../revision.ts";
@@ -121,11 +121,11 @@ function* lostReviews(old: Intent, now: Intent, before: Plan, after: Plan): Gene
   for (const kind of ["gap", "critique"] as const) {
     const earlier = before[`${kind}s`].get(old.id);
     const later = after[`${kind}s`].get(now.id);
-    if (!earlier || isBlank(earlier) || later === null) continue;
+    if (!earlier || isScaffold(earlier) || later === null) continue;
     const report = (fate: string, place: Place): Finding =>
       finding(`${kind}_removed`, old.id, `the ${kind} of ${old.id} ${fate}`, place, was(now.id, earlier.at("intent")));
     if (later === undefined) yield report("is gone", { file: earlier.file });
-    else if (isBlank(later)) yield report("is now blank", later.at("intent"));
+    else if (isScaffold(later)) yield report("is now blank", later.at("intent"));
     else if ("findings" in earlier && "findings" in later) {
       const lostReviewer = isNamed(earlier.reviewed_by) && !isNamed(later.reviewed_by);
       if (lostReviewer) yield report("no longer names a reviewer", later.at("reviewed_by"));
@@ -231,7 +231,7 @@ function* dodgedBlockers(before: Plan, after: Plan): Generator<Finding> {
 }
 
 /** What is in a file or directory that cannot be read is not called removed: that is an error already. */
-export function removalFindings(before: Plan, { plan: after, complete }: LoadedPlan): Finding[] {
+export function lostPlanFindings(before: Plan, { plan: after, complete }: LoadedPlan): Finding[] {
   if (!complete) return [];
   const findings: Finding[][] = [];
   const removed = new Set<string>();

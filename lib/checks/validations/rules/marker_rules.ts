@@ -150,7 +150,7 @@ function* lacksOf(anchor: Anchor): Generator<Finding> {
 }
 
 /** Nothing while a source file cannot be read, since the evidence may be in it. */
-export function coverageFindings({ anchors, unreadable }: Inventory): Finding[] {
+export function unmarkedFindings({ anchors, unreadable }: Inventory): Finding[] {
   if (unreadable.some(({ path }) => !isProse(path))) return [];
   return [...anchors.values()].flatMap((anchor) => [...lacksOf(anchor)]);
 }

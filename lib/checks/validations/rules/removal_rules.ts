@@ -85,7 +85,7 @@ function anchorFinding(anchor: Anchor): Finding {
 }
 
 /** What is in a file that cannot be read is not called removed: that file is an error already. */
-export function removalFindings(before: Inventory, after: Inventory): Finding[] {
+export function lostAnchorFindings(before: Inventory, after: Inventory): Finding[] {
   const unreadable = new Set(after.unreadable.map(({ path }) => path));
   const added = [...after.anchors.values()].filter(({ id }) => !before.anchors.has(id));
   // The same claim under a new id is the same rule. Moving a file renames its anchors under `names: path`.

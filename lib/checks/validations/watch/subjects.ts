@@ -1,7 +1,7 @@
 // What a review rests on: the marked sites and tests, and whatever its reviewer named or read.
 
 import { wholeLines } from "../../../source/markers.ts";
-import type { Extent, Mark } from "../../../source/outline.ts";
+import type { Extent, MarkedCode } from "../../../source/outline.ts";
 import { type Comparison, digestOfParts, type Piece, type Spot, type Spots } from "../../../source/structure.ts";
 import { ANY_TITLE } from "../../../source/syntax/titles.ts";
 import type { Fault } from "../../../text/encoding.ts";
@@ -52,7 +52,7 @@ export async function markedSubject(evidence: Evidence, compare: Comparison): Pr
 
 function plainPart({ role }: Named, file: SourceFile, name: string, piece: Piece, defines = ""): Part {
   const extent: Extent = name === WHOLE_FILE ? piece : wholeLines(file.text, piece);
-  const mark: Mark = {
+  const mark: MarkedCode = {
     id: "",
     role: role === "test" ? "test" : "site",
     offset: piece.from,

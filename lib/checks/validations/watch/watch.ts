@@ -2,7 +2,7 @@
 
 import type { Codebase } from "../../../source/reach/codebase.ts";
 import { type Reach, reachOf } from "../../../source/reach/reach.ts";
-import type { Module, Target } from "../../../source/reach/resolve.ts";
+import type { Module, Referent } from "../../../source/reach/resolve.ts";
 import { type Comparison, digestOfParts, type Piece, type Spot } from "../../../source/structure.ts";
 import { collectedAs, isTestCode } from "../../../source/test_paths.ts";
 import { nameOf } from "../../../text/paths.ts";
@@ -66,12 +66,12 @@ function wideImports({ structure }: Module, { role }: Subject): string[] {
 /** Conditions are kept as text, so a formatter's part in them is left out here. */
 const bareCondition = (condition: string): string => condition.replace(/[\s"'(){},;]/g, "");
 
-const overlaps = (target: Target, { file, parts }: Subject): boolean =>
+const overlaps = (target: Referent, { file, parts }: Subject): boolean =>
   target.module.path === file.path &&
   parts.some(({ spot }) => spot.from < target.piece.to && target.piece.from < spot.to);
 
 /** A test reaches what serves tests. Of the product, it matters only which names lead to the rule's sites. */
-function standInForTest(target: Target, test: Subject, sites: readonly Subject[]): string | null {
+function standInForTest(target: Referent, test: Subject, sites: readonly Subject[]): string | null {
   if (target.name.endsWith("=") && !target.piece.owner) return "";
   if (sites.some((site) => site.name !== WHOLE_FILE && overlaps(target, site))) return "a site";
   if (isTestCode(target.module.path) || /(?:set_?up|tear_?down)[^.]*$/i.test(target.name)) return null;
@@ -93,7 +93,7 @@ async function watchedOf(subject: Subject, sites: readonly Subject[], terms: Ter
     return { ...subject, own, around: digestOfParts(states), built: "", reach: NO_REACH };
   }
 
-  const targetIn = (module: Module) => (piece: Piece): Target => ({ module, piece, name: subject.name });
+  const targetIn = (module: Module) => (piece: Piece): Referent => ({ module, piece, name: subject.name });
   const surroundings = [
     ...parts.flatMap(({ spot, setUp }) => [...spot.beside, ...setUp]).map(targetIn(module)),
     ...role === "test" ? await code.setUpBeyond(module) : [],
@@ -110,7 +110,7 @@ async function watchedOf(subject: Subject, sites: readonly Subject[], terms: Ter
     role === "test" ? collectedAs(file.path) : String(isTestCode(file.path)),
   ]);
   const starts = [...parts.map(({ spot }) => targetIn(module)(spot)), ...surroundings];
-  const standIn = (target: Target) => role === "test" ? standInForTest(target, subject, sites) : null;
+  const standIn = (target: Referent) => role === "test" ? standInForTest(target, subject, sites) : null;
   const reach = await reachOf(starts, { depth: terms.reach, injects: role === "test", standIn }, code.linksOf);
   return { ...subject, own, around, built, reach };
 }

@@ -2,11 +2,11 @@
 
 import { type Gate, POLICY_GATE } from "../../../config/config.ts";
 import { within } from "../../../git/change.ts";
-import { Repository } from "../../../git/repository.ts";
 import type { Span } from "../../../git/history/spans.ts";
+import { Repository } from "../../../git/repository.ts";
+import { bucketOf } from "../../../ledger/bucket.ts";
 import { isBlock } from "../../../ledger/entry.ts";
 import type { Ledger, SignedEntry } from "../../../ledger/ledger.ts";
-import { shelfOf } from "../../../ledger/shelf.ts";
 import { distrust, type Trust } from "../../../ledger/trust.ts";
 import { findGate } from "../demands.ts";
 import type { Verdict } from "../message/grammar.ts";
@@ -29,11 +29,11 @@ export interface Cover {
   /** An entry that passed it fits by its patch digest alone. */
   readonly rebased: boolean;
   /** Entries about this change that an earlier landing has used. */
-  readonly spent: number;
+  readonly usedElsewhere: number;
   /** Whether anyone could waive it. */
   readonly hasOwners: boolean;
   /** For a run: the entries about those of its commits that were blocked by themselves. */
-  readonly overtaken?: readonly SignedEntry[];
+  readonly blockedCommits?: readonly SignedEntry[];
 }
 
 export interface SignedTrailer {
@@ -41,12 +41,12 @@ export interface SignedTrailer {
   readonly key: string;
 }
 
-export interface Inquiry {
+export interface Lookup {
   readonly repository: Repository;
   readonly ledger: Ledger;
   /** The policy that the span lands under, then any later ones whose keys count too. */
   readonly trusts: readonly [Trust, ...Trust[]];
-  isSpent(signed: SignedEntry, gate: Gate): boolean | Promise<boolean>;
+  isUsed(signed: SignedEntry, gate: Gate): boolean | Promise<boolean>;
   /** Told of each entry that is about the span, and does not count. */
   reject(signed: SignedEntry, reason: string): void;
 }
@@ -78,38 +78,38 @@ function mayPass(gate: Gate, reviewer: string, trust: Trust, first: Trust): bool
   return !declared.reviewers?.length || declared.reviewers.includes(reviewer);
 }
 
-/** The entries on the span's shelf that are about it. Contents are read only when no trusted entry fits exactly. */
-async function entriesAbout(inquiry: Inquiry, gate: Gate, span: Span, exact: string): Promise<SignedEntry[]> {
-  const filed = (await inquiry.ledger.onShelf(shelfOf(gate.name, span.files))).filter((signed) => isFor(gate, signed));
+/** The entries in the span's bucket that are about it. Contents are read only when no trusted entry fits exactly. */
+async function entriesAbout(lookup: Lookup, gate: Gate, span: Span, exact: string): Promise<SignedEntry[]> {
+  const filed = (await lookup.ledger.inBucket(bucketOf(gate.name, span.files))).filter((signed) => isFor(gate, signed));
   const fitting = filed.filter(({ entry }) => entry.exact === exact);
   if (fitting.length === filed.length) return fitting;
-  const vouching = fitting.find((signed) => inquiry.trusts.some((trust) => distrust(trust, signed) === null));
-  const patch = vouching?.entry.patch ?? await patchOf(inquiry.repository, gate, span);
+  const vouching = fitting.find((signed) => lookup.trusts.some((trust) => distrust(trust, signed) === null));
+  const patch = vouching?.entry.patch ?? await patchOf(lookup.repository, gate, span);
   return filed.filter(({ entry }) => entry.exact === exact || entry.patch === patch);
 }
 
 /** `span` is already cut to the gate's paths. */
 export async function coverOf(
-  inquiry: Inquiry,
+  lookup: Lookup,
   gate: Gate,
   span: Span,
   trailers: readonly SignedTrailer[] = [],
 ): Promise<Cover> {
-  const hasOwners = inquiry.trusts.some(({ config }) => config.ledger?.owners.length);
-  const none = { gate, span, entries: [], trailers: [], approvals: 0, rebased: false, spent: 0, hasOwners };
+  const hasOwners = lookup.trusts.some(({ config }) => config.ledger?.owners.length);
+  const none = { gate, span, entries: [], trailers: [], approvals: 0, rebased: false, usedElsewhere: 0, hasOwners };
   if (span.files.length === 0) return { ...none, state: "empty" };
-  const [first] = inquiry.trusts;
+  const [first] = lookup.trusts;
   const exact = exactOf(gate, span);
   const entries: SignedEntry[] = [];
   const keys = new Set<string>();
-  let spent = 0;
-  for (const signed of await entriesAbout(inquiry, gate, span, exact)) {
-    const trusts = inquiry.trusts.filter((trust) => distrust(trust, signed) === null);
+  let usedElsewhere = 0;
+  for (const signed of await entriesAbout(lookup, gate, span, exact)) {
+    const trusts = lookup.trusts.filter((trust) => distrust(trust, signed) === null);
     const { entry } = signed;
-    if (trusts.length === 0) inquiry.reject(signed, distrust(first, signed) ?? "");
+    if (trusts.length === 0) lookup.reject(signed, distrust(first, signed) ?? "");
     else if (isBlock(entry)) entries.push(signed);
     else if (entry.exact !== exact && first.config.verdicts.rebased === "refuse") continue;
-    else if (await inquiry.isSpent(signed, gate)) spent++;
+    else if (await lookup.isUsed(signed, gate)) usedElsewhere++;
     else {
       entries.push(signed);
       if (entry.kind !== "waiver" && trusts.some((trust) => mayPass(gate, entry.reviewer, trust, first))) {
@@ -123,7 +123,7 @@ export async function coverOf(
 
   const passing = entries.filter(({ entry }) => !isBlock(entry));
   const rebased = passing.length > 0 && passing.every(({ entry }) => entry.exact !== exact);
-  const found = { gate, span, entries, trailers, approvals: keys.size, rebased, spent, hasOwners };
+  const found = { gate, span, entries, trailers, approvals: keys.size, rebased, usedElsewhere, hasOwners };
   const isBlocked = passing.length < entries.length || trailers.some(({ verdict }) => verdict.major > 0);
   const hasPassed = !isBlocked && keys.size >= (gate.approvals ?? 1);
   if (hasPassed) return { ...found, state: "signed" };

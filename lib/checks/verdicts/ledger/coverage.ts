@@ -11,9 +11,9 @@ import { trustOf } from "../../../ledger/trust.ts";
 import { once } from "../../../runtime/memoized.ts";
 import type { RangeScope, Scope } from "../../check.ts";
 import { withGates } from "../demands.ts";
-import { type Cover, coverOf, cutTo, type Inquiry, isCovered, POLICY_APPROVAL } from "./cover.ts";
+import { type Cover, coverOf, cutTo, isCovered, type Lookup, POLICY_APPROVAL } from "./cover.ts";
 import { ofHistory } from "./history_coverage.ts";
-import { landedBefore } from "./spent.ts";
+import { landedBefore } from "./used.ts";
 
 export interface Coverage {
   readonly ledger: Ledger;
@@ -54,17 +54,17 @@ async function ofRequest(
   const { repository, range: { base, tips: [tip = ""] } } = within;
   const span = await requestSpan(repository, base ?? tip, tip);
   const rejected = new Map<SignedEntry, string>();
-  const reject: Inquiry["reject"] = (signed, why) => rejected.set(signed, why);
-  const isSpent = landedBefore(repository, base);
+  const reject: Lookup["reject"] = (signed, why) => rejected.set(signed, why);
+  const isUsed = landedBefore(repository, base);
 
   /** Of the policies that ask for a gate, the first that is not content decides. */
   async function covers(gatesOf: (policy: Policy) => Gate[]): Promise<Map<string, Cover>[]> {
     const byGate = new Map<string, Cover>();
     for (const policy of policies) {
-      const inquiry: Inquiry = { repository, ledger, trusts: [await trustOf(policy, [])], isSpent, reject };
+      const lookup: Lookup = { repository, ledger, trusts: [await trustOf(policy, [])], isUsed, reject };
       for (const gate of gatesOf(policy)) {
         const earlier = byGate.get(gate.name.toLowerCase());
-        const cover = await coverOf(inquiry, gate, cutTo(gate, span));
+        const cover = await coverOf(lookup, gate, cutTo(gate, span));
         const decides = !earlier || earlier.state === "empty" || (isCovered(earlier) && !isCovered(cover));
         if (decides) byGate.set(gate.name.toLowerCase(), cover);
       }

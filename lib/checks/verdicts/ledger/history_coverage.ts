@@ -12,13 +12,13 @@ import { memoized, once } from "../../../runtime/memoized.ts";
 import type { RangeScope, Scope } from "../../check.ts";
 import { candidates } from "../commit_candidates.ts";
 import { findGate, trailerDemands, withGates } from "../demands.ts";
-import { historyOf, movedSince } from "../history.ts";
+import { commitsBeforeSince, movedSince } from "../history.ts";
 import { storedMessage } from "../message/message.ts";
-import { type Cover, type Inquiry, isCovered, POLICY_APPROVAL } from "./cover.ts";
+import { type Cover, isCovered, type Lookup, POLICY_APPROVAL } from "./cover.ts";
 import type { Coverage } from "./coverage.ts";
-import { coverLine, type Line, type LineGate, type Step } from "./line.ts";
+import { coverLine, type FirstParentLine, type LineGate, type Step } from "./line.ts";
 import { signedTrailers } from "./signed_trailers.ts";
-import { landedBefore } from "./spent.ts";
+import { landedBefore } from "./used.ts";
 
 async function stepsOf(scope: Scope, { repository }: RangeScope, landings: readonly Landing[]): Promise<Step[]> {
   const base = scope.policies.base?.config.ledger ? scope.policies.base : null;
@@ -53,7 +53,7 @@ export async function ofHistory(
   const steps = await stepsOf(scope, within, landings);
   if (steps.length === 0 && root === null) return null;
   const ledger = await ledgerOf();
-  await (isAllHistory(range) ? ledger.all() : ledger.shelves());
+  await (isAllHistory(range) ? ledger.all() : ledger.buckets());
 
   const indexes = new Map<string | null, number>();
   const judged = new Map<string, string>();
@@ -65,7 +65,7 @@ export async function ofHistory(
   }
   const rejected = new Map<SignedEntry, string>();
   // After a fast-forward to a branch that merged it, the range's base is no longer on the line.
-  const isSpent = landedBefore(repository, range.base && (landings[0]?.commit.parents[0] ?? null));
+  const isUsed = landedBefore(repository, range.base && (landings[0]?.commit.parents[0] ?? null));
   const revoked = [scope.policies.forCommits, scope.policies.proposed].flatMap(({ config }) =>
     config.ledger?.revoked ?? []
   );
@@ -74,19 +74,19 @@ export async function ofHistory(
   async function lineOf(
     withdrawn: readonly string[],
     later: readonly [number, Policy][],
-    reject: Inquiry["reject"],
-  ): Promise<Line> {
+    reject: Lookup["reject"],
+  ): Promise<FirstParentLine> {
     const trusts = new Map<Policy, Trust>();
     for (const policy of new Set([...steps.map(({ policy }) => policy), ...later.map(([, policy]) => policy)])) {
       trusts.set(policy, await trustOf(policy, withdrawn));
     }
-    const inquiryAt = (index: number): Inquiry => {
+    const lookupAt = (index: number): Lookup => {
       const policies = [steps[index]?.policy, ...later.filter(([at]) => at >= index).map(([, policy]) => policy)];
       const [own, ...others] = policies.flatMap((policy) => policy && trusts.get(policy) || []);
       if (!own) throw new Error(`no step has the index ${index}`);
-      return { repository, ledger, trusts: [own, ...others], isSpent, reject };
+      return { repository, ledger, trusts: [own, ...others], isUsed, reject };
     };
-    return { steps, indexOf: (commit) => indexes.get(commit), inquiryAt };
+    return { steps, indexOf: (commit) => indexes.get(commit), lookupAt };
   }
 
   /** The chain of approvals ends at the first change that lacks one: nobody can approve their own way in. */
@@ -102,7 +102,7 @@ export async function ofHistory(
   });
 
   async function verdicts(): Promise<Map<string, Cover>[]> {
-    const history = await historyOf(scope, within);
+    const history = await commitsBeforeSince(scope, within);
     const since = scope.policies.forCommits.config.verdicts.since;
     const changeOf = changesOf(repository, await within.log.read());
     const candidateOf = candidates(repository, changeOf);

@@ -5,7 +5,7 @@ import { FETCH_THE_LEDGER } from "../../../ledger/ledger.ts";
 import type { Place } from "../../../text/place.ts";
 import { byText, shortId } from "../../../text/wording.ts";
 import type { Standing } from "../outcome.ts";
-import type { Judgement } from "../rules/trailer_rules.ts";
+import type { CommitResult } from "../rules/trailer_rules.ts";
 import { type CoverState, isCovered, POLICY_APPROVAL } from "./cover.ts";
 import type { Coverage } from "./coverage.ts";
 import { coverFindings, invalidEntry, placeOfRemark, spanFlags } from "./ledger_rules.ts";
@@ -21,7 +21,7 @@ export interface Remarked extends Pick<Place, "file" | "line"> {
 
 export interface LedgerJudgement {
   /** Null for a commit that the ledger does not judge. */
-  of(commit: string): Judgement | null;
+  of(commit: string): CommitResult | null;
   /** About entries, not about commits. */
   readonly findings: readonly Finding[];
   readonly notes: readonly string[];
@@ -49,8 +49,8 @@ function remarksOf({ gate, entries }: LedgerReview): Remarked[] {
 export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promise<LedgerJudgement> {
   const approvals = await coverage.approvals();
   const byCover = await reviewsOf(coverage, [...await coverage.verdicts(), approvals]);
-  const judgements = new Map<string, Judgement>();
-  const judgementOf = (commit: string): Judgement => {
+  const judgements = new Map<string, CommitResult>();
+  const judgementOf = (commit: string): CommitResult => {
     const judgement = judgements.get(commit) ?? { gates: [], findings: [] };
     judgements.set(commit, judgement);
     return judgement;

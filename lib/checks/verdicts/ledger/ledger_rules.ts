@@ -27,13 +27,13 @@ export function spanFlags({ base, head }: Span, isOneCommit: boolean): string {
   return isOneCommit || base === null ? `--rev ${shortId(head)}` : `--range ${shortId(base)}..${shortId(head)}`;
 }
 
-function whyMissing({ gate, approvals, entries, spent }: Cover): string {
+function whyMissing({ gate, approvals, entries, usedElsewhere }: Cover): string {
   const needed = gate.approvals ?? 1;
   if (approvals > 0) return `${approvals} of the ${needed} keys that it needs have passed this change`;
   if (entries.length > 0) {
     return `this change was passed only by others than its reviewers (${listed(gate.reviewers ?? [])})`;
   }
-  if (spent > 0) return "the ledger's review of this change belongs to another landing of it";
+  if (usedElsewhere > 0) return "the ledger's review of this change belongs to another landing of it";
   return "the ledger has no review of this change";
 }
 

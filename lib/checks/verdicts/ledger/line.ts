@@ -9,7 +9,7 @@ import { isBlock } from "../../../ledger/entry.ts";
 import type { Ledger, SignedEntry } from "../../../ledger/ledger.ts";
 import { LIMITS } from "../../../runtime/limits.ts";
 import { memoized } from "../../../runtime/memoized.ts";
-import { type Cover, coverOf, cutTo, type Inquiry, isCovered, type SignedTrailer } from "./cover.ts";
+import { type Cover, coverOf, cutTo, isCovered, type Lookup, type SignedTrailer } from "./cover.ts";
 import { blockReach, runsEndingAt } from "./runs.ts";
 
 /** A landing that the ledger has a say about. */
@@ -20,12 +20,12 @@ export interface Step {
   readonly span: Span;
 }
 
-export interface Line {
+export interface FirstParentLine {
   readonly steps: readonly Step[];
   /** The index of the step that landed a commit; undefined for one outside the line. */
   indexOf(commit: string | null): number | undefined;
-  /** For the step at this index. Its `isSpent` knows only of landings before the line. */
-  inquiryAt(index: number): Inquiry;
+  /** For the step at this index. Its `isUsed` knows only of landings before the line. */
+  lookupAt(index: number): Lookup;
 }
 
 export interface LineGate {
@@ -39,7 +39,7 @@ export interface LineGate {
 }
 
 /** The cover of each commit that owes one. The commits of a run share theirs. */
-export async function coverLine(line: Line, lineGate: LineGate): Promise<Map<string, Cover>> {
+export async function coverLine(line: FirstParentLine, lineGate: LineGate): Promise<Map<string, Cover>> {
   const gates = line.steps.map(lineGate.at);
   const spans = line.steps.map(({ span }, index) => gates[index] ? cutTo(gates[index], span) : span);
   const covers = new Map<string, Cover>();
@@ -51,14 +51,14 @@ export async function coverLine(line: Line, lineGate: LineGate): Promise<Map<str
   const reachOfBlocks = memoized(async (ledger: Ledger) => blockReach(await ledger.all()));
 
   async function ask(from: number, gate: Gate, span: Span, trailers?: SignedTrailer[]): Promise<Cover> {
-    const inquiry = line.inquiryAt(from);
-    const isSpent: Inquiry["isSpent"] = (signed) => {
+    const lookup = line.lookupAt(from);
+    const isUsed: Lookup["isUsed"] = (signed) => {
       const madeAt = line.indexOf(signed.entry.base);
       // One that was made on top of this landing is about a later one, and is kept for that.
       if (used.has(signed) || (madeAt !== undefined && madeAt >= from)) return true;
-      return madeAt === undefined && inquiry.isSpent(signed, gate);
+      return madeAt === undefined && lookup.isUsed(signed, gate);
     };
-    const cover = await coverOf({ ...inquiry, isSpent }, gate, span, trailers);
+    const cover = await coverOf({ ...lookup, isUsed }, gate, span, trailers);
     // Entries that fall short for one commit may be meant for it all the same.
     for (const signed of cover.entries) if (!isBlock(signed.entry)) used.add(signed);
     return cover;
@@ -89,19 +89,19 @@ export async function coverLine(line: Line, lineGate: LineGate): Promise<Map<str
   }
 
   function settle(from: number, found: Cover): void {
-    const overtaken: SignedEntry[] = [];
-    const cover = { ...found, overtaken };
+    const blockedCommits: SignedEntry[] = [];
+    const cover = { ...found, blockedCommits };
     for (const index of open.filter((index) => index >= from)) {
       const { head = "" } = spans[index] ?? {};
       const own = covers.get(head);
-      if (own?.state === "blocked" && isCovered(cover)) overtaken.push(...own.entries);
+      if (own?.state === "blocked" && isCovered(cover)) blockedCommits.push(...own.entries);
       if (isCovered(cover) || own?.state === "missing") covers.set(head, cover);
     }
     if (isCovered(cover)) open = open.filter((index) => index < from);
   }
 
   async function inRuns(end: number, gate: Gate): Promise<void> {
-    const shelves = await line.inquiryAt(end).ledger.shelves();
+    const buckets = await line.lookupAt(end).ledger.buckets();
     const samePaths = (index: number): boolean =>
       gates[index] === gate || String(gates[index]?.paths) === String(gate.paths);
     let earliest = end;
@@ -109,7 +109,7 @@ export async function coverLine(line: Line, lineGate: LineGate): Promise<Map<str
     for (const run of runsEndingAt(gate.name, spans, end, earliest)) {
       if (run.from === end || (open.at(-1) ?? -1) < run.from) continue;
       // Undoing what was reviewed is a change like any other.
-      if (run.isEmpty ? run.from <= lastCovered : !shelves.has(run.shelf)) continue;
+      if (run.isEmpty ? run.from <= lastCovered : !buckets.has(run.bucket)) continue;
       const cover = await ask(run.from, gates[run.from] ?? gate, run.span());
       if (cover.state !== "missing" || cover.entries.length > 0) settle(run.from, cover);
       if (!isCovered(cover)) continue;
@@ -120,14 +120,14 @@ export async function coverLine(line: Line, lineGate: LineGate): Promise<Map<str
 
   /** A request that was blocked does not land on the strength of what its commits were given one by one. */
   async function blockedRuns(end: number, gate: Gate): Promise<void> {
-    const { ledger } = line.inquiryAt(end);
+    const { ledger } = line.lookupAt(end);
     const earliest = (await reachOfBlocks(ledger))(spans, end);
     if (earliest === end) return;
-    const shelves = await ledger.shelves();
+    const buckets = await ledger.buckets();
     for (const run of runsEndingAt(gate.name, spans, end, earliest)) {
-      if (run.from === end || !shelves.has(run.shelf)) continue;
-      const inquiry = { ...line.inquiryAt(run.from), isSpent: () => false };
-      const cover = await coverOf(inquiry, gates[run.from] ?? gate, run.span());
+      if (run.from === end || !buckets.has(run.bucket)) continue;
+      const lookup = { ...line.lookupAt(run.from), isUsed: () => false };
+      const cover = await coverOf(lookup, gates[run.from] ?? gate, run.span());
       if (cover.state !== "blocked") continue;
       for (const { head } of spans.slice(run.from, end + 1)) if (covers.has(head)) covers.set(head, cover);
       return;

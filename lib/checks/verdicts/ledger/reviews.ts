@@ -1,8 +1,8 @@
 // The ledger's reviews as an auditor reads them. The keys are those of `check --format json`.
 
+import { bucketOfFile } from "../../../ledger/bucket.ts";
 import type { Entry } from "../../../ledger/entry.ts";
 import type { Ledger, SignedEntry } from "../../../ledger/ledger.ts";
-import { shelfOfFile } from "../../../ledger/shelf.ts";
 import { grouped } from "../../../runtime/grouped.ts";
 import { clipped, counted, listed, shortId } from "../../../text/wording.ts";
 import { renderCounts, totalOf } from "../message/grammar.ts";
@@ -57,8 +57,8 @@ function shown({ file, key, entry }: SignedEntry): ShownEntry {
 async function roundsBefore(ledger: Ledger, entries: readonly SignedEntry[]): Promise<SignedEntry[]> {
   const seen = new Set(entries);
   for (const { entry: { follows } } of seen) {
-    const shelf = follows === null ? null : shelfOfFile(follows);
-    const named = shelf === null ? [] : (await ledger.onShelf(shelf)).filter(({ file }) => file === follows);
+    const bucket = follows === null ? null : bucketOfFile(follows);
+    const named = bucket === null ? [] : (await ledger.inBucket(bucket)).filter(({ file }) => file === follows);
     for (const before of named) if (await ledger.isIntact(before)) seen.add(before);
   }
   return [...seen].slice(entries.length);
@@ -82,8 +82,8 @@ export async function reviewsOf(
         entries.every(({ entry }) => entry.head === span.head && entry.request === null),
       rebased,
       entries: entries.map(shown),
-      earlier: entries.some(({ entry }) => entry.follows) || cover.overtaken?.length
-        ? [...new Set([...await roundsBefore(coverage.ledger, entries), ...cover.overtaken ?? []])].map(shown)
+      earlier: entries.some(({ entry }) => entry.follows) || cover.blockedCommits?.length
+        ? [...new Set([...await roundsBefore(coverage.ledger, entries), ...cover.blockedCommits ?? []])].map(shown)
         : [],
     };
     for (const [id] of members.get(commit) ?? [[commit]]) if (id !== span.head) review.carried.push(id);

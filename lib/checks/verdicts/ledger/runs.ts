@@ -1,28 +1,28 @@
 // The net changes of runs of commits, as "rebase and merge" lands a request.
 
 import type { FileChange } from "../../../git/change.ts";
-import { type GitPath, textOfPath } from "../../../git/path.ts";
 import type { Span } from "../../../git/history/spans.ts";
+import { type GitPath, textOfPath } from "../../../git/path.ts";
+import { withoutPath, withPath } from "../../../ledger/bucket.ts";
 import { isBlock } from "../../../ledger/entry.ts";
 import type { SignedEntry } from "../../../ledger/ledger.ts";
-import { withoutPath, withPath } from "../../../ledger/shelf.ts";
 import { grouped } from "../../../runtime/grouped.ts";
 import { LIMITS } from "../../../runtime/limits.ts";
 
-export interface Run {
+export interface CommitRun {
   /** The index of its first commit. */
   readonly from: number;
-  readonly shelf: number;
+  readonly bucket: number;
   readonly isEmpty: boolean;
   /** Valid until the next run is asked for. */
   span(): Span;
 }
 
 /** Each run that ends at `end` and starts with a change, shortest first. The spans are cut to the gate's paths. */
-export function* runsEndingAt(gate: string, spans: readonly Span[], end: number, earliest = 0): Generator<Run> {
+export function* runsEndingAt(gate: string, spans: readonly Span[], end: number, earliest = 0): Generator<CommitRun> {
   const head = spans[end]?.head ?? "";
   const net = new Map<GitPath, FileChange>();
-  let shelf = 0;
+  let bucket = 0;
   let changed = 0;
   const differs = (file: FileChange): boolean => file.oldId !== file.newId || file.oldMode !== file.newMode;
   for (let from = end; from >= earliest && end - from < LIMITS.runCommits; from--) {
@@ -34,13 +34,13 @@ export function* runsEndingAt(gate: string, spans: readonly Span[], end: number,
       const was = later !== undefined && differs(later);
       net.set(file.path, whole);
       if (was === differs(whole)) continue;
-      shelf = was ? withoutPath(shelf, gate, file.path) : withPath(shelf, gate, file.path);
+      bucket = was ? withoutPath(bucket, gate, file.path) : withPath(bucket, gate, file.path);
       changed += was ? -1 : 1;
     }
     if (span.files.length === 0) continue;
     yield {
       from,
-      shelf,
+      bucket,
       isEmpty: changed === 0,
       span: () => ({ base: span.base, head, files: [...net.values()].filter(differs) }),
     };

@@ -64,7 +64,7 @@ export function readGates(message: Message, declared: readonly string[]): GateRe
   });
 }
 
-export interface Objection {
+export interface BlockingLine {
   readonly gate: string;
   readonly line: Line;
   readonly major: number;
@@ -75,7 +75,7 @@ export interface Objection {
 }
 
 /** Each line with a major finding, wherever it stands and however it is spelled. */
-export function objectionsIn({ lines }: Message): Objection[] {
+export function blockingLinesIn({ lines }: Message): BlockingLine[] {
   return lines.flatMap((line) => {
     if (!/major=\+?0*[1-9]/.test(line.text)) return [];
     const [, lead, key = "", value = ""] = /^([\s>*-]*)(reviewed-[a-z0-9-]+)[ \t]*:(.*)/i.exec(line.text) ?? [];

@@ -54,14 +54,14 @@ export interface Pass {
   readonly keys?: readonly string[];
 }
 
-interface Objection {
+interface TokenFault {
   readonly code: keyof typeof TOKEN_RULES;
   readonly reason: string;
 }
 
-const stale = (reason: string): Objection => ({ code: "verdict_stale", reason });
+const stale = (reason: string): TokenFault => ({ code: "verdict_stale", reason });
 
-const unsigned = ({ reviewer }: Verdict): Objection => ({
+const unsigned = ({ reviewer }: Verdict): TokenFault => ({
   code: "verdict_unsigned",
   reason: `nothing shows that ${clipped(reviewer)} issued this token`,
 });
@@ -77,7 +77,7 @@ export async function judgeToken(
   demands: Demands,
   gate: string,
   verdict: Verdict,
-): Promise<Pass | Objection> {
+): Promise<Pass | TokenFault> {
   if (!isOurs(verdict.token)) {
     if (demands.tokens === "bound") return { code: "verdict_unbound", reason: "the token is not bound to the change" };
     return demands.signers ? unsigned(verdict) : { standing: "present", rebased: false };

@@ -8,7 +8,7 @@ import { type Demands, findGate } from "../demands.ts";
 import { agentCoauthors } from "../message/coauthors.ts";
 import { keyOf, renderCounts, totalOf } from "../message/grammar.ts";
 import { type Line, type Message, titleOf } from "../message/message.ts";
-import { type Claimed, type GateReading, type Objection, objectionsIn, readGates } from "../message/readings.ts";
+import { type BlockingLine, blockingLinesIn, type Claimed, type GateReading, readGates } from "../message/readings.ts";
 import type { GateResult, JudgedCommit } from "../outcome.ts";
 import { isOurs } from "../token/token.ts";
 import { type JudgedChange, judgeToken, type Pass, TOKEN_RULES } from "./token_rules.ts";
@@ -64,7 +64,7 @@ export interface Candidate extends JudgedChange {
   readonly amends?: boolean;
 }
 
-export interface Judgement {
+export interface CommitResult {
   readonly gates: GateResult[];
   readonly findings: Finding[];
   readonly unjudged?: JudgedCommit["unjudged"];
@@ -94,7 +94,7 @@ function blockIn(gate: string, claims: readonly Claimed[]): { message: string; l
 
 /** What the lines in an older spelling say that blocks, as the end of a sentence. */
 function declaredMajors(message: Message, gate?: string): string {
-  const older = objectionsIn(message).filter((line) => line.verdict === null && !line.quoted);
+  const older = blockingLinesIn(message).filter((line) => line.verdict === null && !line.quoted);
   const majors = older.filter((line) => gate === undefined || line.gate === gate.toLowerCase()).map(({ major }) =>
     major
   );
@@ -158,21 +158,21 @@ async function judgeGate(candidate: Candidate, demands: Demands, reading: GateRe
   return weakest;
 }
 
-function blockedBy({ gate, major, verdict }: Objection): string {
+function blockedBy({ gate, major, verdict }: BlockingLine): string {
   return `${keyOf(gate)}: ${
     verdict ? clipped(verdict.reviewer) : "a line in an older spelling"
   } blocks this change (major=${major})`;
 }
 
 /** One of our tokens says which change it is about. Any other line is about this one, unless it is quoted. */
-async function strayBlock(candidate: Candidate, demands: Demands, objection: Objection): Promise<boolean> {
+async function strayBlock(candidate: Candidate, demands: Demands, objection: BlockingLine): Promise<boolean> {
   const { gate, verdict, quoted } = objection;
   if (!verdict || !isOurs(verdict.token)) return !quoted;
   return await candidate.fit(gate, verdict, findGate(demands.gates, gate)?.paths ?? null) !== null;
 }
 
-export async function judge(candidate: Candidate, demands: Demands): Promise<Judgement> {
-  const { gates, findings }: Judgement = { gates: [], findings: [] };
+export async function judge(candidate: Candidate, demands: Demands): Promise<CommitResult> {
+  const { gates, findings }: CommitResult = { gates: [], findings: [] };
   for (const reading of readGates(candidate.message, demands.gates.map(({ name }) => name))) {
     const result = await judgeGate(candidate, demands, reading);
     if (result === null) continue;
@@ -184,7 +184,7 @@ export async function judge(candidate: Candidate, demands: Demands): Promise<Jud
       gates.push({ gate, verdicts, standing: result.code, rebased: false });
     } else gates.push({ gate, verdicts, ...result, paths: findGate(demands.gates, gate)?.paths });
   }
-  for (const objection of objectionsIn(candidate.message)) {
+  for (const objection of blockingLinesIn(candidate.message)) {
     const index = gates.findIndex(({ gate }) => gate.toLowerCase() === objection.gate);
     const own = gates[index];
     const isReported = ["verdict_blocked", "verdict_misplaced", "verdict_malformed"].includes(own?.standing ?? "");
@@ -216,11 +216,11 @@ export function coauthorFindings(
  * At or before `since` nothing is required, and older spellings are one warning a commit. A `since` that the range
  * itself brings in hides no blocker.
  */
-export function judgeHistory(commit: string, message: Message, keepsBlockers: boolean): Judgement {
+export function judgeHistory(commit: string, message: Message, keepsBlockers: boolean): CommitResult {
   const readings = readGates(message, []);
   const at = (line: Line): Place => placeOf({ place: { commit } }, line);
   const findings: Finding[] = [];
-  const objections = objectionsIn(message).filter(({ verdict, quoted }) => verdict === null && !quoted);
+  const objections = blockingLinesIn(message).filter(({ verdict, quoted }) => verdict === null && !quoted);
   const older = readings.find((reading) => reading.state === "malformed");
   if (older) {
     const text = `${keyOf(older.gate)} is in an older spelling: ${older.fault}${declaredMajors(message)}`;

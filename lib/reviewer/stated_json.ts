@@ -1,6 +1,6 @@
 // The JSON objects that a text states, as opposed to those that its sentences quote.
 
-export interface Standing {
+export interface StatedObject {
   readonly source: string;
   /** Whether words come before it on its line. They end a sentence, or lead up to it with a colon. */
   readonly introduced: boolean;
@@ -28,7 +28,7 @@ function endOfObject(text: string, start: number): number {
 }
 
 /** Each object that nothing follows on its last line, and that no open sentence leads into. */
-export function* standingObjects(output: string): Generator<Standing> {
+export function* statedObjects(output: string): Generator<StatedObject> {
   const text = output.trimEnd();
   const opening = /\{\s{0,200}"/g;
   for (let match; (match = opening.exec(text));) {

@@ -1,14 +1,14 @@
 // An entry covers one landing in a history, so that what was reverted does not come back on its old review.
 
-import { Repository } from "../../../git/repository.ts";
 import { commitsOf, landedSpans } from "../../../git/history/spans.ts";
-import { shelfOfFile } from "../../../ledger/shelf.ts";
+import { Repository } from "../../../git/repository.ts";
+import { bucketOfFile } from "../../../ledger/bucket.ts";
 import { memoized } from "../../../runtime/memoized.ts";
-import { cutTo, exactOf, type Inquiry, patchOf } from "./cover.ts";
+import { cutTo, exactOf, type Lookup, patchOf } from "./cover.ts";
 import { runsEndingAt } from "./runs.ts";
 
 /** Whether an entry's change landed on the first-parent line of `tip`, at any time since the entry's base. */
-export function landedBefore(repository: Repository, tip: string | null): Inquiry["isSpent"] {
+export function landedBefore(repository: Repository, tip: string | null): Lookup["isUsed"] {
   const spansSince = memoized(async (base: string | null) => {
     if (tip === null || base === tip) return [];
     const known = base && await repository.commitOf(base);
@@ -17,10 +17,10 @@ export function landedBefore(repository: Repository, tip: string | null): Inquir
   });
   return async ({ file, entry }, gate) => {
     const spans = (await spansSince(entry.base)).map((span) => cutTo(gate, span));
-    const shelf = shelfOfFile(file);
+    const bucket = bucketOfFile(file);
     for (const [end, { files }] of spans.entries()) {
       for (const run of files.length > 0 ? runsEndingAt(gate.name, spans, end) : []) {
-        if (run.shelf !== shelf) continue;
+        if (run.bucket !== bucket) continue;
         const span = run.span();
         if (exactOf(gate, span) === entry.exact || await patchOf(repository, gate, span) === entry.patch) return true;
       }

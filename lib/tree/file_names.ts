@@ -1,20 +1,24 @@
-// A tree's files, as a language looks for a module among them.
+// A tree's listing, indexed by name. Each index is made when it is first asked for.
 
-import { grouped } from "../../runtime/grouped.ts";
-import { memoized, once } from "../../runtime/memoized.ts";
-import { nameOf, parentOf } from "../../text/paths.ts";
-import type { Files } from "../naming.ts";
+import { grouped } from "../runtime/grouped.ts";
+import { memoized, once } from "../runtime/memoized.ts";
+import { nameOf, parentOf } from "../text/paths.ts";
 
-export interface FileIndex extends Files {
+export interface FileNames {
+  has(path: string): boolean;
+  /** The files whose path is this, or ends in a slash and this. */
+  endingIn(tail: string): readonly string[];
+  /** The files directly in a directory; `""` is the root. */
+  in(directory: string): readonly string[];
+  /** The files in a directory other than the root, at any depth. */
+  under(directory: string): readonly string[];
   /** The files that are named after a type, in any letter case and with or without underscores. */
   namedAfter(type: string): readonly string[];
 }
 
 const folded = (name: string): string => name.replace(/[_-]/g, "").toLowerCase();
 
-type Names = Omit<FileIndex, "text">;
-
-function namesIn(paths: readonly string[]): Names {
+export function fileNames(paths: readonly string[]): FileNames {
   const all = once(() => new Set(paths));
   const byName = once(() => grouped(paths, (path) => [nameOf(path)]));
   const byParent = once(() => grouped(paths, (path) => [parentOf(path)]));
@@ -26,13 +30,4 @@ function namesIn(paths: readonly string[]): Names {
     under: memoized((directory: string) => paths.filter((path) => path.startsWith(`${directory}/`))),
     namedAfter: (type) => byStem().get(folded(type)) ?? [],
   };
-}
-
-/** An editor's tree, and a run's, give the very same list again and again. */
-const INDEXED = new WeakMap<readonly string[], Names>();
-
-export function indexFiles(paths: readonly string[], text: Files["text"]): FileIndex {
-  const names = INDEXED.get(paths) ?? namesIn(paths);
-  INDEXED.set(paths, names);
-  return { ...names, text };
 }

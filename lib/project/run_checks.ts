@@ -22,7 +22,7 @@ import { Project, withProject } from "./project.ts";
 import { ledgerCoverage, runIntentsCheck, runValidationsCheck, runVerdictsCheck } from "./run_check.ts";
 import { type CheckOptions, chosenChecks } from "./scope/options.ts";
 import { resolveScope } from "./scope/scope.ts";
-import { type Excused, passes, setAsideOf, tuned } from "./tuning.ts";
+import { type Excused, passes, setAsideOf, withLevelsAndBaseline } from "./set_aside.ts";
 
 export interface CheckResult {
   readonly ok: boolean;
@@ -39,7 +39,7 @@ export interface CheckResult {
 }
 
 /** A result with everything that went into it. A check that was left out is null. */
-export interface Audit extends CheckResult {
+export interface CheckDetails extends CheckResult {
   readonly scope: Scope;
   /** The findings that are set aside. */
   readonly excused: readonly Excused[];
@@ -68,7 +68,11 @@ async function uncommittedNote({ tip: { source }, within }: Scope): Promise<stri
   return [`the work tree was judged, and differs from HEAD (${listed(paths, 3)}); --rev HEAD judges the commit`];
 }
 
-export async function audit(project: Project, options: CheckOptions, focus?: Beside["focus"]): Promise<Audit> {
+export async function runChecks(
+  project: Project,
+  options: CheckOptions,
+  focus?: Beside["focus"],
+): Promise<CheckDetails> {
   const asked = chosenChecks(options);
   // The checks load while git is asked about the scope.
   for (const name of asked) CHECK_LOADERS[name]().catch(() => {});
@@ -114,7 +118,7 @@ export async function audit(project: Project, options: CheckOptions, focus?: Bes
     ...proof?.findings ?? [],
   ];
   const madeWorse = new Set([...policy.findings, ...CHECKS.flatMap((name) => runs[name]?.madeWorse ?? [])]);
-  const { findings: kept, excused } = await tuned(
+  const { findings: kept, excused } = await withLevelsAndBaseline(
     found,
     scope,
     scope.policies.isFirst ? madeWorse : new Set(),
@@ -168,7 +172,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   const where = { cwd: options.cwd ?? Deno.cwd(), env: Deno.env, dir: options.dir, cache: options.cache };
   const { ok, checked, ran, findings, notes, setAside, strict, ledger } = await withProject(
     where,
-    (project) => audit(project, options),
+    (project) => runChecks(project, options),
   );
   return { ok, checked, ran, findings, notes, setAside, strict, ...ledger && { ledger } };
 }

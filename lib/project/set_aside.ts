@@ -74,7 +74,7 @@ async function baselineOf(scope: Scope, timeline: Timeline | null, madeWorse: Re
 }
 
 /** `madeWorse` are the findings that a first config may not soften. */
-export async function tuned(
+export async function withLevelsAndBaseline(
   found: readonly Finding[],
   scope: Scope,
   madeWorse: ReadonlySet<Finding>,
