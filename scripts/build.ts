@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { brotliCompressSync, constants } from "node:zlib";
 import manifest from "../deno.json" with { type: "json" };
 import { embedded } from "../lib/runtime/embedded.ts";
-import { exists, remove } from "../lib/runtime/files.ts";
+import { exists, remove, writeAtomically } from "../lib/runtime/files.ts";
 import { once } from "../lib/runtime/memoized.ts";
 import type { ByteRange } from "../lib/runtime/own_bytes.ts";
 import { GRAMMARS, RUNTIME_WASM, wasmOf } from "../lib/source/languages.ts";
@@ -15,9 +15,11 @@ import { attempt, condaProgram, must, ROOT } from "./programs.ts";
 
 export const BINARY = join(ROOT, "dist", Deno.build.os === "windows" ? "countersign.exe" : "countersign");
 const BUILD = join(ROOT, "build");
+/** Runs the bundle as a release does: on the pinned runtime, with the same flags. */
+const BUNDLE = join(BUILD, "on-pinned-runtime/countersign");
 
-/** Everything but the network. */
-const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
+/** Deno 2 keeps /proc and /dev, with /dev/shm, from a program that lacks any permission, even that for the network. */
+const PERMISSIONS = "--allow-all";
 /** A grammar's lexer is one huge function. By default V8 spends seconds optimising it after a few lines of source. */
 export const V8_FLAGS = "--v8-flags=--wasm-tiering-budget=200000000";
 const BROTLI = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
@@ -111,7 +113,7 @@ async function bundleWith(name: string, store: (directory: string) => Promise<st
 export const bundleProgram = (): Promise<string> => bundleWith("program", inChunks);
 
 function compiling(output: string): string[] {
-  return ["compile", "--no-config", "--no-check", V8_FLAGS, ...PERMISSIONS, "--output", output];
+  return ["compile", "--no-config", "--no-check", V8_FLAGS, PERMISSIONS, "--output", output];
 }
 
 /** Compiles with the pinned Deno. False where that cannot download its runtime. */
@@ -157,9 +159,16 @@ export async function compileForHere(main: string, output: string): Promise<void
   if (!await compile(main, output)) await compileOnOlderRuntime(() => Promise.resolve(main), output);
 }
 
+function writeBundleRunner(main: string): void {
+  const words = [Deno.execPath(), "run", "--no-config", "--no-check", V8_FLAGS, PERMISSIONS, main];
+  writeAtomically(BUNDLE, `#!/bin/sh\nexec ${words.map((word) => `'${word}'`).join(" ")} "$@"\n`, 0o755);
+}
+
 export async function build(): Promise<void> {
   Deno.mkdirSync(join(ROOT, "dist"), { recursive: true });
-  if (!await compile(await bundleProgram(), BINARY)) await buildOnOlderRuntime(BINARY);
+  const main = await bundleProgram();
+  writeBundleRunner(main);
+  if (!await compile(main, BINARY)) await buildOnOlderRuntime(BINARY);
 }
 
 if (import.meta.main) {

@@ -7,7 +7,7 @@ import { CODE_GROUPS } from "../lib/findings/codes.ts";
 import { CODES } from "../lib/project/rules.ts";
 import { jsonSchemaOf } from "../lib/text/json_schema.ts";
 import { openFixture } from "./support/fixture.ts";
-import { Project, ROOT } from "./support/project.ts";
+import { Project, ROOT, testBinary } from "./support/project.ts";
 
 const root = new Project({}, ROOT);
 const PAGES = [
@@ -17,7 +17,7 @@ const PAGES = [
 const asPattern = (line) => ` *${RegExp.escape(line.trim()).replaceAll("…", ".*")}`;
 
 for (const page of ["verdicts", "validations", "intents"]) {
-  Deno.test(`the walk-through of ${page} gives the output it shows`, () => {
+  testBinary(`the walk-through of ${page} gives the output it shows`, () => {
     const section = root.read(`docs/${page}.md`).split("\n## ").find((text) => text.startsWith("Walk-through"));
     const steps = [...section.matchAll(/```sh\n([^]*?)```(?:\n\n```text\n([^]*?)\n```)?/g)];
     assert.ok(steps.length >= 3);

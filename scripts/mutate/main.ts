@@ -1,5 +1,5 @@
 // Breaks each condition of the checks in turn, and lists the breaks that no test notices. Arguments choose the source
-// by the start of its path. It works in a copy, which is built once.
+// by the start of its path. It works in a copy, with the tests of `quick`.
 
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
@@ -10,26 +10,9 @@ import { must, ROOT } from "../programs.ts";
 import { instrumented, type Mutant, PRELOAD } from "./instrument.ts";
 
 const COPY = join(ROOT, "build/mutate");
-const SOURCE = Deno.args.length ? Deno.args : ["lib/project/", "lib/checks/", "lib/source/", "lib/specs/"];
-/** These are about the surroundings of the rules, and are slow. */
-const LEFT_OUT = [
-  "cache",
-  "damaged_input",
-  "damaged_outside_input",
-  "growth",
-  "hook_managers",
-  "hook_model",
-  "lean_commit",
-  "ledger_branch",
-  "limits",
-  "packaging",
-  "releases",
-  "report",
-  "report_views",
-  "saved_forms",
-  "self_install",
-  "shared_samples",
-].map((name) => `tests/${name}_test.ts`);
+const SOURCE = Deno.args.length
+  ? Deno.args
+  : ["lib/project/", "lib/recording/", "lib/checks/", "lib/source/", "lib/specs/"];
 
 function deno(args: string[], env: Record<string, string> = {}): Promise<boolean> {
   const options = { args, env, cwd: COPY, stdout: "null", stderr: "null" } as const;
@@ -40,7 +23,7 @@ function deno(args: string[], env: Record<string, string> = {}): Promise<boolean
 
 const passes = (file: string, env: Record<string, string>): Promise<boolean> =>
   deno(["test", "-A", "--no-check", V8_FLAGS, "--fail-fast", "--preload", "./preload.js", file], {
-    SOURCE_ONLY: "1",
+    QUICK: "1",
     ...env,
   });
 
@@ -64,15 +47,13 @@ for (const path of files.filter((path) => path.endsWith(".ts") && SOURCE.some((s
   mutants.push(...rewritten.mutants);
 }
 writeAtomically(join(COPY, "preload.js"), PRELOAD);
-if (!await deno(["task", "build"])) throw new Error("the rewritten source does not build");
 
 console.error(`Finding the tests that reach each of ${mutants.length} conditions`);
 const reach: { file: string; tests: Map<string, string[]> }[] = [];
-const testFiles = files.filter((path) => /^tests\/\w+_test\.ts$/.test(path) && !LEFT_OUT.includes(path));
+const testFiles = files.filter((path) => /^tests\/.*_test\.ts$/.test(path));
 await inParallel(testFiles, async (file) => {
   const log = join(COPY, `${file}.log`);
-  // One test runs the program as another user.
-  Deno.writeTextFileSync(log, "", { mode: 0o666 });
+  Deno.writeTextFileSync(log, "");
   if (!await passes(file, { MUTANT_LOG: log })) {
     console.log(`${file} fails with nothing broken, and is left out`);
     Deno.exitCode = 1;

@@ -2,12 +2,14 @@
 
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { main } from "../../lib/cli/main.ts";
+import { once } from "../../lib/runtime/memoized.ts";
 import { GIT_ENV } from "../../scripts/bench/site.ts";
 import { ROOT } from "../../scripts/programs.ts";
+import { forwardingScript, runInProcess } from "./in_process.ts";
 
 export { ROOT };
 export const BINARY = join(ROOT, "dist/countersign");
+const BUNDLE = join(ROOT, "build/on-pinned-runtime/countersign");
 
 for (const name of Object.keys(Deno.env.toObject())) {
   if (
@@ -28,24 +30,73 @@ export function scratch() {
   return dir;
 }
 
+// Upkeep would be one more process after each commit, fetch and push.
+Deno.writeTextFileSync(
+  join(SCRATCH, "gitconfig"),
+  "[maintenance]\nauto=false\n[receive]\nautogc=false\n[core]\nfsync=none\n",
+);
+
 const ENV = {
+  ...Deno.env.toObject(),
   ...GIT_ENV,
+  GIT_CONFIG_GLOBAL: join(SCRATCH, "gitconfig"),
   GIT_EDITOR: "true",
   XDG_CACHE_HOME: join(SCRATCH, "cache"),
-  PATH: `${dirname(BINARY)}:${dirname(Deno.execPath())}:${ROOT}build/tools:${Deno.env.get("PATH")}`,
+  PATH: `${dirname(Deno.execPath())}:${ROOT}build/tools:${Deno.env.get("PATH")}`,
 };
 
-export const programPath = (name) =>
-  ENV.PATH.split(":").map((dir) => new Project({}, dir)).find((dir) => dir.has(name))?.path(name);
+/** The builds that a test can ask for, as it asks for any other program. */
+const BUILDS = { binary: BINARY, bundle: BUNDLE };
+/** The one that the running test asked for. With none, countersign runs in this process. */
+let build = null;
 
-/** A test that drives outside programs. Without one it says so and skips, except in CI, where it fails. */
+const forwarder = once(() => {
+  const folder = new Project({ countersign: forwardingScript() });
+  Deno.chmodSync(folder.path("countersign"), 0o755);
+  return folder.path("countersign");
+});
+
+export const programPath = (name) =>
+  BUILDS[name] ?? ENV.PATH.split(":").map((dir) => new Project({}, dir)).find((dir) => dir.has(name))?.path(name);
+
+/**
+ * A test that drives outside programs or a build, and so is no part of `quick`. Without a program it says so and skips,
+ * except in CI, where it fails.
+ */
 export function testWith(programs, name, fn) {
+  if (Deno.env.get("QUICK")) return;
   const lacking = Deno.env.get("CI") ? [] : programs.filter((program) => !programPath(program));
-  Deno.test({ name: lacking.length ? `${name} (skipped: no ${lacking})` : name, ignore: lacking.length > 0, fn });
+  Deno.test({
+    name: lacking.length ? `${name} (skipped: no ${lacking})` : name,
+    ignore: lacking.length > 0,
+    async fn(context) {
+      build = BUILDS[programs.find((program) => program in BUILDS)] ?? null;
+      try {
+        await fn(context);
+      } finally {
+        build = null;
+      }
+    },
+  });
+}
+
+/** A sweep over many cases, or a test that has to wait. */
+export const testSlow = (name, fn) => testWith([], name, fn);
+
+export const testBinary = (name, fn) => testWith(["binary"], name, fn);
+
+/** On the binary, and on the runtime that releases are compiled with. */
+export function testBuilds(name, fn) {
+  for (const build of Object.keys(BUILDS)) testWith([build], `${name}, by the ${build}`, fn);
 }
 
 const decode = (bytes) => new TextDecoder().decode(bytes);
 const resultOf = ({ code, stdout, stderr }) => ({ code, stdout: decode(stdout), stderr: decode(stderr) });
+
+function outputOf({ code, stdout, stderr }, words) {
+  assert.equal(code, 0, `${words.join(" ")}\n${stdout}${stderr}`);
+  return stdout.trimEnd();
+}
 
 export class Project {
   constructor(files = {}, dir = scratch()) {
@@ -97,8 +148,13 @@ export class Project {
     return this.write({ [name]: edited });
   }
 
+  /** What a program that starts here inherits. */
+  get variables() {
+    return { ...ENV, PATH: `${dirname(build ?? forwarder())}:${ENV.PATH}`, ...this.env };
+  }
+
   command(program, args, options = {}) {
-    return new Deno.Command(program, { args, cwd: this.dir, env: { ...ENV, ...this.env }, ...options });
+    return new Deno.Command(program, { args, cwd: this.dir, env: this.variables, ...options });
   }
 
   exec(program, ...args) {
@@ -106,9 +162,7 @@ export class Project {
   }
 
   must(program, ...args) {
-    const { code, stdout, stderr } = this.exec(program, ...args);
-    assert.equal(code, 0, `${program} ${args.join(" ")}\n${stdout}${stderr}`);
-    return stdout.trimEnd();
+    return outputOf(this.exec(program, ...args), [program, ...args]);
   }
 
   git(...args) {
@@ -135,13 +189,18 @@ export class Project {
     return clone;
   }
 
-  /** The binary. */
+  /** countersign. */
   run(...args) {
-    return this.exec(BINARY, ...args);
+    return build ? this.exec(build, ...args) : this.runSource(...args);
+  }
+
+  /** In this process, whichever build the test asked for. */
+  runSource(...args) {
+    return runInProcess(args, this.dir, this.variables);
   }
 
   ok(...args) {
-    return this.must(BINARY, ...args);
+    return outputOf(this.run(...args), ["countersign", ...args]);
   }
 
   /** Asserts exit 2 with one sentence that matches. */
@@ -152,26 +211,10 @@ export class Project {
     assert.doesNotMatch(stderr, /internal error|\n\s+at /);
   }
 
+  /** Only in a test of a build. */
   start(...args) {
-    const child = this.command(BINARY, args, { stdin: "null", stdout: "piped", stderr: "piped" }).spawn();
+    const child = this.command(build, args, { stdin: "null", stdout: "piped", stderr: "piped" }).spawn();
     return { child, done: child.output().then(resultOf) };
-  }
-
-  /** The source, in this process. */
-  async runSource(...args) {
-    const result = { stdout: "", stderr: "" };
-    const code = await main(args, {
-      cwd: this.dir,
-      stdout: (text) => result.stdout += text,
-      stderr: (text) => result.stderr += text,
-      stdin: () => new Blob().stream(),
-      env: {
-        get: (name) => ({ ...Deno.env.toObject(), ...this.env })[name],
-        toObject: () => ({ ...Deno.env.toObject(), ...this.env }),
-      },
-      terminal: false,
-    });
-    return { code, ...result };
   }
 
   /** `check`'s JSON. Its exit status must agree with it. */
@@ -190,7 +233,7 @@ export class Project {
   /** How many git processes a command starts. */
   gitProcesses(...args) {
     const trace = join(scratch(), "trace");
-    this.command(BINARY, args, { env: { ...ENV, GIT_TRACE: trace } }).outputSync();
+    Object.assign(new Project({}, this.dir), { env: { GIT_TRACE: trace } }).run(...args);
     return Deno.readTextFileSync(trace).match(/trace: built-in: git .*/g);
   }
 }

@@ -9,7 +9,7 @@ import { encodeText, lossyText } from "../../text/encoding.ts";
 import { material, MATERIAL_NOTICE } from "../../text/material.ts";
 import { type FileDiff, fileDiffs, renderDiff } from "./file_diffs.ts";
 import { generatedAmong } from "./generated.ts";
-import { dealt, type Excerpt } from "./parts.ts";
+import { dealt, type DiffSection } from "./parts.ts";
 import type { Rubric } from "./rubric.ts";
 
 export interface Proposal {
@@ -45,7 +45,7 @@ function aside(title: string, text: string, bytes: number): string[] {
   return [material(title, `${lossyText(encodeText(text).subarray(0, bytes))}\n(and more, for which there is no room)`)];
 }
 
-function changeBlocks(pieces: readonly Excerpt[]): string[] {
+function changeBlocks(pieces: readonly DiffSection[]): string[] {
   const byTitle = grouped(pieces, ({ title }) => [title]);
   return Array.from(byTitle, ([title, all]) => material(title, all.map(({ text }) => text).join("\n"), "diff"));
 }
@@ -72,7 +72,7 @@ export async function verdictBriefs(
   room: number,
 ): Promise<VerdictBriefs> {
   const asideBytes = Math.floor(room / 16);
-  function briefOf(diffs: readonly Shown[], pieces: readonly Excerpt[], part?: string): string {
+  function briefOf(diffs: readonly Shown[], pieces: readonly DiffSection[], part?: string): string {
     const standard = rubric.blocks.length ? "against the rubric" : "for correctness, safety and clarity";
     const unread = diffs.filter(({ unread }) => unread).map(({ path, unread }) => `${JSON.stringify(path)}: ${unread}`);
     const paths = part === undefined ? [] : diffs.map(({ path }) => JSON.stringify(path));

@@ -4,7 +4,7 @@ import { encodeText } from "../../text/encoding.ts";
 import { longestFence } from "../../text/material.ts";
 import { type FileDiff, renderDiff } from "./file_diffs.ts";
 
-export interface Excerpt {
+export interface DiffSection {
   /** Of the block that it belongs in. */
   readonly title: string;
   readonly text: string;
@@ -46,9 +46,9 @@ function split(diff: FileDiff, room: number): string[] {
   return texts.map((lines) => lines.join("\n"));
 }
 
-export function dealt(diffs: readonly (FileDiff & { title: string })[], bytes: number): Excerpt[][] {
+export function dealt(diffs: readonly (FileDiff & { title: string })[], bytes: number): DiffSection[][] {
   const room = bytes - OVERHEAD * new Set(diffs.map(({ title }) => title)).size;
-  const parts: Excerpt[][] = [];
+  const parts: DiffSection[][] = [];
   let used = Infinity;
   for (const diff of diffs) {
     for (const text of split(diff, room)) {

@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { as, KEYS, ledgerConfig, signersOf, squash, withLedger } from "../../support/ledger.ts";
+import { newKey } from "../../support/project.ts";
+import { callsIn, script } from "../../support/reviewer.ts";
+
+const CODE = "LIMIT = 1\n# {anchor}`r`\ndef f():\n    return LIMIT\n";
+const FILES = {
+  "spec.md": "{anchor}`r` It holds.\n",
+  "a.py": CODE,
+  "test_a.py": "# {test}`r`\ndef test_f():\n    assert 1\n",
+};
+const answer = (...requested_edits) => ({
+  "validation.r": { reviewer: "scripted", report: "Scripted.", requested_edits },
+});
+const RANGE = ["--range", "main..topic"];
+
+function team() {
+  const project = withLedger(ledgerConfig("", "required: [validations]"), FILES);
+  project.commit("Edit", { "a.py": CODE.replace("1", "2") });
+  return project;
+}
+
+const review = (project, ...flags) => project.run("run", "validations", ...RANGE, ...flags.length ? flags : as("ci"));
+const codesOf = (project, ...flags) =>
+  JSON.parse(project.run("check", "--format", "json", ...flags).stdout).findings.map(({ code }) => code);
+
+Deno.test("only a fresh signed record passes a rule, and any such one will do", () => {
+  const project = team();
+  project.ok("review", "start", "r");
+  project.write({ "answer.json": JSON.stringify(answer()["validation.r"]) });
+  project.ok("review", "record", "r", "answer.json");
+  assert.deepEqual(codesOf(project, ...RANGE), ["validation_missing"]);
+  project.git("clean", "-fdq");
+
+  const calls = script(project, answer());
+  assert.equal(review(project).code, 0);
+  assert.equal(project.git("status", "--porcelain"), "");
+  assert.deepEqual(codesOf(project, ...RANGE), []);
+  project.write({ "a.py": CODE.replace("1", "3") });
+  project.git("add", "-A");
+  assert.deepEqual(codesOf(project, "--staged"), []);
+  project.commit("Edit again");
+  assert.match(project.run("check", ...RANGE).stderr, /uses `LIMIT`, which changed\n[^]*-LIMIT = 2/);
+  review(project);
+
+  project.git("revert", "--no-edit", "HEAD");
+  project.commit(
+    "Rename",
+    Object.fromEntries(Object.keys(FILES).map((path) => [path, project.read(path).replace("`r`", "`s`")])),
+  );
+  squash(project);
+  const next = newKey();
+  project.commit("Replace the key", { ".countersign/allowed_signers": signersOf({ ...KEYS, ci: next }) });
+  assert.deepEqual(codesOf(project, "--only", "validations"), []);
+  assert.equal(callsIn(calls).length, 2);
+  project.ok("ledger", "verify");
+});
+
+Deno.test("a signed request for edits is not asked again, nor cleared by deleting it", () => {
+  const project = team();
+  script(project, answer("Test the limit."));
+  assert.equal(review(project).code, 1);
+  project.git("switch", "-q", "countersign/ledger");
+  project.git("rm", "-rq", "validations");
+  project.git("commit", "-qm", "Tidy");
+  project.git("switch", "-q", "topic");
+  const calls = script(project, answer());
+  assert.equal(review(project).code, 1);
+  assert.deepEqual([callsIn(calls), codesOf(project, ...RANGE)], [[], ["validation_edits_requested"]]);
+});
+
+Deno.test("the job with the key signs only a review of the tip, on the base's terms", async () => {
+  const project = team();
+  const folder = script(project, answer());
+  review(project, "--entries", folder.path("entries"));
+  const add = () => project.run("ledger", "add", folder.path("entries"), ...RANGE, "--key", KEYS.ci.file);
+  const honest = folder.read("entries");
+  folder.write({ entries: honest.replace(/"digest": "[^"]{24}"/, '"digest": "other"') });
+  assert.match((await add()).stderr, /is not a review of that rule as the tip has it/);
+  folder.write({ entries: honest });
+  assert.match((await add()).stdout, /added a validation of r/);
+  assert.match((await add()).stdout, /nothing to add/);
+  assert.deepEqual(codesOf(project, ...RANGE), []);
+
+  project.commit("Trust myself", {
+    "a.py": CODE.replace("1", "4"),
+    ".countersign/allowed_signers": signersOf({ me: KEYS.second }),
+  });
+  assert.match((review(project, ...as("me", KEYS.second))).stderr, /would count for nothing/);
+});
