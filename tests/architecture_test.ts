@@ -74,3 +74,9 @@ Deno.test("the process's environment is read only where a program starts", () =>
   const readers = FILES.filter((file) => /Deno\.env|process\.env/.test(root.read(file)));
   assert.deepEqual(readers.toSorted(), ["lib/project/run_checks.ts", "lib/runtime/shell.ts"]);
 });
+
+Deno.test("no code opens a connection", () => {
+  const connects =
+    /(?<![\w.]|function )fetch\(|Deno\.(?:connect|listen|serve)|WebSocket|"node:(?:https?|net|tls|dgram)"/;
+  assert.deepEqual(FILES.filter((file) => connects.test(root.read(file))), []);
+});

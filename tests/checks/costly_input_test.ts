@@ -41,7 +41,7 @@ Deno.test("an answer past its limit is refused, and no record is written that co
 });
 
 testWith(
-  ["strace"],
+  ["binary", "strace"],
   "a kill in the middle of a write leaves nothing for git to add, and nothing that a check minds",
   () => {
     const project = ruledProject();

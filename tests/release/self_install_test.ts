@@ -5,7 +5,7 @@ import { BINARY, Project, testBinary } from "../support/project.ts";
 import { machineThatBuilds, newMachine, published, RELEASE, released, source } from "../support/release.ts";
 
 const origin = released(published());
-const version = source.ok("--version");
+const version = () => source.must(BINARY, "--version");
 const cloneOn = (env) => Object.assign(origin.clone(), { env });
 
 /** A folder of programs that stand in for real ones. */
@@ -20,9 +20,9 @@ testBinary("a revision with the released source takes the release once, whatever
   clone.commit("Docs", { "README.md": "New words.\n" });
   // As in a hook, git's variables name another repository.
   clone.env.GIT_DIR = Project.repo().path(".git");
-  assert.deepEqual(clone.exec("scripts/hook", "--version"), { code: 0, stdout: `${version}\n`, stderr: "" });
+  assert.deepEqual(clone.exec("scripts/hook", "--version"), { code: 0, stdout: `${version()}\n`, stderr: "" });
   clone.env.COUNTERSIGN_RELEASE = clone.path("gone");
-  assert.deepEqual(clone.exec("scripts/hook", "--version"), { code: 0, stdout: `${version}\n`, stderr: "" });
+  assert.deepEqual(clone.exec("scripts/hook", "--version"), { code: 0, stdout: `${version()}\n`, stderr: "" });
 });
 
 testBinary("a release with a wrong sum is not kept, and nothing runs in its place", () => {
@@ -50,7 +50,7 @@ testBinary("where it can be neither fetched nor built, the one on PATH runs, or 
   assert.deepEqual([clone.exec("scripts/hook", "--version").code], [2]);
   clone.env.PATH = `${source.path("dist")}:${clone.env.PATH}`;
   const { stdout, stderr } = clone.exec("scripts/hook", "--version");
-  assert.deepEqual([stdout, stderr.includes(`running ${BINARY} instead`)], [`${version}\n`, true]);
+  assert.deepEqual([stdout, stderr.includes(`running ${BINARY} instead`)], [`${version()}\n`, true]);
 });
 
 testBinary("the release is looked for on the site of the origin, however that is written", () => {

@@ -139,3 +139,19 @@ inBrowser("back and reload keep the place, the focus and the theme", manyCommits
   }
   assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
 });
+
+// Back changes the entry first, and sends `hashchange` in a later task. The timer that a scroll starts can fall between
+// the two, and saves the place as a click does.
+inBrowser(
+  "a save of the place in the middle of Back leaves the earlier entry as it was",
+  manyCommits,
+  async ({ page, go }) => {
+    await go("#/commits");
+    await page.getByRole("button", { name: "Show more" }).press("Enter");
+    await page.keyboard.press("Enter");
+    await page.getByRole("heading", { name: "Number-30" }).waitFor();
+    await page.evaluate(`addEventListener("popstate", () => dispatchEvent(new Event("click"))); history.back()`);
+    await page.getByRole("link", { name: "Number-30", exact: true }).waitFor();
+    assert.equal(await page.evaluate("document.activeElement.textContent"), "Number-30");
+  },
+);

@@ -23,6 +23,18 @@ const BROWSERS = {
     }),
 };
 
+/** Firefox takes seconds to start, so a file's tests share it. Each has a context of its own. */
+const started = new Map();
+
+function browserFor(program, { colorScheme }) {
+  const key = program === "chromium" ? program : `${program} ${colorScheme === "dark"}`;
+  return started.getOrInsertComputed(key, () => BROWSERS[program](programPath(program), { colorScheme }));
+}
+
+Deno.test.afterAll(async () => {
+  for (const browser of started.values()) await (await browser).close();
+});
+
 /** Every test also holds the page to no console error and no request. */
 export function inBrowser(name, makeProject, visit, { browsers = Object.keys(BROWSERS), flags = [], ...options } = {}) {
   const made = once(async () => {
@@ -32,9 +44,8 @@ export function inBrowser(name, makeProject, visit, { browsers = Object.keys(BRO
   for (const program of browsers) {
     testWith([program], `${name}, in ${program}`, async () => {
       const { project, url, html } = await made();
-      const browser = await BROWSERS[program](programPath(program), options);
+      const page = await (await browserFor(program, options)).newPage(options);
       try {
-        const page = await browser.newPage(options);
         const trouble = [];
         page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
         page.on("pageerror", (error) => trouble.push(error.message));
@@ -53,7 +64,7 @@ export function inBrowser(name, makeProject, visit, { browsers = Object.keys(BRO
         await visit({ page, go, sees, project, html });
         assert.deepEqual(trouble, []);
       } finally {
-        await browser.close();
+        await page.close();
       }
     });
   }

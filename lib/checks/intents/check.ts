@@ -106,7 +106,7 @@ async function recordFindings({ side, dir, loaded }: IntentsModel, given: Plan, 
     ? await withSignedCritiques(given, dir, issuedCritiques(signed, pastPlans(signed.repository, dir, side.cache)))
     : { plan: given, findings: [] };
   const house = await houseOf(side.tree, dir);
-  const ask = scope.history && questions(scope.history, side, dir, loaded);
+  const ask = scope.history && questions(scope.history, side, dir);
   // What an unreadable record would have said is not held against a critique.
   const isWhole = loaded.complete && ![...plan.issues.values(), ...plan.gaps.values()].includes(null);
   const ofHistory = (await historyFindings(plan, ask, !signed && isWhole)).map((found): Finding =>

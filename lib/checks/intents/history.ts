@@ -1,14 +1,13 @@
 // What the rules ask of git. However many records there are, the answers take three git processes.
 
-import type { Repository } from "../../git/repository.ts";
 import { writersOf } from "../../git/history/writers.ts";
+import type { Repository } from "../../git/repository.ts";
 import { memoized, once } from "../../runtime/memoized.ts";
 import { byteString, decodeText } from "../../text/encoding.ts";
 import { insidePath } from "../../text/paths.ts";
 import type { Side } from "../check.ts";
 import { pastPlans } from "./past_plans.ts";
 import { isNamed } from "./plan.ts";
-import type { LoadedPlan } from "./records/load.ts";
 import type { Critique } from "./records/records.ts";
 
 export interface History {
@@ -30,7 +29,7 @@ function pathsOf(source: string): string[] {
     .flatMap((path) => path === "" ? [] : insidePath(path) ?? []);
 }
 
-export function questions({ repository, commit: now }: History, { tree, cache }: Side, dir: string, today: LoadedPlan) {
+export function questions({ repository, commit: now }: History, { tree, cache }: Side, dir: string) {
   const differs = async (name: string, path: string): Promise<boolean> => {
     const [then, current] = await Promise.all([repository.read(name), tree.read(path)]);
     if (then?.type === "tree") return then.id !== (await repository.identify(`${now}:${path}`))?.id;
@@ -38,7 +37,7 @@ export function questions({ repository, commit: now }: History, { tree, cache }:
     return !then?.bytes || comparable(then.bytes) !== comparable(current);
   };
   const writers = once(() => writersOf(repository, now, `${dir}/critiques`));
-  const past = pastPlans(repository, dir, cache, today);
+  const past = pastPlans(repository, dir, cache);
   return {
     /** Only an id names the same commit tomorrow, and in another clone. */
     commitOf: memoized((id: string) => repository.commitWithId(id)),

@@ -6,7 +6,6 @@ import { grouped } from "../../runtime/grouped.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { decodeText } from "../../text/encoding.ts";
 import type { Cache } from "../../tree/cache.ts";
-import type { LoadedPlan } from "./records/load.ts";
 import { idOfFile, parseFields } from "./records/parse.ts";
 import type { Fields, Kind } from "./records/records.ts";
 import { type JudgedPlan, judgedPlan } from "./revision.ts";
@@ -19,8 +18,7 @@ export interface PastPlans {
 
 const lastWord = (text: string): string => text.slice(-300).split(/[\s"'[,#]/).at(-1) ?? "";
 
-/** A record that is still as it was is taken from `today`, and not parsed again. */
-export function pastPlans(repository: Repository, dir: string, cache: Cache, today?: LoadedPlan): PastPlans {
+export function pastPlans(repository: Repository, dir: string, cache: Cache): PastPlans {
   const blobsUnder = blobLister(repository);
   const blobsOf = memoized(async (key: string) => {
     const [commit = "", kind] = key.split(" ");
@@ -39,11 +37,6 @@ export function pastPlans(repository: Repository, dir: string, cache: Cache, tod
     return cache.through(`past ${kind}`, id, blob, parse);
   }
 
-  async function unchangedOr(commit: string, id: string): Promise<Fields<"issue"> | null> {
-    const text = await textOf((await blobsOf(`${commit} issue`)).get(id) ?? "");
-    return (text === today?.textOf("issue", id) && today.plan.issues.get(id)) || recordAt(commit, "issue", id);
-  }
-
   /** By whatever stands before a `#` in their text, which takes in every intent that they serve. */
   const issuesNaming = memoized(async (commit: string) => {
     const issues = await Promise.all(
@@ -55,9 +48,8 @@ export function pastPlans(repository: Repository, dir: string, cache: Cache, tod
   async function judgedAt(commit: string, id: string): Promise<JudgedPlan | null> {
     const intent = await recordAt(commit, "intent", id);
     if (!intent) return null;
-    const serving = await Promise.all(
-      (await issuesNaming(commit)).get(lastWord(id))?.map(([name]) => unchangedOr(commit, name)) ?? [],
-    );
+    const candidates = (await issuesNaming(commit)).get(lastWord(id)) ?? [];
+    const serving = await Promise.all(candidates.map(([name]) => recordAt(commit, "issue", name)));
     return judgedPlan(intent, serving.filter((issue) => issue !== null), await recordAt(commit, "gap", id));
   }
 

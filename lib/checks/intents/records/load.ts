@@ -19,8 +19,6 @@ export interface LoadedPlan {
   readonly complete: boolean;
   /** Whether an issue that cannot be read might serve the intent or stand under the milestone. */
   inDoubt(id: string): boolean;
-  /** The text that a record was read from. */
-  textOf(kind: Kind, id: string): string | undefined;
 }
 
 export const fileOf = (dir: string, kind: Kind, id: string): string => `${dir}/${kind}s/${id}.yaml`;
@@ -64,7 +62,6 @@ function secondFile(file: string, text: string, first: string): Finding {
 export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promise<LoadedPlan> {
   const findings: Finding[] = [];
   const doubted = new Set<string>();
-  const texts = new Map<string, string>();
   let complete = true;
   let allInDoubt = false;
 
@@ -108,7 +105,6 @@ export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promi
         continue;
       }
       for (const found of own) findings.push(found);
-      if (text !== null) texts.set(`${kind} ${id}`, text);
       records.set(id, fields && located(fields, file, text ?? ""));
       if (kind === "issue" && fields === null) doubt(text);
     }
@@ -127,6 +123,5 @@ export async function loadPlan(tree: Tree, dir: string, cache = NO_CACHE): Promi
     findings,
     complete,
     inDoubt: (id) => allInDoubt || doubted.has(id),
-    textOf: (kind, id) => texts.get(`${kind} ${id}`),
   };
 }
