@@ -1,6 +1,7 @@
 // Where a program starts, and the variables that it inherits. Both are passed in, so that a command can run in a test.
 
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
+import { resolve } from "node:path";
 import { writing } from "./files.ts";
 
 /** `Deno.env` is one. */
@@ -26,6 +27,9 @@ export const homeFolder = (env: Environment): string => env.get("HOME") || homed
 
 /** A new, empty folder. The caller removes it. */
 export function temporaryFolder(env: Environment): string {
-  const dir = env.get("TMPDIR") || undefined;
-  return writing("a temporary directory", () => Deno.makeTempDirSync({ dir, prefix: "countersign-" }));
+  const dir = resolve(env.get("TMPDIR") || (Deno.build.os === "windows" ? tmpdir() : "/tmp"));
+  return writing(
+    `a temporary directory in ${dir} (TMPDIR)`,
+    () => Deno.makeTempDirSync({ dir, prefix: "countersign-" }),
+  );
 }

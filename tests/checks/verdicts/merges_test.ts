@@ -61,3 +61,15 @@ Deno.test("an edit that a rename carries into a gate's paths needs a verdict, un
     }
   }
 });
+
+Deno.test("a merge is judged with an empty TMPDIR, and one that does not exist is named", () => {
+  const project = Project.repo({ "countersign.yaml": "verdicts: { gates: [standards] }\n" });
+  project.git("switch", "-qc", "side");
+  project.commit("Side", { side: "1\n" });
+  project.git("switch", "-q", "main");
+  project.git("merge", "-q", "--no-ff", "side");
+  project.env.TMPDIR = "";
+  assert.deepEqual(project.codes("--range", "HEAD~..HEAD"), ["verdict_missing"]);
+  project.env.TMPDIR = project.path("absent");
+  project.refuses(/absent \(TMPDIR\)/, "check", "--range", "HEAD~..HEAD");
+});
