@@ -7,6 +7,7 @@ import type { Finding } from "../findings/finding.ts";
 import type { CommitLog } from "../git/history/commit_log.ts";
 import type { Range } from "../git/history/range.ts";
 import { Repository } from "../git/repository.ts";
+import type { NamedBranch } from "../ledger/branches.ts";
 import type { Cache } from "../tree/cache.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Workspace } from "../tree/workspace.ts";
@@ -28,6 +29,14 @@ export interface NamedFile {
   readonly bytes: Uint8Array;
 }
 
+/** What the forge says of a request, where that is known. People are accounts, such as `@lead#1234`. */
+export interface RequestFacts {
+  readonly id: string | null;
+  readonly title: string | null;
+  readonly author?: string;
+  readonly pusher?: string;
+}
+
 /** The commits that a run judges. */
 export interface RangeScope {
   readonly repository: Repository;
@@ -36,10 +45,12 @@ export interface RangeScope {
   timeline(): Promise<Timeline>;
   /** Whether it is yet to land, as a branch or a pull request is. */
   isRequest(): Promise<boolean>;
-  /** What the forge calls the request, where that is known. */
-  readonly request: { readonly id: string | null; readonly title: string | null } | null;
-  /** The tip of the default branch. */
-  defaultBranch(): Promise<string | null>;
+  readonly request: RequestFacts | null;
+  defaultBranch(): Promise<NamedBranch | null>;
+  /** The name of the branch that it landed on, or that a request is for. */
+  branch(): Promise<string>;
+  /** Where trust begins, if the caller says. */
+  readonly root: string | undefined;
 }
 
 /** What a range started from: a commit that its tip shares with its base. */

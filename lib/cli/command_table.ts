@@ -19,8 +19,16 @@ export const SCHEMA_KINDS = [
 ] as const;
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 
+const TRUST: Options = {
+  target: {
+    value: "BRANCH",
+    help: "with a ledger: the branch that this is for; default: the range's, else the default one",
+  },
+  root: { value: "COMMIT", help: "with a ledger: trust begins at this commit; default: COUNTERSIGN_ROOT" },
+};
 const REQUEST: Options = {
   request: { value: "ID", help: "with --range and a ledger: the range is this request, and has not landed" },
+  ...TRUST,
 };
 const SPAN: Options = {
   range: { value: "RANGE", help: "with a ledger: the net change of TARGET..TIP, or auto in CI" },
@@ -64,7 +72,7 @@ const SIGNED_RECORDS = {
   ...REQUEST,
   ...KEY,
   entries: { value: "FILE", help: "write unsigned entries there, for `ledger add`" },
-  append: { help: "keep the entries that the file has" },
+  append: { help: "has no effect: the file's entries are always kept" },
 };
 
 export const COMMANDS: readonly Command[] = [
@@ -111,6 +119,7 @@ export const COMMANDS: readonly Command[] = [
     options: {
       summary: { help: "the share of lines that came in reviewed, by folder" },
       rev: { value: "REV", help: "as of this commit, instead of the work tree" },
+      ...TRUST,
       ...TEXT_OR_JSON,
     },
     examples: ["blame src/retry.ts", "blame --summary", "blame src/retry.ts --format json"],
@@ -247,7 +256,7 @@ export const COMMANDS: readonly Command[] = [
     name: "ledger show",
     summary: "Show the entries about a commit",
     operands: "[REV]",
-    options: TEXT_OR_JSON,
+    options: { ...TRUST, ...TEXT_OR_JSON },
     examples: ["ledger show", "ledger show main~3 --format json"],
     load: async () => (await import("./commands/ledger.ts")).show,
   },

@@ -26,6 +26,8 @@ export async function selectionOf(args: Arguments, io: Io): Promise<CheckOptions
     rev: args.get("rev"),
     range: args.get("range"),
     request: args.get("request"),
+    target: args.get("target"),
+    root: args.get("root"),
     message: message === undefined
       ? undefined
       : { name: message === "-" ? "<stdin>" : message, bytes: await readArgument(io, message) },

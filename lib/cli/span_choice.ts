@@ -5,4 +5,6 @@ export const spanChoiceOf = (args: Arguments): SpanChoice => ({
   range: args.get("range"),
   rev: args.get("rev"),
   request: args.get("request"),
+  target: args.get("target"),
+  root: args.get("root"),
 });

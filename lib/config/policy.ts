@@ -1,11 +1,11 @@
 // A policy: the config, and the files beside it that decide what passes.
 
-import { type GitPath, gitPathOf } from "../git/path.ts";
 import { memoized } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { LEDGER_NAMESPACE, TOKEN_NAMESPACE } from "../signing/namespaces.ts";
+import { type GitPath, gitPathOf } from "../text/git_path.ts";
 import { nearest } from "../text/nearest.ts";
-import { insidePath, isUnder } from "../text/paths.ts";
+import { insidePath, isUnder, nameOf } from "../text/paths.ts";
 import { linesOf, type Place } from "../text/place.ts";
 import type { KeyPath } from "../text/yaml.ts";
 import { readText, type Tree } from "../tree/tree.ts";
@@ -73,10 +73,46 @@ export const configOf = async (tree: Tree): Promise<Config> => (await policyOf(t
 
 const WORKFLOWS = [".github/workflows/countersign.yml", ".gitlab/countersign.yml", ".gitlab-ci.yml"];
 
+const OTHER_WORKFLOWS = [
+  ".github/workflows",
+  ".github/actions",
+  ".gitea/workflows",
+  ".forgejo/workflows",
+  ".gitlab/ci",
+  ".circleci",
+  ".buildkite",
+  ".woodpecker",
+  ".woodpecker.yml",
+  ".woodpecker.yaml",
+  ".drone.yml",
+  ".travis.yml",
+  "azure-pipelines.yml",
+  "bitbucket-pipelines.yml",
+  "Jenkinsfile",
+];
+
+/**
+ * Whatever a command could mean as a file: each argument, and each word in one, as in `sh -c "cd ci && ./review"` or
+ * `--config=review.toml`. A program with no slash is looked for on PATH.
+ */
+function scriptsIn([program = "", ...args]: readonly string[]): string[] {
+  const words = args.flatMap((arg) => [arg, ...arg.split(/[\s=;&|<>()'"`]+/)]);
+  return [...program.includes("/") ? [program] : [], ...words].flatMap((word) => insidePath(word) || []);
+}
+
+interface PolicyFile {
+  readonly path: string;
+  readonly role: string;
+  readonly isFileOnly?: boolean;
+}
+
 /** The files and folders that a config makes part of the policy, each with what it is. */
-function policyFiles(config: Config): { path: string; role: string }[] {
+function policyFiles(config: Config): PolicyFile[] {
   const { verdicts, validations, ledger, reviewer } = config;
-  const files = [{ path: CONFIG_FILE, role: "the config" }, { path: BASELINE_FILE, role: "the baseline" }];
+  const files: PolicyFile[] = [{ path: CONFIG_FILE, role: "the config" }, {
+    path: BASELINE_FILE,
+    role: "the baseline",
+  }];
   for (const path of signersFiles(config)) files.push({ path, role: "the signers" });
   for (const { name, rubric } of verdicts.gates) {
     for (const path of rubric) files.push({ path, role: `a rubric of the gate ${name}` });
@@ -84,9 +120,11 @@ function policyFiles(config: Config): { path: string; role: string }[] {
   if (validations.checklist) files.push({ path: validations.checklist, role: "the reviewer's checklist" });
   if (!ledger) return files;
   for (const path of WORKFLOWS) files.push({ path, role: "the workflow" });
-  for (const word of reviewer.command ?? []) {
-    const path = /[/.]/.test(word) && insidePath(word);
-    if (path) files.push({ path, role: "the reviewer" });
+  for (const path of config.version > 1 ? OTHER_WORKFLOWS : []) files.push({ path, role: "a CI workflow" });
+  const commands = [reviewer, ...verdicts.gates.map((gate) => gate.reviewer)].map((one) => one?.command ?? []);
+  for (const path of commands.flatMap(scriptsIn)) {
+    // A plain word, such as `exec` or `src`, may name a script. It does not put a folder of that name under guard.
+    files.push({ path, role: "the reviewer", isFileOnly: !/[/.]/.test(path) });
   }
   return files;
 }
@@ -102,8 +140,12 @@ export function missingSigners({ verdicts }: Config, path: string): string {
 
 /** Whether a path is part of the policy under any of these configs, and as what. */
 export function policyRoles(...configs: readonly Config[]): (path: GitPath) => string | undefined {
-  const watched = configs.flatMap(policyFiles).map(({ path, role }) => ({ path: gitPathOf(path), role }));
-  return (path) => watched.find((file) => isUnder(path, file.path))?.role;
+  const watched = configs.flatMap(policyFiles).map((file) => ({ ...file, path: gitPathOf(file.path) }));
+  const hasAttributes = configs.some(({ version, ledger }) => version > 1 && ledger);
+  return (path) => {
+    if (hasAttributes && nameOf(path) === ".gitattributes") return "git's attributes";
+    return watched.find((file) => file.path === path || (!file.isFileOnly && isUnder(path, file.path)))?.role;
+  };
 }
 
 /** The namespace that a signers file must have keys for. */

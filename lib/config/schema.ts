@@ -6,14 +6,14 @@ import { pathspecFault } from "../git/pathspec.ts";
 import { LIMITS } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import type { Fault } from "../text/encoding.ts";
+import { isMap } from "../text/is_map.ts";
 import { nearest } from "../text/nearest.ts";
 import { insidePath } from "../text/paths.ts";
 import { linesOf } from "../text/place.ts";
 import { flag, listOf, nonblank, parseShape, pathText, type ShapeFault, tidied } from "../text/shape.ts";
 import { type KeyPath, parseYaml, yamlOffsets } from "../text/yaml.ts";
-import { isMap } from "../text/is_map.ts";
-import { GATE_NAME_RULE, isGateName } from "./gate_name.ts";
 import { CONFIG_FILE, DEFAULT_SIGNERS, POLICY_GATE } from "./config.ts";
+import { GATE_NAME_RULE, isGateName } from "./gate_name.ts";
 
 const inside = z.string().check(
   z.refine((text) => insidePath(text) !== null, { error: "must be a path inside the repository" }),
@@ -95,6 +95,8 @@ const sections = {
   ledger: z.strictObject({
     signers: tidied((value) => value ?? DEFAULT_SIGNERS, path),
     owners: listOf(nonblank()),
+    witnesses: optional(listOf(nonblank())),
+    branches: optional(listOf(word)),
     revoked: listOf(
       z.string().check(
         z.regex(/^SHA256:[A-Za-z0-9+/]{43}$/, { error: "must be as `ssh-keygen -l` prints it: SHA256:…" }),
@@ -115,7 +117,7 @@ const sections = {
 const level = z.enum(["error", "warning", "off"]);
 
 export const configSchema = z.strictObject({
-  version: whole(1, z.literal(1, { error: "must be 1; a later version needs a newer countersign" })),
+  version: whole(1, z.literal([1, 2], { error: "must be 1 or 2; a later version needs a newer countersign" })),
   verdicts: section(sections.verdicts),
   validations: section(sections.validations),
   intents: section(sections.intents),

@@ -1,13 +1,14 @@
 // How a range landed, one first-parent commit at a time, and the policy that was in force at each.
 
+import { parentsOf } from "../git/history/ancestry.ts";
 import type { Commit } from "../git/history/commits.ts";
-import { gitPathOf } from "../git/path.ts";
 import type { Range } from "../git/history/range.ts";
 import { Repository } from "../git/repository.ts";
 import { memoized } from "../runtime/memoized.ts";
+import { gitPathOf } from "../text/git_path.ts";
 import { CONFIG_FILE } from "./config.ts";
 import { NO_POLICY, type PastPolicy, pastPolicy, writtenPolicy } from "./past_policy.ts";
-import { signersFiles } from "./policy.ts";
+import { type Policy, signersFiles } from "./policy.ts";
 
 /** A commit on the first-parent line, with the commits that it brings in if it is a merge. */
 export interface Landing {
@@ -89,26 +90,44 @@ function takeBrought(merge: Commit, waiting: Map<string, Commit>): Commit[] {
   return brought;
 }
 
-export async function timelineOf(repository: Repository, range: Range, commits: readonly Commit[]): Promise<Timeline> {
+/**
+ * The commits with their policies, and each merge's parents in the order of its line. Merging a history that has long had
+ * a ledger into a branch from before it does not start the ledger anew.
+ */
+export async function withPolicies(repository: Repository, commits: readonly Commit[]) {
   const policies = await policiesOf(repository, commits);
-  const policyAt = (id: string | undefined): PastPolicy => policies.get(id ?? "") ?? NO_POLICY;
-  const waiting = new Map(commits.map((commit) => [commit.id, commit]));
-  const hasLedger = (id: string | undefined): boolean => policyAt(id).config.ledger !== undefined;
-  /** Merging a history that has long had a ledger into a branch from before it does not start the ledger anew. */
-  function alongTheLedger(commit: Commit): Commit {
-    if (commit.parents.length < 2 || hasLedger(commit.parents[0])) return commit;
-    const main = commit.parents.find((id) => hasLedger(id) && hasLedger(waiting.get(id)?.parents[0]));
-    return main ? { ...commit, parents: [main, ...commit.parents.filter((id) => id !== main)] } : commit;
+  const ordered: Commit[] = [];
+  for (const commit of commits) {
+    const [first = "", ...others] = commit.parents;
+    const main = others.length === 0 || policies.get(first)?.config.ledger
+      ? undefined
+      : await parentWithLedger(repository, others, policies);
+    if (main !== undefined && !policies.has(main)) policies.set(main, await pastPolicy(repository, main));
+    ordered.push(main ? { ...commit, parents: [main, ...commit.parents.filter((id) => id !== main)] } : commit);
   }
+  return { commits: ordered, policyAt: (id: string | undefined): PastPolicy => policies.get(id ?? "") ?? NO_POLICY };
+}
+
+/** The first that has a ledger, and whose own first parent had one. */
+export async function parentWithLedger(
+  repository: Repository,
+  parents: readonly string[],
+  known: ReadonlyMap<string, Policy> = new Map(),
+): Promise<string | undefined> {
+  const hasLedger = async (id: string | undefined): Promise<boolean> =>
+    id !== undefined && (known.get(id) ?? await pastPolicy(repository, id)).config.ledger !== undefined;
+  for (const id of parents) if (await hasLedger(id) && await hasLedger((await parentsOf(repository, id))[0])) return id;
+  return undefined;
+}
+
+export async function timelineOf(repository: Repository, range: Range, given: readonly Commit[]): Promise<Timeline> {
+  const { commits, policyAt } = await withPolicies(repository, given);
+  const waiting = new Map(commits.map((commit) => [commit.id, commit]));
   const landings: Landing[] = [];
   const byCommit = new Map<string, Landing>();
   for (const tip of range.tips) {
     const line: Commit[] = [];
-    for (let next = waiting.get(tip); next;) {
-      const commit = alongTheLedger(next);
-      line.push(commit);
-      next = waiting.get(commit.parents[0] ?? "");
-    }
+    for (let next = waiting.get(tip); next; next = waiting.get(next.parents[0] ?? "")) line.push(next);
     for (const commit of line.reverse()) {
       waiting.delete(commit.id);
       const brought = takeBrought(commit, waiting);

@@ -1,6 +1,6 @@
 // A change as git lists it, with no rename detection.
 
-import { asGitPath, type GitPath, textOfPath } from "./path.ts";
+import { asGitPath, type GitPath, textOfPath } from "../text/git_path.ts";
 import { pathspecMatcher } from "./pathspec.ts";
 import { unmerged } from "./run.ts";
 

@@ -1,8 +1,8 @@
 // Git's pathspecs, matched in process so that one listing of a range serves every gate.
 
 import { type Fault, toByteString } from "../text/encoding.ts";
+import type { GitPath } from "../text/git_path.ts";
 import { insidePath } from "../text/paths.ts";
-import type { GitPath } from "./path.ts";
 
 /** One step of a pattern: a single byte, or any run of the bytes it accepts. */
 interface Step {

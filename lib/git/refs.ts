@@ -102,11 +102,43 @@ export async function branchesAt(repository: Repository, commit: string): Promis
 
 /** The name of origin's default branch, or else whichever of main and master exists. */
 export async function defaultBranchName(repository: Repository): Promise<string | null> {
-  const { stdout } = await tryGit(repository.shell, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+  const head = repository.isBare ? "HEAD" : "refs/remotes/origin/HEAD";
+  const { stdout } = await tryGit(repository.shell, ["symbolic-ref", "--quiet", head]);
   const [named] = fieldsOf(stdout, "\n");
-  if (named) return named.replace("refs/remotes/origin/", "");
+  if (named) return branchNameOf(named);
   for (const name of ["main", "master"]) {
     if (await commitOfRef(repository, `refs/remotes/origin/${name}`, `refs/heads/${name}`)) return name;
   }
   return null;
+}
+
+/** As the remote has it, then as it is here. */
+export async function commitsOfBranch(repository: Repository, name: string): Promise<string[]> {
+  const names = [`refs/remotes/origin/${name}`, `refs/heads/${name}`];
+  const refs = await refsNamed(repository, names);
+  return names.flatMap((ref) => refs.get(ref) ?? []);
+}
+
+export const branchNameOf = (ref: string): string => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "");
+
+/** Origin's and the local ones, each once. */
+export async function branchNames(repository: Repository): Promise<string[]> {
+  const args = ["for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin"];
+  return [...new Set(fieldsOf(await git(repository.shell, args), "\n").map(branchNameOf))].filter((name) =>
+    name !== "HEAD"
+  );
+}
+
+/** The branch that a name such as `origin/release` or `HEAD` means; null for a tag, a commit's id, or a detached HEAD. */
+export async function branchMeantBy(repository: Repository, name: string): Promise<string | null> {
+  const args = [
+    "rev-parse",
+    "--verify",
+    "--quiet",
+    "--symbolic-full-name",
+    "--end-of-options",
+    await unshadowed(repository, name),
+  ];
+  const [ref = ""] = fieldsOf((await tryGit(repository.shell, args)).stdout, "\n");
+  return ref === branchNameOf(ref) ? null : branchNameOf(ref);
 }

@@ -10,8 +10,9 @@ import { FETCH_THE_CONTENTS } from "./remedies.ts";
 import { fieldsOf, git, gitFailure, tryGit } from "./run.ts";
 
 interface Location {
-  /** The top of the work tree. */
+  /** The top of the work tree; of a bare repository, its git directory. */
   readonly top: string;
+  readonly isBare: boolean;
   /** This work tree's own git directory. */
   readonly gitDir: string;
   readonly commonDir: string;
@@ -24,6 +25,7 @@ interface State {
 }
 
 export class Repository implements Location {
+  readonly isBare: boolean;
   readonly top: string;
   readonly gitDir: string;
   readonly commonDir: string;
@@ -40,6 +42,7 @@ export class Repository implements Location {
   constructor(found: Location & State, env: Environment) {
     this.shell = { cwd: found.top, env };
     this.top = found.top;
+    this.isBare = found.isBare;
     this.gitDir = found.gitDir;
     this.commonDir = found.commonDir;
     this.objectFormat = found.objectFormat;
@@ -163,19 +166,23 @@ async function requireUnborn(shell: Shell): Promise<void> {
   throw new Refusal("the ref that HEAD names is damaged; restore it from `.git/logs/HEAD`, or clone again");
 }
 
-async function locate(shell: Shell): Promise<Location & State | null> {
-  const places = ["--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"];
+async function locate(shell: Shell, isBare = false): Promise<Location & State | null> {
+  const places = ["--path-format=absolute", isBare ? "--git-dir" : "--show-toplevel", "--git-dir", "--git-common-dir"];
   const facts = ["--show-object-format", "--is-shallow-repository", "--verify", "--quiet", "HEAD"];
   const { code, stdout, stderr } = await tryGit(shell, ["rev-parse", ...places, ...facts]);
   if (/not a git repository \(or any/.test(stderr)) return null;
+  if (!isBare && stderr.includes("must be run in a work tree")) {
+    const [answer] = fieldsOf((await tryGit(shell, ["rev-parse", "--is-bare-repository"])).stdout, "\n");
+    if (answer === "true") return locate(shell, true);
+  }
   const [top, gitDir, commonDir, objectFormat, shallow, head = null] = fieldsOf(stdout, "\n");
   if (code > 1 || !top || !gitDir || !commonDir || !objectFormat) throw gitFailure("rev-parse", stderr);
   if (top.startsWith("--")) throw new Refusal("this git is too old; install git 2.39 or later");
-  if (shell.env.get("GIT_DIR") === undefined && !exists(join(top, ".git"))) {
+  if (!isBare && shell.env.get("GIT_DIR") === undefined && !exists(join(top, ".git"))) {
     throw new Refusal(`this repository's core.worktree points outside it, to ${top}; unset it`);
   }
   if (head === null) await requireUnborn(shell);
-  return { top: realDirectory(top), gitDir, commonDir, objectFormat, shallow: shallow === "true", head };
+  return { top: realDirectory(top), isBare, gitDir, commonDir, objectFormat, shallow: shallow === "true", head };
 }
 
 /** The repository whose work tree holds the shell's folder, or null when there is none. */

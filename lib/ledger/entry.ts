@@ -1,6 +1,7 @@
 // One entry: an in-toto statement about a change. docs/ledger.md has the format.
 
 import * as z from "zod/mini";
+import type { Entry, SignedEntry } from "../coverage/entries.ts";
 import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { seal, unseal } from "../signing/envelope.ts";
@@ -8,6 +9,7 @@ import { LEDGER_NAMESPACE } from "../signing/namespaces.ts";
 import type { SigningKey } from "../signing/sign.ts";
 import type { Fault } from "../text/encoding.ts";
 import { parseShape } from "../text/shape.ts";
+import { idOf } from "./file_names.ts";
 
 export const STATEMENT_TYPE = "https://in-toto.io/Statement/v1";
 const PREDICATE_TYPE = "urn:countersign:ledger:v1";
@@ -16,39 +18,56 @@ const commit = z.string().check(z.regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/, { err
 const count = z.int().check(z.minimum(0));
 const texts = z.array(z.string());
 
+const findingSchema = z.object({
+  severity: z.enum(["major", "moderate", "minor"]),
+  message: z.string(),
+  file: z.nullish(z.string()),
+  line: z.nullish(z.int()),
+  id: z.optional(z.string()),
+});
+const giver = z.enum(["model", "person"]);
+
+/** lib/coverage/entries.ts says what the keys mean. */
 export const entrySchema = z.object({
-  /** `policy` is an owner's approval of a change of policy. */
-  kind: z.enum(["verdict", "waiver", "policy"]),
+  kind: z.enum(["verdict", "waiver", "policy", "withdrawal", "overruling", "undoing"]),
   gate: z.string(),
   exact: z.string(),
   patch: z.string(),
+  line_sum: z.optional(count),
   base: z.nullable(commit),
   head: commit,
   request: z.nullable(z.string()),
-  /** The file of the entry before it. */
+  target: z.optional(z.string()),
+  to_default: z.optional(z.boolean()),
+  seen: z.optional(z.array(z.object({ branch: z.string(), commit }))),
+  for_target_only: z.optional(z.boolean()),
+  author: z.nullish(z.string()),
+  pusher: z.nullish(z.string()),
   follows: z.nullable(z.string()),
   reviewer: z.string().check(z.regex(/^[^\s\p{Cc}]+$/u, { error: "must be one word" })),
+  by: z.optional(giver),
+  witness: z.optional(z.object({ name: z.string(), link: z.string(), writes: z.boolean(), bot: z.boolean() })),
   major: count,
   moderate: count,
   minor: count,
-  findings: z.array(z.object({
-    severity: z.enum(["major", "moderate", "minor"]),
-    message: z.string(),
-    file: z.nullish(z.string()),
-    line: z.nullish(z.int()),
-  })),
-  /** Of a waiver. */
+  findings: z.array(findingSchema),
+  standing: z.optional(
+    z.array(
+      z.extend(findingSchema, { id: z.string(), entry: z.string(), bucket: count, reviewer: z.string(), by: giver }),
+    ),
+  ),
+  fixed: z.optional(texts),
+  about: z.optional(z.string()),
+  undoes: z.optional(texts),
   reason: z.nullable(z.string()),
   rubric: z.nullable(z.string()),
-  /** The changed files that the reviewer was not shown. */
   unread: texts,
-  /** Of a block: the files it is about, so that the next review of any of them is told. */
   paths: texts,
   plan_issues: texts,
   time: z.string(),
+  signed_at: z.optional(z.string()),
+  landed: z.optional(z.boolean()),
 });
-
-export type Entry = z.output<typeof entrySchema>;
 
 const statementSchema = z.object({
   _type: z.literal(STATEMENT_TYPE),
@@ -56,10 +75,9 @@ const statementSchema = z.object({
   predicate: entrySchema,
 });
 
-export const isBlock = (entry: Entry): boolean => entry.major > 0;
-
 export function statementOf(entry: Entry): object {
-  const subject = [{ name: entry.gate, digest: { countersignExact: entry.exact, countersignPatch: entry.patch } }];
+  const digest = { gitCommit: entry.head, countersignExact: entry.exact, countersignPatch: entry.patch };
+  const subject = [{ name: entry.gate, digest }];
   return { _type: STATEMENT_TYPE, subject, predicateType: PREDICATE_TYPE, predicate: entrySchema.parse(entry) };
 }
 
@@ -70,11 +88,11 @@ export async function sealEntry(entry: Entry, signingKey: SigningKey): Promise<{
   throw new Refusal(`the entry for the gate ${entry.gate} would be ${tooLarge(LIMITS.entryBytes)}; nothing was added`);
 }
 
-/** `bytes` is null past the size limit for any file. */
-export async function unsealEntry(bytes: Uint8Array | null): Promise<{ entry: Entry; key: string } | Fault> {
-  if (!bytes || bytes.length > LIMITS.entryBytes) return { fault: `it is ${tooLarge(LIMITS.entryBytes)}` };
+export async function unsealEntry(bytes: Uint8Array): Promise<Pick<SignedEntry, "entry" | "key" | "id"> | Fault> {
   const opened = await unseal(bytes, LEDGER_NAMESPACE);
   if ("fault" in opened) return opened;
   const statement = parseShape(statementSchema, opened.statement, "its statement");
-  return "fault" in statement ? statement : { entry: statement.value.predicate, key: opened.key };
+  return "fault" in statement
+    ? statement
+    : { entry: statement.value.predicate, key: opened.key, id: idOf(opened.payload) };
 }

@@ -1,26 +1,27 @@
-// The ledger as a clone has it: the local branch and its remote-tracking copies, read together.
+// The ledger as a clone has it: every file that the local branch or a remote-tracking copy has, or ever had.
 
-import { FETCH_THE_CONTENTS } from "../git/remedies.ts";
-import { Repository } from "../git/repository.ts";
+import type { SignedEntry } from "../coverage/entries.ts";
+import type { Repository } from "../git/repository.ts";
 import { inBatches } from "../runtime/batches.ts";
+import { grouped } from "../runtime/grouped.ts";
 import { memoized, once } from "../runtime/memoized.ts";
-import { Refusal } from "../runtime/refusal.ts";
 import type { Fault } from "../text/encoding.ts";
+import { isUnder } from "../text/paths.ts";
+import { byText } from "../text/wording.ts";
 import type { Cache } from "../tree/cache.ts";
-import { type LedgerFile, ledgerFiles, ledgerTips, removedLedgerFiles } from "./branch/files.ts";
+import { ledgerBlob, type LedgerFile, ledgerFiles, ledgerTips, removedLedgerFiles } from "./branch/files.ts";
 import { LEDGER_BRANCH } from "./branch/refs.ts";
-import { bucketOfFile, folderOf, idOf } from "./bucket.ts";
-import { type Entry, isBlock, unsealEntry } from "./entry.ts";
+import { unsealEntry } from "./entry.ts";
+import { bucketOfFile, folderOf, idOf } from "./file_names.ts";
 
-/** An entry whose signature fits its text. Whether its key counts depends on the policy. */
-export interface SignedEntry {
-  readonly file: string;
-  readonly entry: Entry;
-  /** The key's fingerprint. */
-  readonly key: string;
-  /** Its file was deleted or replaced. Only a block is brought back from that. */
+export interface StoredFile extends LedgerFile {
+  /** It was deleted or replaced. It counts all the same. */
   readonly removed: boolean;
-  readonly blob: string;
+}
+
+export interface StoredEntry extends SignedEntry, Pick<StoredFile, "removed"> {
+  /** Whether its file has the name that its text gives it. */
+  readonly isIntact: boolean;
 }
 
 export interface DamagedEntry extends Fault {
@@ -30,14 +31,13 @@ export interface DamagedEntry extends Fault {
 export interface Ledger {
   /** False when the clone has no such branch. */
   readonly exists: boolean;
-  inBucket(bucket: number): Promise<readonly SignedEntry[]>;
-  /** The buckets that hold anything. After this, no look-up needs another listing. */
-  buckets(): Promise<{ has(bucket: number): boolean }>;
-  all(): Promise<readonly SignedEntry[]>;
-  /** Whether its file still has the name that its text gave it. */
-  isIntact(signed: SignedEntry): Promise<boolean>;
-  /** The files that were deleted or replaced. */
-  removed(): Promise<readonly LedgerFile[]>;
+  /** In one folder, or with none in all of them. */
+  files(folder?: string): Promise<readonly StoredFile[]>;
+  /** Oldest first, by their own word. */
+  inBucket(bucket: number): Promise<readonly StoredEntry[]>;
+  /** Those that hold anything. After this, no look-up needs another listing. */
+  buckets(): Promise<ReadonlySet<number>>;
+  all(): Promise<readonly StoredEntry[]>;
   /** Of the files that have been read so far. */
   readonly damaged: readonly DamagedEntry[];
 }
@@ -46,22 +46,14 @@ export const FETCH_THE_LEDGER =
   `this clone has no branch ${LEDGER_BRANCH}; if reviews were recorded, fetch them with \`countersign ledger fetch\``;
 
 const NO_BUCKET = -1;
-const isOurs = ({ path }: LedgerFile): boolean => !/^(?:README|\.git|validations\/|intents\/)/.test(path);
 
-function byBucket(files: readonly LedgerFile[]): Map<number, LedgerFile[]> {
-  const buckets = new Map<number, LedgerFile[]>();
-  const seen = new Set<string>();
-  for (const file of files.filter(isOurs)) {
-    const version = `${file.blob} ${file.path}`;
-    if (seen.has(version)) continue;
-    seen.add(version);
-    const bucket = bucketOfFile(file.path) ?? NO_BUCKET;
-    const others = buckets.get(bucket);
-    if (others) others.push(file);
-    else buckets.set(bucket, [file]);
-  }
-  return buckets;
-}
+const mayBeEntry = ({ path }: LedgerFile): boolean =>
+  !/^(?:README|\.git|validations\/|intents\/|landings\/)/.test(path);
+
+const byBucket = (files: readonly StoredFile[]): Map<string, StoredFile[]> =>
+  grouped(files.filter(mayBeEntry), ({ path }) => [String(bucketOfFile(path) ?? NO_BUCKET)]);
+
+export const byTime = (a: SignedEntry, b: SignedEntry): number => byText(a.entry.time + a.file, b.entry.time + b.file);
 
 export async function openLedger(repository: Repository, cache: Cache): Promise<Ledger> {
   const tips = await ledgerTips(repository);
@@ -74,56 +66,50 @@ export async function openLedger(repository: Repository, cache: Cache): Promise<
       () => tips.length === 0 ? [] : removedLedgerFiles(repository, tips),
     )
   );
-  const listed = async (folder?: string) =>
-    byBucket((await Promise.all(tips.map((tip) => ledgerFiles(repository, tip, folder)))).flat());
-  const inFolder = memoized((folder: string) => listed(folder));
-  let everything: Promise<Map<number, LedgerFile[]>> | undefined;
 
-  async function open({ path, blob }: LedgerFile, isRemoved: boolean): Promise<SignedEntry[]> {
-    const object = await repository.read(blob);
-    if (!object && repository.partial) throw new Refusal(`the ledger's entries are not here; ${FETCH_THE_CONTENTS}`);
-    const opened = object?.type === "blob" ? await unsealEntry(object.bytes) : { fault: "it is not a file" };
-    if ("fault" in opened) {
-      if (!isRemoved) damaged.push({ file: path, fault: opened.fault });
+  const files = memoized(async (folder: string | undefined): Promise<StoredFile[]> => {
+    const [gone, ...present] = await Promise.all([
+      removed(),
+      ...tips.map((tip) => ledgerFiles(repository, tip, folder)),
+    ]);
+    const versions = [
+      ...gone.filter(({ path }) => folder === undefined || isUnder(path, folder)).map((file) => ({
+        ...file,
+        removed: true,
+      })),
+      ...present.flat().map((file) => ({ ...file, removed: false })),
+    ];
+    return [...new Map(versions.map((file) => [`${file.blob} ${file.path}`, file])).values()];
+  });
+  const inFolder = memoized(async (folder: string | undefined) => byBucket(await files(folder)));
+  let isAllListed = false;
+
+  async function open(file: StoredFile, bucket: number): Promise<StoredEntry[]> {
+    const { path, removed } = file;
+    const bytes = await ledgerBlob(repository, file);
+    const opened = "fault" in bytes ? bytes : await unsealEntry(bytes);
+    if ("fault" in bytes || "fault" in opened || bucket === NO_BUCKET) {
+      const fault = "fault" in opened ? opened.fault : "it is not named as an entry is";
+      if (!removed) damaged.push({ file: path, fault });
       return [];
     }
-    if (isRemoved && !isBlock(opened.entry)) return [];
-    return [{ file: path, blob, entry: opened.entry, key: opened.key, removed: isRemoved }];
+    return [{ ...opened, file: path, bucket, removed, isIntact: path.endsWith(`-${idOf(bytes)}.json`) }];
   }
 
-  const presentOn = memoized(async (bucket: number) => {
-    const files = (await (everything ?? inFolder(folderOf(bucket)))).get(bucket) ?? [];
-    return { files, entries: (await inBatches(files, (file) => open(file, false))).flat() };
-  });
-  const removedByBucket = once(async () => byBucket(await removed()));
-
   const inBucket = memoized(async (bucket: number) => {
-    const [{ files, entries }, gone] = await Promise.all([presentOn(bucket), removedByBucket()]);
-    const lost = gone.get(bucket)?.filter(({ blob }) => !files.some((file) => file.blob === blob));
-    return lost ? [...entries, ...(await inBatches(lost, (file) => open(file, true))).flat()] : entries;
+    const filed = (await inFolder(isAllListed ? undefined : folderOf(bucket))).get(String(bucket)) ?? [];
+    const entries = (await inBatches(filed, (file) => open(file, bucket))).flat().sort(byTime);
+    if (entries.length < 2) return entries;
+    // A copy under another name is the same entry.
+    const copies = grouped(entries, ({ id, key }) => [id + key]).values();
+    return [...copies].flatMap((same) => same.find(({ isIntact }) => isIntact) ?? same.slice(0, 1));
   });
 
   const buckets = once(async () => {
-    everything = listed();
-    const [present, gone] = await Promise.all([everything, removedByBucket()]);
-    return new Set([...present.keys(), ...gone.keys()]);
+    isAllListed = true;
+    return new Set([...(await inFolder(undefined)).keys()].map(Number));
   });
 
-  async function all(): Promise<SignedEntry[]> {
-    // Git reads the ledger's history meanwhile.
-    const known = buckets();
-    const present = await everything?.catch(() => null);
-    await Promise.all([known, inBatches([...present?.keys() ?? []], presentOn, 512)]);
-    for (const { file } of (await presentOn(NO_BUCKET)).entries) {
-      damaged.push({ file, fault: "it is not named as an entry is" });
-    }
-    const filed = [...await known].filter((bucket) => bucket !== NO_BUCKET);
-    return (await inBatches(filed, inBucket, 512)).flat();
-  }
-
-  async function isIntact({ file, blob }: SignedEntry): Promise<boolean> {
-    return file.endsWith(`-${idOf(await repository.blob(blob) ?? "")}.json`);
-  }
-
-  return { isIntact, exists: tips.length > 0, inBucket, buckets, all: once(all), removed, damaged };
+  const all = once(async () => (await inBatches([...await buckets()], inBucket, 512)).flat());
+  return { exists: tips.length > 0, files: (folder) => files(folder), inBucket, buckets, all, damaged };
 }

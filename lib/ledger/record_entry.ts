@@ -9,8 +9,8 @@ import type { SigningKey } from "../signing/sign.ts";
 import { sha256 } from "../text/digest.ts";
 import type { Fault } from "../text/encoding.ts";
 import { parseShape } from "../text/shape.ts";
-import { idOf } from "./bucket.ts";
 import { entrySchema, STATEMENT_TYPE } from "./entry.ts";
+import { idOf } from "./file_names.ts";
 
 const PREDICATE_TYPE = "urn:countersign:ledger:record:v1";
 
@@ -38,7 +38,10 @@ const statementSchema = z.object({
 });
 
 export async function sealRecord(entry: RecordEntry, signingKey: SigningKey): Promise<{ file: string; text: string }> {
-  const subject = [{ name: entry.subject, digest: { sha256: sha256(JSON.stringify(entry.record)) } }];
+  const subject = [{
+    name: entry.subject,
+    digest: { gitCommit: entry.head, sha256: sha256(JSON.stringify(entry.record)) },
+  }];
   const statement = { _type: STATEMENT_TYPE, subject, predicateType: PREDICATE_TYPE, predicate: entry };
   const { text } = await seal(statement, LEDGER_NAMESPACE, signingKey);
   if (text.length > LIMITS.entryBytes) {
@@ -48,9 +51,7 @@ export async function sealRecord(entry: RecordEntry, signingKey: SigningKey): Pr
   return { file: `${RECORD_FOLDERS[entry.kind]}/${id.slice(0, 2)}/${id.slice(2)}.json`, text };
 }
 
-/** `bytes` is null past the size limit for any file. */
-export async function unsealRecord(bytes: Uint8Array | null): Promise<{ entry: RecordEntry; key: string } | Fault> {
-  if (!bytes || bytes.length > LIMITS.entryBytes) return { fault: `it is ${tooLarge(LIMITS.entryBytes)}` };
+export async function unsealRecord(bytes: Uint8Array): Promise<{ entry: RecordEntry; key: string } | Fault> {
   const opened = await unseal(bytes, LEDGER_NAMESPACE);
   if ("fault" in opened) return opened;
   const statement = parseShape(statementSchema, opened.statement, "its statement");

@@ -13,6 +13,7 @@ export function renderJson({ ok, checked, findings, notes, setAside, ledger }: C
     )),
     set_aside: setAside,
     notes,
+    root: ledger?.root,
     reviews: ledger?.reviews,
   });
 }

@@ -30,7 +30,7 @@ export function planCommitsOf(
   const range = once(async () => {
     if (within || !repository || (options.staged && !message)) return within;
     const named = await defaultRange(repository, options.rev === undefined ? null : tip.commit);
-    return rangeScope(repository, { range: named }, options.signal);
+    return rangeScope(repository, { range: named }, options);
   });
 
   async function judged(): Promise<VerdictsOutcome | undefined> {

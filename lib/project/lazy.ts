@@ -18,3 +18,4 @@ export const loadOtherFormats = () => import("./other_formats.ts");
 export const loadApprovals = () => import("./policy/approvals.ts");
 export const loadUsable = () => import("./policy/usable.ts");
 export const loadCiRange = () => import("./scope/ci_range.ts");
+export const loadObjections = () => import("./policy/objections.ts");

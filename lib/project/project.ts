@@ -3,10 +3,11 @@
 import { resolve } from "node:path";
 import { findRepository, Repository } from "../git/repository.ts";
 import { realDirectory } from "../runtime/files.ts";
+import { Refusal } from "../runtime/refusal.ts";
 import type { Shell } from "../runtime/shell.ts";
 import { type HeldTree, heldTree } from "../tree/held_tree.ts";
 import { bufferTree, layeredTree } from "../tree/layered_tree.ts";
-import { treeOutsideCone } from "../tree/stored_tree.ts";
+import { commitTree, treeOutsideCone } from "../tree/stored_tree.ts";
 import type { Tree } from "../tree/tree.ts";
 import { workTree } from "../tree/work_tree.ts";
 import type { Workspace } from "../tree/workspace.ts";
@@ -51,6 +52,12 @@ export class Project implements Workspace {
 
   onDisk(): Tree {
     const { root, enclosing } = this;
+    if (enclosing?.isBare) {
+      if (enclosing.head === null) {
+        throw new Refusal("HEAD names no commit in this bare repository; point it at a branch");
+      }
+      return commitTree(enclosing, root, enclosing.head);
+    }
     const tree = workTree(root, enclosing, this.memory?.searches);
     return enclosing?.sparse ? layeredTree(tree, treeOutsideCone(enclosing, root)) : tree;
   }

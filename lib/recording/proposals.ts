@@ -2,18 +2,17 @@
 
 import { type DiaryEntry, versionsIn } from "../checks/verdicts/records/diary.ts";
 import { remarkLine } from "../checks/verdicts/records/remarks.ts";
+import type { Entry } from "../coverage/entries.ts";
 import type { Change, FileChange } from "../git/change.ts";
 import { filesChanged, stagedAgainst } from "../git/files/listings.ts";
 import type { Commit } from "../git/history/commits.ts";
 import { commitsOf } from "../git/history/spans.ts";
-import { textOfPath } from "../git/path.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Entry } from "../ledger/entry.ts";
 import { fromByteString } from "../text/encoding.ts";
+import { textOfPath } from "../text/git_path.ts";
 import { shortId } from "../text/wording.ts";
 import type { Proposal } from "./brief/brief.ts";
 import { fileDiffs, renderDiff } from "./brief/file_diffs.ts";
-import { commitsOfSpan } from "./signed/rounds.ts";
 import type { NamedChange } from "./signed/subject.ts";
 
 const CHANGE = "The change";
@@ -61,7 +60,7 @@ export async function localProposal(repository: Repository, local: LocalChange):
 /** Nothing, if a forced push has taken that round's commit away. */
 async function changedSince(
   last: Entry,
-  { repository, span }: NamedChange,
+  { within: { repository }, span }: NamedChange,
   files: readonly FileChange[],
 ): Promise<string> {
   if (!await repository.commitOf(last.head)) return "";
@@ -75,15 +74,16 @@ async function changedSince(
 export async function ledgerProposal(
   subject: NamedChange,
   files: readonly FileChange[],
+  judge: string | null,
   last?: Entry,
 ): Promise<Proposal> {
   const background: [string, string][] = [
-    ["The request's title", subject.request?.title ?? ""],
-    [MESSAGES, messagesOf(await commitsOfSpan(subject.repository, subject.span))],
+    ["The request's title", subject.within.request?.title ?? ""],
+    [MESSAGES, messagesOf(subject.commits)],
   ];
   if (last && last.findings.length > 0) {
     background.push([LAST_ROUND, last.findings.map(remarkLine).join("\n")]);
     background.push([SINCE, await changedSince(last, subject, files)]);
   }
-  return { views: [{ title: CHANGE, files }], base: subject.judge, background };
+  return { views: [{ title: CHANGE, files }], base: judge, background };
 }

@@ -82,7 +82,7 @@ validations:
 
 export const configText = (verdicts: string, hasLedger: boolean, formats: readonly string[]): string =>
   `# Every key is optional; \`countersign schema config\` lists them all.
-version: 1
+version: 2
 
 ${verdicts}
 ${formats.length > 0 ? formatsSection(formats) : VALIDATIONS_EXAMPLE}

@@ -44,11 +44,11 @@ function jsonIn(text: string): unknown {
   }
 }
 
-/** The statement, and the fingerprint of the key that signed it. Whether that key counts is the caller's question. */
+/** The statement, its text, and the fingerprint of the key. Whether that key counts is the caller's question. */
 export async function unseal(
   bytes: Uint8Array,
   namespace: string,
-): Promise<{ statement: unknown; key: string } | Fault> {
+): Promise<{ statement: unknown; payload: string; key: string } | Fault> {
   const envelope = envelopeSchema.safeParse(jsonIn(lossyText(bytes))).data;
   const payload = envelope && decodeBase64(envelope.payload);
   const armored = envelope && decodeBase64(envelope.signatures[0].sig);
@@ -58,5 +58,5 @@ export async function unseal(
   const text = fromByteString(payload);
   const signed = { namespace, message: signedText(text, payload.length), signature };
   if (!await verifySignature(key, signed)) return { fault: "its signature does not fit: it was edited" };
-  return { statement: jsonIn(text), key: fingerprintOf(key) };
+  return { statement: jsonIn(text), payload: text, key: fingerprintOf(key) };
 }

@@ -19,7 +19,7 @@ export interface Signer {
 }
 
 /** `*` and `?`, byte by byte. Only the latest `*` is ever retried. */
-function matchesPattern(text: string, pattern: string): boolean {
+export function matchesPattern(text: string, pattern: string): boolean {
   let [at, next, star, resumed] = [0, 0, -1, 0];
   while (at < text.length) {
     if (pattern[next] === "*") [star, resumed] = [next++, at];

@@ -1,7 +1,7 @@
 // Which language a file is read in, where the config says so.
 
-import { gitPathOf } from "../git/path.ts";
 import { pathspecMatcher } from "../git/pathspec.ts";
+import { gitPathOf } from "../text/git_path.ts";
 import type { Language } from "./language.ts";
 import { languageOf, LANGUAGES } from "./languages.ts";
 

@@ -16,3 +16,6 @@ export const shortId = (commit: string): string => commit.slice(0, 10);
 
 /** An order that no locale moves. */
 export const byText = (a: string, b: string): number => a < b ? -1 : a > b ? 1 : 0;
+
+export const givenRootNote = (root: string): string =>
+  `trust begins at ${root}, as the caller asked: it and its ancestors are unverified`;

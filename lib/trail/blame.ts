@@ -12,7 +12,7 @@ import { byText, clipped } from "../text/wording.ts";
 import { commitTree } from "../tree/stored_tree.ts";
 import type { Tree } from "../tree/tree.ts";
 import { requireRepository } from "../tree/workspace.ts";
-import { type Provenance, provenancesOf } from "./provenance.ts";
+import { type BlameChoice, type Provenance, provenancesOf } from "./provenance.ts";
 
 export interface BlamedLine extends Provenance {
   readonly line: number;
@@ -46,14 +46,18 @@ function indexesIn(committed: readonly string[], now: readonly string[]): number
 }
 
 /** `path` is from the root. Without `rev`, its lines are those on disk. */
-export async function blameFile(project: Project, path: string, rev: string | undefined): Promise<BlamedLine[]> {
+export async function blameFile(project: Project, path: string, choice: BlameChoice): Promise<BlamedLine[]> {
   const repository = requireRepository(project, "blame");
-  const commit = await requireCommit(repository, rev ?? "HEAD");
+  const commit = await requireCommit(repository, choice.rev ?? "HEAD");
   const committed = await shownText(commitTree(repository, project.root, commit), path);
-  const text = rev === undefined ? await shownText(project.asEdited(), path) : committed;
+  const text = choice.rev === undefined ? await shownText(project.asEdited(), path) : committed;
   if (typeof text !== "string") throw new Refusal(`cannot blame ${clipped(path, 300)}: ${text.fault}`);
   const paths = typeof committed === "string" ? [path] : [];
-  const { files, result } = await provenancesOf(project, paths, { commit, rev, only: ["verdicts", "validations"] });
+  const { files, result } = await provenancesOf(project, paths, {
+    ...choice,
+    commit,
+    only: ["verdicts", "validations"],
+  });
   const [ofCommitted = []] = files;
   const file = { path, lines: linesOf(text) };
   const holds =
@@ -85,12 +89,12 @@ function count(share: Share, { reviewed, reviews }: Provenance): void {
 }
 
 /** For each folder in `under`, then for `under` as a whole. Files that lie in it directly are named by it. */
-export async function blameSummary(project: Project, under: string, rev: string | undefined) {
+export async function blameSummary(project: Project, under: string, choice: BlameChoice) {
   const repository = requireRepository(project, "blame");
-  const commit = await requireCommit(repository, rev ?? "HEAD");
+  const commit = await requireCommit(repository, choice.rev ?? "HEAD");
   const paths = await textFiles(repository, commit, under);
   if (paths.length === 0) throw new Refusal(`no committed text is at ${clipped(under || ".", 300)}`);
-  const { files } = await provenancesOf(project, paths, { commit, rev, only: ["verdicts"] });
+  const { files } = await provenancesOf(project, paths, { ...choice, commit, only: ["verdicts"] });
   const emptyShare = (folder: string): Share => ({ folder, lines: 0, reviewed: 0, signed: 0, waived: 0 });
   const shares = new Map<string, Share>();
   const total = emptyShare(under || ".");

@@ -4,8 +4,8 @@ import { issuesNamedIn } from "../checks/intents/work.ts";
 import type { ShownEntry } from "../checks/verdicts/ledger/reviews.ts";
 import type { GateResult, JudgedCommit } from "../checks/verdicts/outcome.ts";
 import type { Commit } from "../git/history/commits.ts";
-import { textOfPath } from "../git/path.ts";
 import type { CheckDetails } from "../project/run_checks.ts";
+import { textOfPath } from "../text/git_path.ts";
 import { type FindingsAbout, findingsAbout, type Mark, markOf, marksOf, ranked, type Tone } from "./marks.ts";
 
 export interface Claim {
@@ -61,6 +61,7 @@ const PASSES = new Map<string, Tone>([
 ]);
 
 const HISTORY: Mark = { word: "history", tone: "plain" };
+const UNVERIFIED: Mark = { word: "unverified", tone: "warn" };
 const NOT_REQUIRED: Mark = { word: "not required", tone: "plain" };
 const unique = (texts: readonly string[]): string[] => [...new Set(texts)];
 const claimOf = ({ reviewer, major, moderate, minor }: Claim): Claim => ({ reviewer, major, moderate, minor });
@@ -125,7 +126,8 @@ function historyTrail({ gate, verdicts }: Pick<GateResult, "gate" | "verdicts">)
 }
 
 /** What its gates add to its own findings: its weakest pass if all passed, and whatever is out of the ordinary. */
-function ownMarks({ history, gates: results }: JudgedCommit, gates: readonly GateTrail[]): Mark[] {
+function ownMarks({ history, unverified, gates: results }: JudgedCommit, gates: readonly GateTrail[]): Mark[] {
+  if (unverified) return [UNVERIFIED];
   if (results.length === 0) return [history ? HISTORY : NOT_REQUIRED];
   const unpassed = gates.filter((_, index) => !PASSES.has(results[index]?.standing ?? ""));
   if (unpassed.length > 0) return unpassed.flatMap(({ marks }) => marks);

@@ -2,16 +2,20 @@
 
 import { coverageOf } from "../checks/verdicts/ledger/coverage.ts";
 import { judgeByLedger } from "../checks/verdicts/ledger/judge.ts";
+import { whySilent } from "../checks/verdicts/ledger/ledger_rules.ts";
 import type { LedgerReview } from "../checks/verdicts/ledger/reviews.ts";
 import { configOf } from "../config/policy.ts";
+import { admits, isListed, type Signature } from "../coverage/people.ts";
 import { resolveRange } from "../git/history/range.ts";
-import { requireCommit } from "../git/refs.ts";
-import { unsealEntry } from "../ledger/entry.ts";
+import { commitsOfBranch, requireCommit } from "../git/refs.ts";
+import { Repository } from "../git/repository.ts";
+import { LANDINGS_FOLDER, readLanding } from "../ledger/landing_entry.ts";
 import { type DamagedEntry, FETCH_THE_LEDGER, openLedger } from "../ledger/ledger.ts";
-import { distrustOfRecord, signedRecords } from "../ledger/signed_records.ts";
-import { distrust, trustOf } from "../ledger/trust.ts";
+import { ledgerPolicyOf } from "../ledger/policy_facts.ts";
+import { signedRecords } from "../ledger/signed_records.ts";
 import { Project } from "../project/project.ts";
-import { defaultBranchTips, isOnAny } from "../project/scope/landed.ts";
+import { defaultNameOf, isOnAny } from "../project/scope/landed.ts";
+import type { CheckOptions } from "../project/scope/options.ts";
 import { rangeScope } from "../project/scope/ranges.ts";
 import { resolveScope } from "../project/scope/scope.ts";
 import { Refusal } from "../runtime/refusal.ts";
@@ -19,14 +23,21 @@ import { byText } from "../text/wording.ts";
 import { NO_CACHE } from "../tree/cache.ts";
 import { requireRepository } from "../tree/workspace.ts";
 
+/** As the remote and this clone have it; with no name, of the default branch. */
+async function tipsOf(repository: Repository, branch?: string): Promise<string[]> {
+  const name = branch ?? await defaultNameOf(repository);
+  return name === null ? [] : commitsOfBranch(repository, name);
+}
+
 /** A commit that has landed is looked up in the history that holds it; any other is the tip of a request. */
 export async function reviewsAbout(
   project: Project,
   revision: string,
+  { target, root }: Pick<CheckOptions, "target" | "root">,
 ): Promise<{ commit: string; reviews: LedgerReview[] }> {
   const repository = requireRepository(project, "ledger show");
   const commit = await requireCommit(repository, revision);
-  const mains = await defaultBranchTips(repository);
+  const mains = await tipsOf(repository, target);
   const holders = [];
   for (const tip of [...mains, repository.head ?? commit]) {
     if (await isOnAny(repository, commit, [tip])) holders.push(tip);
@@ -35,7 +46,7 @@ export async function reviewsAbout(
   const ranges = [...isRequest ? [`${mains[0]}..${commit}`] : [], holders[0] ?? commit];
   let found: LedgerReview[] = [];
   for (const range of ranges) {
-    const coverage = await coverageOf(await resolveScope(project, { range }, ["verdicts"]));
+    const coverage = await coverageOf(await resolveScope(project, { range, target, root }, ["verdicts"]));
     const all = coverage ? (await judgeByLedger(coverage, true)).reviews : [];
     const reviews = all.filter((review) => review.commit === commit || review.carried.includes(commit));
     if (reviews.some(({ entries }) => entries.length > 0)) return { commit, reviews };
@@ -54,44 +65,44 @@ export async function verifyLedger(project: Project): Promise<Verification> {
   const repository = requireRepository(project, "ledger verify");
   const ledger = await openLedger(repository, NO_CACHE);
   if (!ledger.exists) throw new Refusal(FETCH_THE_LEDGER);
-  const tips = new Set([...await defaultBranchTips(repository), repository.head ?? "HEAD"]);
-  const within = rangeScope(repository, { range: await resolveRange(repository, [...tips].join(" ")) });
+  const tips = new Set([...await tipsOf(repository), repository.head ?? "HEAD"]);
+  const within = rangeScope(repository, { range: await resolveRange(repository, [...tips].join(" ")) }, {});
   const incomplete = await within.log.incompleteness();
   if (incomplete) throw new Refusal(incomplete);
-  const policies = new Set((await within.timeline()).landings.map(({ after }) => after));
-  const revoked = (await configOf(project.onDisk())).ledger?.revoked ?? [];
-  const trusts = await Promise.all(
-    [...policies].filter(({ config }) => config.ledger).map((policy) => trustOf(policy, revoked)),
+  const landed = new Set((await within.timeline()).landings.map(({ after }) => after));
+  const policies = (await Promise.all([...landed].map((policy) => ledgerPolicyOf(policy)))).filter((one) =>
+    one !== null
   );
-  const entries = (await ledger.all()).filter(({ removed }) => !removed);
+  const revoked = (await configOf(project.onDisk())).ledger?.revoked ?? [];
+
+  function keyFault(signed: Signature): string | null {
+    if (policies.length === 0) return "no policy here has a ledger";
+    const listing = policies.filter((policy) => !revoked.includes(signed.key) && isListed(policy, signed));
+    if (listing.some((policy) => admits(policy, signed))) return null;
+    return whySilent(signed, listing.length > 0 ? "no_owner" : "unlisted");
+  }
+
+  const stored: (Signature & { file: string; removed: boolean })[] = [...await ledger.all()];
   const faults = [...ledger.damaged];
-  for (const signed of entries) {
-    const reasons = trusts.map((trust) => distrust(trust, signed));
-    if (!reasons.includes(null)) {
-      faults.push({ file: signed.file, fault: reasons.at(-1) ?? "no policy here has a ledger" });
-    }
-  }
-  // Deleting a file that never was an entry is how a ledger is tidied.
-  const present = new Set(entries.map(({ blob }) => blob));
-  for (const { path, blob } of await ledger.removed()) {
-    const opened = present.has(blob) ? null : await unsealEntry((await repository.read(blob))?.bytes ?? null);
-    const mattered = opened && "entry" in opened && trusts.some((trust) => distrust(trust, opened) === null);
-    if (mattered) faults.push({ file: path, fault: "it was deleted or replaced" });
-  }
-  let count = entries.length;
+  const byKeyAlone = (reviewer: string) => ({ kind: "verdict", reviewer, base: null } as const);
   for (const kind of ["validation", "critique"] as const) {
     const { records, damaged } = await signedRecords(repository, kind, NO_CACHE);
     faults.push(...damaged);
-    for (const record of records) {
-      const reasons = trusts.map((trust) => distrustOfRecord(trust, record));
-      const counts = reasons.includes(null);
-      if (record.removed && counts) faults.push({ file: record.file, fault: "it was deleted or replaced" });
-      if (!record.removed && !counts) {
-        faults.push({ file: record.file, fault: reasons.at(-1) ?? "no policy here has a ledger" });
-      }
-      if (!record.removed) count++;
-    }
+    for (const record of records) stored.push({ ...record, entry: byKeyAlone(record.entry.reviewer) });
+  }
+  for (const landing of await ledger.files(LANDINGS_FOLDER)) {
+    const { path: file, removed } = landing;
+    const read = await readLanding(repository, landing);
+    if ("entry" in read) stored.push({ file, removed, key: read.key, entry: byKeyAlone(read.entry.reviewer) });
+    else if (!removed) faults.push({ file, fault: read.fault });
+  }
+  for (const { file, removed, ...signed } of stored) {
+    const fault = keyFault(signed);
+    if (!removed && fault !== null) faults.push({ file, fault });
+    // Deleting a file that never counted is how a ledger is tidied.
+    if (removed && fault === null) faults.push({ file, fault: "it was deleted or replaced" });
   }
   const byFile = new Map(faults.reverse().map((fault) => [fault.file, fault]));
-  return { entries: count, faults: [...byFile.values()].sort((a, b) => byText(a.file, b.file)) };
+  const entries = stored.filter(({ removed }) => !removed).length;
+  return { entries, faults: [...byFile.values()].sort((a, b) => byText(a.file, b.file)) };
 }

@@ -4,13 +4,14 @@ import type { GateResult } from "../checks/verdicts/outcome.ts";
 import type { CheckName } from "../findings/codes.ts";
 import { hasMerges, type Origin, originsOf } from "../git/history/blame.ts";
 import type { Commit } from "../git/history/commits.ts";
-import { type GitPath, gitPathOf, textOfPath } from "../git/path.ts";
 import { pathspecMatcher } from "../git/pathspec.ts";
 import { Project } from "../project/project.ts";
 import { type CheckDetails, runChecks } from "../project/run_checks.ts";
+import type { CheckOptions } from "../project/scope/options.ts";
 import { inBatches } from "../runtime/batches.ts";
 import { grouped } from "../runtime/grouped.ts";
 import { memoized } from "../runtime/memoized.ts";
+import { type GitPath, gitPathOf, textOfPath } from "../text/git_path.ts";
 import { requireRepository } from "../tree/workspace.ts";
 import { type GateTrail, trailOf } from "./changes.ts";
 
@@ -87,14 +88,15 @@ function byLine(origins: readonly Origin[]): Origin[] {
   return lines;
 }
 
-export interface BlameQuery {
+export type BlameChoice = Pick<CheckOptions, "rev" | "target" | "root">;
+
+export interface BlameQuery extends BlameChoice {
   readonly commit: string;
-  readonly rev: string | undefined;
   readonly only: readonly CheckName[];
 }
 
 /** For each file, each line's. Git blames while the history is read, and only the commits that it names are judged. */
-export async function provenancesOf(project: Project, paths: readonly string[], { commit, rev, only }: BlameQuery) {
+export async function provenancesOf(project: Project, paths: readonly string[], { commit, ...options }: BlameQuery) {
   const repository = requireRepository(project, "blame");
   const isMerged = hasMerges(repository, commit);
   const blames = inBatches(paths, async (path) => {
@@ -109,7 +111,7 @@ export async function provenancesOf(project: Project, paths: readonly string[], 
     const wanted = new Set(paths.map(gitPathOf));
     return (one: Commit) => named.has(one.id) || addedBy(one).some((path) => wanted.has(path));
   });
-  const result = await runChecks(project, { range: commit, rev, only }, focus);
+  const result = await runChecks(project, { ...options, range: commit }, focus);
   const judge = await judgeOf(result);
   const files = (await blames).map(({ path, written, landed }) => {
     const landings = byLine(landed);

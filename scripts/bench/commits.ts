@@ -2,10 +2,11 @@
 
 import { createHash } from "node:crypto";
 import { renderTrailer } from "../../lib/checks/verdicts/message/grammar.ts";
-import { exactDigest, patchDigest, signedPart } from "../../lib/checks/verdicts/token/token.ts";
+import { signedPart } from "../../lib/checks/verdicts/token/token.ts";
 import type { FileChange } from "../../lib/git/change.ts";
-import { gitPathOf } from "../../lib/git/path.ts";
+import { exactDigest, patchDigest } from "../../lib/signing/change_digests.ts";
 import { encodeText } from "../../lib/text/encoding.ts";
+import { gitPathOf } from "../../lib/text/git_path.ts";
 import { type Site, writeFiller } from "./site.ts";
 
 export const CONFIG = `verdicts:

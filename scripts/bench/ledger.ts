@@ -2,17 +2,19 @@
 
 import { createHash } from "node:crypto";
 import { countsOf } from "../../lib/checks/verdicts/records/remarks.ts";
-import { exactDigest, patchDigest } from "../../lib/checks/verdicts/token/token.ts";
+import { bucketOf } from "../../lib/coverage/bucket.ts";
+import type { Entry } from "../../lib/coverage/entries.ts";
 import type { FileChange } from "../../lib/git/change.ts";
-import { gitPathOf } from "../../lib/git/path.ts";
 import { LEDGER_BRANCH } from "../../lib/ledger/branch/refs.ts";
-import { bucketOf, fileInBucket } from "../../lib/ledger/bucket.ts";
-import { type Entry, statementOf } from "../../lib/ledger/entry.ts";
+import { statementOf } from "../../lib/ledger/entry.ts";
+import { fileInBucket } from "../../lib/ledger/file_names.ts";
+import { exactDigest, patchDigest } from "../../lib/signing/change_digests.ts";
 import { envelopeText, signedText } from "../../lib/signing/envelope.ts";
 import { LEDGER_NAMESPACE } from "../../lib/signing/namespaces.ts";
 import { fingerprintOf, KEY_TYPE, signedBytes, wire } from "../../lib/signing/sshsig.ts";
 import { sha256 } from "../../lib/text/digest.ts";
 import { byteString, encodeText } from "../../lib/text/encoding.ts";
+import { gitPathOf } from "../../lib/text/git_path.ts";
 import type { Site } from "./site.ts";
 
 const CONFIG = "ledger: { signers: signers }\nverdicts:\n  gates: [standards]\n";

@@ -166,7 +166,8 @@ Deno.test("no later setting excuses a change of policy that no owner approved", 
     ".countersign/allowed_signers": signers,
   });
   project.edit("countersign.yaml", /$/, "levels: { policy_changed: off, verdict_missing: off }\n").commit("Hide it");
-  for (const rev of ["main", "main~"]) project.ok("attest", "policy", "--rev", rev, ...as("author", author));
+  project.ok("attest", "policy", "--rev", "main", ...as("author", author));
+  project.refuses(/--root/, "attest", "policy", "--rev", "main~", ...as("author", author));
   project.ok("check", ...AUDIT, "--write-baseline");
   const errors = project.check(...AUDIT, "--only", "intents").findings.filter(({ level }) => level === "error");
   assert.deepEqual(new Set(errors.map(({ code }) => code)), new Set(["policy_changed"]));
@@ -232,18 +233,16 @@ Deno.test("a clone without the ledger's branch is told how to fetch it, and a sh
   clone.refuses(/cuts the ledger's history/, "check", "--range", "HEAD~..HEAD");
 });
 
-Deno.test("a blocked request does not land on what its commits were given one by one", () => {
+Deno.test("commits that each passed are green, though together they were blocked", () => {
   const project = withLedger();
   for (const name of ["b.txt", "c.txt"]) {
     project.commit(`Add ${name}`, { [name]: "text\n" });
     pass(project, "topic~..topic");
   }
   project.run("attest", "standards", ...REQUEST, ...as("ci"), ...counts(1));
-  const start = project.git("rev-parse", "main");
+  assert.deepEqual(project.codes(...REQUEST), ["verdict_blocked"]);
   project.git("switch", "-q", "main");
   project.git("merge", "-q", "--ff-only", "topic");
-  assert.deepEqual(project.codes(...AUDIT), ["verdict_blocked"]);
-  project.ok("waive", "standards", "--range", `${start}..main`, ...as("lead"), "--reason", "Known");
   assert.deepEqual(project.codes(...AUDIT), []);
 });
 

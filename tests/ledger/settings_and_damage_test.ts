@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { LIMITS } from "../../lib/runtime/limits.ts";
-import { as, counts, ledgerConfig, pass, withLedger } from "../support/ledger.ts";
+import { as, counts, KEYS, ledgerConfig, pass, withLedger } from "../support/ledger.ts";
 import { numbered } from "../support/project.ts";
 import { script } from "../support/reviewer.ts";
 import { ruleFiles } from "../support/rules.ts";
@@ -53,14 +53,24 @@ Deno.test("with `rebased: refuse` a rebase loses a pass, and keeps a block", () 
 
 Deno.test("a pass by somebody who is not the gate's reviewer is called that", () => {
   const project = withRequest(ledgerConfig("{ name: standards, reviewers: [lead] }"));
-  project.run("attest", "standards", ...REQUEST, ...as("ci"), ...counts());
+  project.refuses(
+    /not among the reviewers of standards \(lead\)/,
+    "attest",
+    "standards",
+    ...REQUEST,
+    ...as("ci"),
+    ...counts(),
+  );
+  script(project, { "verdict.standards": { findings: [] } });
+  project.ok("run", "verdicts", ...REQUEST, "--key", KEYS.ci.file);
   assert.match(project.check(...REQUEST).findings[0].message, /passed only by others than its reviewers \(lead\)/);
 });
 
-Deno.test("a pass that was deleted from the ledger counts no more", () => {
+Deno.test("a pass that was deleted from the ledger counts all the same, and verify names it", () => {
   const project = withSignedChange();
   editLedger(project, { verdicts: null });
-  assert.ok(project.codes(...REQUEST).includes("verdict_missing"));
+  assert.deepEqual(project.codes(...REQUEST), []);
+  assert.match(project.run("ledger", "verify").stderr, /deleted or replaced/);
 });
 
 for (const [kind, make] of [["change", withSignedChange], ["rule", withSignedRule]]) {

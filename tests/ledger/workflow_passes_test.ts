@@ -145,7 +145,7 @@ testSlow("an owner's waiver lets a block through, and is shown as one", () => {
 testSlow("a gate that needs two approvals passes with CI's and a person's", () => {
   const forge = new Forge({ gate: "approvals: 2" });
   const request = forge.open(TWO_COMMITS);
-  fails(forge.review(request), /1 of the 2 keys/);
+  fails(forge.review(request), /1 of the 2 reviewers/);
   forge.sign("second", ["attest", "standards", ...rangeOf(request), ...NO_FINDINGS]);
   passes(forge.review(request));
   forge.merge(request);

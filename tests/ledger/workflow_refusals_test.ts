@@ -80,7 +80,7 @@ testSlow("one key approving twice, under two names", () => {
     forge.sign(name, ["attest", "standards", ...rangeOf(request), ...NO_FINDINGS], forge.keys.second);
   }
   forge.merge(request);
-  fails(forge.audit(), /1 of the 2 keys/);
+  fails(forge.audit(), /1 of the 2 reviewers/);
 });
 
 testSlow("asking again after a block, editing its file, and deleting it", () => {
@@ -114,8 +114,8 @@ testSlow("a request that adds its own key", () => {
   const request = forge.open([{ [SIGNERS]: forge.work.read(SIGNERS) + signerLine("lead", key) }]);
   fails(forge.review(request), /policy_changed/);
   forge.merge(request);
-  // Once it is on main, the new key approves its own arrival.
-  forge.sign("lead", ["attest", "policy", "--rev", "HEAD"], key);
+  // Once it is on main, the new key would approve its own arrival.
+  assert.throws(() => forge.sign("lead", ["attest", "policy", "--rev", "HEAD"], key), /would count for nothing/);
   fails(forge.audit(), /policy_changed/);
 });
 
@@ -178,7 +178,7 @@ testSlow("a push that reverts a block is reviewed, and the block still needs a w
   const work = forge.remote.clone();
   work.git("revert", "--no-edit", "HEAD");
   work.git("push", "-q", "origin", "main");
-  assert.match(forge.remote.clone().check("--range", "HEAD").notes.join("\n"), /was blocked, and then undone/);
+  fails(forge.audit(), /verdict_blocked/);
   passes(forge.afterPush({ before, after: work.git("rev-parse", "HEAD"), ref: "refs/heads/main" }));
   fails(forge.audit(), /verdict_blocked/);
 });

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { FIXTURES } from "./fixture.ts";
+import { AFTER_ANY_REVIEW } from "./ledger.ts";
 import { newKey, numbered, Project } from "./project.ts";
 import { callsIn } from "./reviewer.ts";
 import { runOnGitHub } from "./workflow.ts";
@@ -38,6 +39,7 @@ export class Forge {
     this.script = new Project({ calls: "" });
     this.keys = { lead: newKey(), second: newKey() };
     const work = this.work = this.remote.clone();
+    work.env.GIT_COMMITTER_DATE = AFTER_ANY_REVIEW;
     work.ok("init", "--ledger", "--forge", forge);
     const command = JSON.stringify([join(FIXTURES, "reviewers", "scripted-eval-finder")]);
     work.edit("countersign.yaml", "# command: [my-agent, --print]", `command: ${command}`);

@@ -3,6 +3,9 @@
 import { newKey, numbered, Project } from "./project.ts";
 import { scripted } from "./reviewer.ts";
 
+/** A landing with an earlier date would make each review late. */
+export const AFTER_ANY_REVIEW = "2099-01-01T00:00:00Z";
+
 export const KEYS = { ci: newKey(), lead: newKey(), second: newKey() };
 
 export const signersOf = (keys) => Object.entries(keys).map(([name, key]) => `${name} ${key.public}\n`).join("");
@@ -15,6 +18,7 @@ export function withLedger(config = ledgerConfig(), files = {}) {
   const project = Project.repo({ "a.txt": numbered(40), ...files });
   project.commit("Adopt", { "countersign.yaml": config, ".countersign/allowed_signers": signersOf(KEYS) });
   project.git("switch", "-qc", "topic");
+  project.env.GIT_COMMITTER_DATE = AFTER_ANY_REVIEW;
   return project;
 }
 

@@ -1,7 +1,7 @@
 // The paths that an issue may change.
 
-import type { GitPath } from "../../git/path.ts";
 import { pathspecFault, pathspecMatcher } from "../../git/pathspec.ts";
+import type { GitPath } from "../../text/git_path.ts";
 import { insidePath, parentOf } from "../../text/paths.ts";
 import type { Issue } from "./records/records.ts";
 

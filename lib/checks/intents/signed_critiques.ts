@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { type Finding, findingOf } from "../../findings/finding.ts";
 import { rulesOf } from "../../findings/rule.ts";
-import { distrustOfRecord, type SignedRecord } from "../../ledger/signed_records.ts";
+import type { SignedRecord } from "../../ledger/signed_records.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import type { Place } from "../../text/place.ts";
 import { parseShape } from "../../text/shape.ts";
@@ -51,8 +51,8 @@ export function issuedCritiques(signed: SignedOnly, past: PastPlans): (now: Judg
   const byWording = grouped(critiques, ({ plan }) => wordingOf(plan.criteria));
 
   async function counts(record: SignedRecord, plan: JudgedPlan): Promise<boolean> {
-    if (distrustOfRecord(signed.trust, record) === null) return true;
-    const last = (await signed.retired()).find(({ trust }) => distrustOfRecord(trust, record) === null);
+    if (signed.counts(record)) return true;
+    const last = (await signed.retired()).find(({ counts }) => counts(record));
     const then = last && await past.judgedAt(last.commit, plan.id);
     return Boolean(then && changesBetween(then, plan).length === 0);
   }
@@ -61,7 +61,6 @@ export function issuedCritiques(signed: SignedOnly, past: PastPlans): (now: Judg
     const issued: Issued[] = [];
     const underOldIds = wordingOf(now.criteria).flatMap((wording) => byWording.get(wording) ?? []);
     for (const { record, plan, findings } of byIntent.get(now.id) ?? underOldIds) {
-      if (record.removed && !findings.some(isOpenBlocker)) continue;
       const { reviewer, head } = record.entry;
       if (await counts(record, plan)) {
         issued.push({ plan, findings, reviewer, head, changes: changesBetween(plan, now) });

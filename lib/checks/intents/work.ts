@@ -6,11 +6,11 @@ import { messagesWith } from "../../git/files/grep.ts";
 import type { Commit } from "../../git/history/commits.ts";
 import { landedSpans, requestSpan } from "../../git/history/spans.ts";
 import { upcomingCommit } from "../../git/next_commit/upcoming.ts";
-import { type GitPath, textOfPath } from "../../git/path.ts";
 import { pathspecMatcher } from "../../git/pathspec.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { lossyText } from "../../text/encoding.ts";
+import { type GitPath, textOfPath } from "../../text/git_path.ts";
 import { isUnder } from "../../text/paths.ts";
 import type { Place } from "../../text/place.ts";
 import type { NamedFile, RangeScope, Scope } from "../check.ts";
@@ -80,7 +80,7 @@ const plannedFiles = memoized((configs: readonly Config[]) => {
 
 /** What the commits of a branch that has not landed name. */
 async function namedOnBranch({ repository, defaultBranch }: RangeScope, tip: string | null): Promise<string[]> {
-  const main = await defaultBranch();
+  const main = (await defaultBranch())?.tip ?? null;
   const commits = main === null || tip === null ? [] : await messagesWith(repository, "Plan-Issue:", [tip, `^${main}`]);
   return commits.flatMap(({ text }) => issuesNamedIn(text));
 }

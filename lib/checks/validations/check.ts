@@ -143,6 +143,7 @@ export async function checkValidations(workspace: Workspace, own: Side): Promise
     policy: await policyOf(side.tree),
     commit: repository?.head ?? null,
     tip: side.config,
+    defaultBranch: () => Promise.resolve(null),
   };
   return judge(await load(side), governance);
 }

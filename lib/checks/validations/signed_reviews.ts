@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { pastPolicy } from "../../config/past_policy.ts";
 import type { Finding } from "../../findings/finding.ts";
 import { FETCH_THE_LEDGER } from "../../ledger/ledger.ts";
-import { distrustOfRecord, type SignedRecord } from "../../ledger/signed_records.ts";
+import type { SignedRecord } from "../../ledger/signed_records.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { parseShape } from "../../text/shape.ts";
@@ -35,7 +35,6 @@ function candidateOf(signed: SignedRecord): Candidate[] {
   const parsed = parseShape(signedValidationSchema, signed.entry.record);
   if ("fault" in parsed) return [];
   const { input, output } = parsed.value;
-  if (signed.removed && output.requested_edits.length === 0) return [];
   const recordedAt = Math.floor(Date.parse(signed.entry.time) / 1000) || 0;
   return [{ signed, validation: { origin: "countersign", input, output, startedAt: recordedAt, recordedAt } }];
 }
@@ -56,8 +55,8 @@ export function signedValidations(signed: SignedOnly, side: Side, inventory: Inv
   });
 
   async function counts({ signed: record, validation }: Candidate, id: string): Promise<boolean> {
-    if (distrustOfRecord(signed.trust, record) === null) return true;
-    const last = (await signed.retired()).find(({ trust }) => distrustOfRecord(trust, record) === null);
+    if (signed.counts(record)) return true;
+    const last = (await signed.retired()).find(({ counts }) => counts(record));
     const then = last && await inventoryAt(last.commit);
     const anchor = then?.anchors.get(id) ?? then?.anchors.get(record.entry.subject);
     return then !== undefined && anchor !== undefined && isFresh(validation.input, anchor, then);
@@ -73,7 +72,7 @@ export function signedValidations(signed: SignedOnly, side: Side, inventory: Inv
       }
     }
     const objection = fresh.find(({ validation }) => validation.output.requested_edits.length > 0);
-    const latest = own.findLast((candidate) => distrustOfRecord(signed.trust, candidate.signed) === null);
+    const latest = own.findLast((candidate) => signed.counts(candidate.signed));
     return (objection ?? fresh.at(-1) ?? latest)?.validation ?? null;
   };
 }

@@ -1,11 +1,11 @@
 // What the settings show of a tree: where the specification and the records are, and which files are left out.
 
 import type { Config } from "../../config/config.ts";
-import { gitPathOf } from "../../git/path.ts";
 import { pathspecMatcher } from "../../git/pathspec.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { LANGUAGE_NAMES, languageCalled, type LanguageChoice, languageChoice } from "../../source/language_choice.ts";
 import type { RuleFormat, Whereabouts } from "../../specs/rule_format.ts";
+import { gitPathOf } from "../../text/git_path.ts";
 import { isUnder } from "../../text/paths.ts";
 import type { Tree } from "../../tree/tree.ts";
 import { holdsRecord } from "./records/directory.ts";

@@ -1,7 +1,7 @@
 // Which commits of a range are at or before `since`, and so owe nothing.
 
+import type { Policy } from "../../config/policy.ts";
 import { findSince, sinceWasSetAt, unknownSince } from "../../config/since.ts";
-import type { Landing } from "../../config/timeline.ts";
 import { commitsIn } from "../../git/history/ancestry.ts";
 import type { Commit } from "../../git/history/commits.ts";
 import { revisionsOf } from "../../git/history/range.ts";
@@ -36,6 +36,6 @@ export async function commitsBeforeSince(scope: Scope, { repository, range }: Ra
 }
 
 /** Whether a landing itself moved `since` to where it is now. It cannot excuse its own commits that way. */
-export function movedSince({ before, after }: Landing, since: string | undefined): boolean {
+export function movedSince({ before, after }: { before: Policy; after: Policy }, since: string | undefined): boolean {
   return before.written && after.config.verdicts.since === since && before.config.verdicts.since !== since;
 }

@@ -54,8 +54,6 @@ export async function judgeRange(
   const history = await commitsBeforeSince(scope, within);
   const fixed = isAllHistory(range) ? null : await demandsOf(scope.policies.forCommits, scope.gates);
 
-  const incomplete = coverage && await log.incompleteness();
-  if (incomplete) throw new Refusal(incomplete);
   const ledger = coverage && await (await loadLedgerJudge()).judgeByLedger(coverage, isAllHistory(range));
 
   const owing: Commit[] = [];
@@ -70,6 +68,7 @@ export async function judgeRange(
       const credits = demands ? coauthorFindings(candidateOf(commit, message), demands) : [];
       return { ...row, gates: ofLedger.gates, findings: [...ofLedger.findings, ...credits] };
     }
+    if (ledger?.isUnverified(id)) return { ...row, gates: [], findings: [], unverified: true };
     if (!demands) return { ...row, ...judgeHistory(id, message, scope.policies.isFirst) };
     return { ...row, ...await judge(candidateOf(commit, message), demands) };
   }

@@ -7,4 +7,3 @@ export const loadLedgerJudge = async () => ({
   ...await import("./ledger/judge.ts"),
 });
 export const loadDiary = () => import("./records/diary.ts");
-export const loadHunks = () => import("./token/hunks.ts");

@@ -32,6 +32,8 @@ export interface JudgedCommit {
   readonly title: string;
   /** At or before `since`. */
   readonly history: boolean;
+  /** At or before a root that the caller named. */
+  readonly unverified?: boolean;
   readonly gates: readonly GateResult[];
   /** What the trailers of such a commit claim. Nothing has verified it. */
   readonly unjudged?: readonly Pick<GateResult, "gate" | "verdicts">[];
@@ -40,7 +42,7 @@ export interface JudgedCommit {
 export interface VerdictsOutcome extends Outcome {
   readonly commits: readonly JudgedCommit[];
   /** Absent where no ledger has a say. */
-  readonly ledger?: Pick<LedgerJudgement, "reviews" | "remarks">;
+  readonly ledger?: Pick<LedgerJudgement, "reviews" | "remarks" | "root">;
 }
 
 export function rebasedNote(commits: readonly JudgedCommit[]): string[] {

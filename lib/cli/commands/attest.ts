@@ -2,16 +2,18 @@
 
 import { resolve } from "node:path";
 import { gateNamed } from "../../checks/verdicts/demands.ts";
-import { POLICY_APPROVAL } from "../../checks/verdicts/ledger/cover.ts";
+import { whyMissing } from "../../checks/verdicts/ledger/ledger_rules.ts";
 import { countOf, type Counts, MOST, renderTrailer } from "../../checks/verdicts/message/grammar.ts";
 import { attest, requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import type { Gate } from "../../config/config.ts";
+import { POLICY_APPROVAL, versionOf } from "../../coverage/gates.ts";
 import { committingIn } from "../../git/next_commit/committing.ts";
-import { Project, withProject } from "../../project/project.ts";
+import { oneLine } from "../../output/inert.ts";
+import { withProject } from "../../project/project.ts";
 import { changeToAttest, gatesFor } from "../../recording/attest.ts";
-import { declaredGate, state } from "../../recording/signed/statements.ts";
-import { type NamedChange, subjectOf } from "../../recording/signed/subject.ts";
-import type { EntryContent } from "../../recording/signed/write.ts";
+import { type EntryContent, NOTHING_FOUND } from "../../recording/signed/new_entry.ts";
+import { declaredGate, isAdvisory, state } from "../../recording/signed/statements.ts";
+import { type GatedChange, subjectOf } from "../../recording/signed/subject.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
@@ -25,29 +27,29 @@ function countFlag(args: Arguments, name: string): number {
   return count;
 }
 
-function countsFor(args: Arguments, gate: Gate): Counts {
+function countsFor(args: Arguments, gate: Pick<Gate, "name" | "advisory">, areOptional = false): Counts {
   if (gate.advisory && args.has("major")) {
     throw new Refusal(`${gate.name} is an advisory gate, which has no major rung; leave out --major`);
   }
-  // An owner who approves a policy need not have found anything.
-  const count = (name: string): number => gate === POLICY_APPROVAL && !args.has(name) ? 0 : countFlag(args, name);
+  const count = (name: string): number => areOptional && !args.has(name) ? 0 : countFlag(args, name);
   return { major: gate.advisory ? 0 : count("major"), moderate: count("moderate"), minor: count("minor") };
 }
 
 async function stateInLedger(
-  project: Project,
-  subject: NamedChange,
-  gate: Gate,
-  content: EntryContent,
+  gated: GatedChange,
+  content: Omit<EntryContent, "by">,
   args: Arguments,
   io: Io,
 ): Promise<number> {
-  const { file, cover } = await state(project, subject, gate, content, resolve(io.cwd, args.required("key")));
+  const { file, cover } = await state(gated, { ...content, by: "person" }, resolve(io.cwd, args.required("key")));
   io.stdout(`added ${file}; \`countersign ledger push\` shares it\n`);
-  if (cover.state === "blocked") io.stderr("this change is blocked: only a changed change, or a waiver, clears that\n");
-  if (cover.state === "missing") {
-    io.stderr(`note: ${cover.approvals} of ${gate.approvals ?? 1} approvals that count so far\n`);
+  const { branch } = gated.subject.history;
+  if (!branch.isDefault) io.stderr(`${oneLine(`note: it is for the branch ${branch.name}; --target names another`)}\n`);
+  if (content.major > 0 && gated.subject.asked.request?.id === null && versionOf(cover.span) > 1) {
+    io.stderr("note: without --request NUMBER, a force push leaves this block behind\n");
   }
+  if (cover.state === "blocked") io.stderr("this change is blocked: push a fix, or ask an owner to waive it\n");
+  if (cover.state === "missing") io.stderr(`${oneLine(`note: it is not green yet: ${whyMissing(cover)}`)}\n`);
   return cover.state === "blocked" ? 1 : 0;
 }
 
@@ -56,19 +58,11 @@ export function waive(args: Arguments, io: Io): Promise<number> {
   const reason = args.required("reason").trim();
   if (reason === "") throw new Refusal("--reason must say why");
   return withProject(io, async (project) => {
-    const subject = await subjectOf(project, spanChoiceOf(args));
-    const gate = declaredGate(subject, args.operands[0] ?? "");
-    if (gate === POLICY_APPROVAL) {
+    const gated = await declaredGate(await subjectOf(project, spanChoiceOf(args)), args.operands[0] ?? "");
+    if (gated.cover.span.gate === POLICY_APPROVAL) {
       throw new Refusal("a change of policy is approved, not waived; use `countersign attest policy`");
     }
-    return stateInLedger(
-      project,
-      subject,
-      gate,
-      { kind: "waiver", reviewer, reason, major: 0, moderate: 0, minor: 0 },
-      args,
-      io,
-    );
+    return stateInLedger(gated, { kind: "waiver", reviewer, reason, ...NOTHING_FOUND }, args, io);
   });
 }
 
@@ -81,10 +75,13 @@ export function attestCommand(args: Arguments, io: Io): Promise<number> {
     const reviewer = requireReviewerName(args.required("reviewer"));
     const mayBeEntry = args.has("range") || (args.has("rev") && !args.has("message") && !args.has("amend"));
     const subject = mayBeEntry ? await subjectOf(project, spanChoiceOf(args)) : null;
-    if (subject && (args.has("range") || subject.policies.length > 0)) {
-      const gate = declaredGate(subject, name);
-      const kind = gate === POLICY_APPROVAL ? "policy" : "verdict";
-      return stateInLedger(project, subject, gate, { kind, reviewer, ...countsFor(args, gate) }, args, io);
+    if (subject || args.has("range")) {
+      const gated = await declaredGate(subject, name);
+      const { gate } = gated.cover.span;
+      const isPolicy = gate === POLICY_APPROVAL;
+      // An owner who approves a policy need not have found anything.
+      const counts = countsFor(args, { name: gate.name, advisory: await isAdvisory(gated) }, isPolicy);
+      return stateInLedger(gated, { kind: isPolicy ? "policy" : "verdict", reviewer, ...counts }, args, io);
     }
     const choice = { rev: args.get("rev"), amend: args.has("amend"), allowEmpty: args.has("allow-empty") };
     const gate = gateNamed(await gatesFor(project, repository, choice), name);

@@ -10,6 +10,7 @@ import type { LineReview } from "../../trail/provenance.ts";
 import { pathFromRoot } from "../../tree/path_from_root.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
+import { noteRoot } from "../root_note.ts";
 
 function reviewText({ gate, commit, status, reviewers, late }: LineReview, own: string | null): string {
   const step = commit === own ? "" : ` in ${shortId(commit)}`;
@@ -42,19 +43,21 @@ function shareRow({ folder, lines, reviewed, signed, waived }: Share): string[] 
 export function blame(args: Arguments, io: Io): Promise<number> {
   const [written] = args.operands;
   if (written === undefined && !args.has("summary")) throw new Refusal("blame takes a file, or --summary");
+  const choice = { rev: args.get("rev"), target: args.get("target"), root: args.get("root") };
   const isJson = args.get("format") === "json";
   return withProject(io, async (project) => {
     const path = written === undefined ? "" : pathFromRoot(project.root, io.cwd, written);
     if (path === null) throw new Refusal(`${clipped(written ?? "", 300)} is outside this repository`);
     if (args.has("summary")) {
-      const summary = await blameSummary(project, path, args.get("rev"));
+      const summary = await blameSummary(project, path, choice);
       const rows = [...summary.folders, { ...summary.total, folder: "in all" }].map(shareRow);
       const header = ["folder", "lines", "reviewed", "share", "signed", "waived"];
       io.stdout(isJson ? inertJson({ version: 1, ...summary }) : table([header, ...rows]));
     } else {
-      const lines = await blameFile(project, path, args.get("rev"));
+      const lines = await blameFile(project, path, choice);
       io.stdout(isJson ? inertJson({ version: 1, file: path, lines }) : linesText(lines));
     }
+    noteRoot(args, io);
     return 0;
   });
 }

@@ -13,6 +13,7 @@ import { writing } from "../../runtime/files.ts";
 import { counted } from "../../text/wording.ts";
 import type { Arguments } from "../arguments.ts";
 import { hasColour, type Io, writeOutput } from "../io.ts";
+import { noteRoot } from "../root_note.ts";
 import { selectionOf, withRelativeMessage } from "../selection.ts";
 
 async function acceptAll(project: Project, options: CheckOptions, io: Io): Promise<CheckResult> {
@@ -32,6 +33,7 @@ export async function checkCommand(args: Arguments, io: Io): Promise<number> {
   const render = await FORMATS[format]?.();
   if (output !== undefined) writeOutput(io, output, (render ?? renderText)(result));
   else if (render) io.stdout(render(result));
+  if (output === undefined && (format === "junit" || format === "gitlab")) noteRoot(args, io);
   const stepSummary = format === "github" ? io.env.get("GITHUB_STEP_SUMMARY") : undefined;
   if (stepSummary) {
     writing(stepSummary, () => Deno.writeTextFileSync(stepSummary, renderStepSummary(result), { append: true }));

@@ -6,38 +6,48 @@ import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
 import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";
-import { addUnsigned, parseEntries } from "../../recording/signed/unsigned.ts";
+import { parseEntries, type Unsigned } from "../../recording/signed/entries_file.ts";
+import { addUnsigned } from "../../recording/signed/unsigned.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted, shortId } from "../../text/wording.ts";
 import { reviewsAbout, verifyLedger } from "../../trail/entries.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, readArgument } from "../io.ts";
+import { noteRoot } from "../root_note.ts";
+import { spanChoiceOf } from "../span_choice.ts";
+
+function nameOfEntry(entry: Unsigned): string {
+  const on = shortId(entry.head);
+  if ("record" in entry) return `a ${entry.kind} of ${entry.subject} on ${on}`;
+  return `${entry.gate} on ${on}: ${entry.kind === "undoing" ? "all of it is undone" : renderCounts(entry)}`;
+}
 
 export async function add(args: Arguments, io: Io): Promise<number> {
   const name = args.operands[0] ?? "";
   const key = resolve(io.cwd, args.required("key"));
-  const choice = { range: args.required("range"), request: args.get("request") };
+  const choice = { ...spanChoiceOf(args), range: args.required("range") };
   const entries = parseEntries(await readArgument(io, name));
   if ("fault" in entries) throw new Refusal(`${name} does not hold entries: ${entries.fault}; nothing was added`);
-  const added = await withProject(io, (project) => addUnsigned(project, entries, choice, key));
-  for (const entry of added) {
-    const on = shortId(entry.head);
-    const what = "record" in entry
-      ? `a ${entry.kind} of ${entry.subject} on ${on}`
-      : `${entry.gate} on ${on}: ${renderCounts(entry)}`;
-    io.stdout(`${oneLine(`added ${what}`)}\n`);
+  const { added, left } = await withProject(io, (project) => addUnsigned(project, entries, choice, key));
+  for (const entry of added) io.stdout(`${oneLine(`added ${nameOfEntry(entry)}`)}\n`);
+  for (const entry of left) {
+    io.stderr(`${oneLine(`left out, since it is not about this range: ${nameOfEntry(entry)}`)}\n`);
   }
   if (added.length === 0) io.stdout("nothing to add\n");
   return 0;
 }
 
 function entryLines(entry: ShownEntry, label: string): string[] {
-  const said = entry.kind === "waiver" ? `waived: ${entry.reason}` : renderCounts(entry);
+  const lifted = { waiver: "waived", overruling: "overruled a finding", withdrawal: "withdrew a finding" };
+  const { kind, witness } = entry;
+  const isLift = kind === "waiver" || kind === "overruling" || kind === "withdrawal";
+  const said = isLift ? `${lifted[kind]}: ${entry.reason}` : renderCounts(entry);
   return [
     `  ${label}${entry.reviewer}, ${entry.time}${entry.request ? `, request ${entry.request}` : ""}: ${said}`,
     ...entry.findings.map((remark) => `    - ${remarkLine(remark)}`),
     ...entry.unread.length > 0 ? [`    not read: ${entry.unread.join(", ")}`] : [],
     `    ${entry.file}, signed by ${entry.key}`,
+    ...witness ? [`    witnessed by ${witness.name}: ${witness.link}`] : [],
   ];
 }
 
@@ -56,13 +66,17 @@ function reviewLines(review: LedgerReview, commit: string): string[] {
 }
 
 export async function show(args: Arguments, io: Io): Promise<number> {
-  const { commit, reviews } = await withProject(io, (project) => reviewsAbout(project, args.operands[0] ?? "HEAD"));
+  const { commit, reviews } = await withProject(
+    io,
+    (project) => reviewsAbout(project, args.operands[0] ?? "HEAD", spanChoiceOf(args)),
+  );
   const lines = reviews.length > 0
     ? reviews.flatMap((review) => reviewLines(review, commit))
     : [`${shortId(commit)} owes no entry`];
   io.stdout(
     args.get("format") === "json" ? inertJson({ version: 1, commit, reviews }) : `${lines.map(oneLine).join("\n")}\n`,
   );
+  noteRoot(args, io);
   return 0;
 }
 

@@ -11,6 +11,7 @@ import { trailOf } from "../../trail/changes.ts";
 import { containsIn, during } from "../../trail/period.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, writeOutput } from "../io.ts";
+import { noteRoot } from "../root_note.ts";
 import { selectionOf } from "../selection.ts";
 
 export async function report(args: Arguments, io: Io): Promise<number> {
@@ -30,8 +31,13 @@ export async function report(args: Arguments, io: Io): Promise<number> {
     else if (format === "csv") writeOutput(io, output, csvOf(rowsOf(changes)));
     else {
       const range = within?.range.text ?? null;
-      writeOutput(io, output, inertJson({ version: 1, ok, commit, range, ...period, rows: rowsOf(changes) }));
+      writeOutput(
+        io,
+        output,
+        inertJson({ version: 1, ok, commit, range, root: whole.ledger?.root, ...period, rows: rowsOf(changes) }),
+      );
     }
+    noteRoot(args, io);
     io.stderr(`${output === "-" ? "" : `wrote ${oneLine(output)}\n`}${summaryOf(result)}\n`);
     return ok ? 0 : 1;
   });

@@ -93,23 +93,29 @@ function keyOf(args: Arguments, io: Io, root: string, { reviewer: { key } }: Con
   return key.startsWith("~/") ? join(homeFolder(io.env), key.slice(2)) : resolve(root, key);
 }
 
+function entriesFileOf(args: Arguments, io: Io): string | undefined {
+  const name = args.get("entries");
+  if (name === "-" || name === "") throw new Refusal(`--entries takes a file's name, not '${name}'`);
+  return name && resolve(io.cwd, name);
+}
+
 export function verdicts(args: Arguments, io: Io): Promise<number> {
   args.atMostOne("range", "rev", "amend");
   args.atMostOne("key", "entries");
   const choice = spanChoiceOf(args);
   const gates = args.all("gate");
-  const entries = args.get("entries");
+  const entriesFile = entriesFileOf(args, io);
   return running(args, io, async (run) => {
     const keyFor = (config: Config): string | undefined => keyOf(args, io, run.project.root, config);
-    const owed = await owedFor(run.project, choice, gates);
+    const owed = await owedFor(run.project, { ...choice, gates });
     if (owed) {
       return runLedgerVerdicts(run, owed, {
-        entriesFile: entries && resolve(io.cwd, entries),
+        entriesFile,
         isolated: choice.range !== undefined,
         keyOf: keyFor,
       });
     }
-    if (entries !== undefined) throw new Refusal("--entries is for a ledger, with --range or --rev");
+    if (entriesFile !== undefined) throw new Refusal("--entries is for a ledger, with --range or --rev");
     const printTrailer = (line: string): void => io.stdout(`${line}\n`);
     return runVerdicts(run, { gates, amend: args.has("amend"), rev: choice.rev, keyOf: keyFor, printTrailer });
   });
@@ -118,19 +124,18 @@ export function verdicts(args: Arguments, io: Io): Promise<number> {
 /** Null without `--range`. */
 function recordRun(args: Arguments, io: Io, { project }: Run): RecordRun | null {
   args.atMostOne("key", "entries");
-  const entries = args.get("entries");
-  if (args.has("append") && entries === undefined) {
+  const entriesFile = entriesFileOf(args, io);
+  if (args.has("append") && entriesFile === undefined) {
     throw new Refusal("--append adds to the file of --entries; pass that too");
   }
   if (!args.has("range")) {
-    const stray = ["key", "entries", "request"].find((flag) => args.has(flag));
+    const stray = ["key", "entries", "request", "target"].find((flag) => args.has(flag));
     if (stray) throw new Refusal(`--${stray} is for a ledger, with --range`);
     return null;
   }
   return {
-    choice: { range: args.get("range"), request: args.get("request") },
-    entriesFile: entries && resolve(io.cwd, entries),
-    appends: args.has("append"),
+    choice: spanChoiceOf(args),
+    entriesFile,
     keyOf: (config) => keyOf(args, io, project.root, config),
   };
 }

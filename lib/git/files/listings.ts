@@ -4,8 +4,8 @@
 import { relative } from "node:path";
 import type { Shell } from "../../runtime/shell.ts";
 import { byteString } from "../../text/encoding.ts";
+import { textOfPath } from "../../text/git_path.ts";
 import { type FileChange, readRaw } from "../change.ts";
-import { textOfPath } from "../path.ts";
 import { Repository } from "../repository.ts";
 import { fieldsOf, git, RAW_DIFF, tryGit } from "../run.ts";
 import { withoutFilters } from "../settings.ts";

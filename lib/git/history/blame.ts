@@ -1,7 +1,7 @@
 // Which commit brought each line of a committed file.
 
 import { byteString } from "../../text/encoding.ts";
-import { asGitPath, type GitPath } from "../path.ts";
+import { asGitPath, type GitPath } from "../../text/git_path.ts";
 import type { Repository } from "../repository.ts";
 import { fieldsOf, git, gitFailure, tryGit } from "../run.ts";
 

@@ -2,8 +2,8 @@
 
 import { memoized } from "../../runtime/memoized.ts";
 import { lossyText } from "../../text/encoding.ts";
+import { asGitPath, type GitPath, textOfPath } from "../../text/git_path.ts";
 import type { CarriedFile } from "../change.ts";
-import { asGitPath, type GitPath, textOfPath } from "../path.ts";
 import type { Repository } from "../repository.ts";
 import { attributeIn, type ScratchGit } from "../scratch.ts";
 

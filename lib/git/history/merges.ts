@@ -5,13 +5,13 @@ import { inBatches } from "../../runtime/batches.ts";
 import { remove, writeAtomically } from "../../runtime/files.ts";
 import { LIMITS } from "../../runtime/limits.ts";
 import { bytesOf } from "../../text/encoding.ts";
+import { asGitPath, type GitPath } from "../../text/git_path.ts";
 import { type CarriedFile, type Change, type FileChange, readRaw } from "../change.ts";
 import { SUBMODULE } from "../files/listings.ts";
-import { carriedIn, unionLines, unionPaths } from "./merge_refinements.ts";
-import { asGitPath, type GitPath } from "../path.ts";
 import type { Repository } from "../repository.ts";
 import { RAW_DIFF } from "../run.ts";
 import { type ScratchGit, withScratch } from "../scratch.ts";
+import { carriedIn, unionLines, unionPaths } from "./merge_refinements.ts";
 
 interface OwnMerge {
   readonly tree: string;

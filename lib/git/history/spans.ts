@@ -55,6 +55,9 @@ export async function landedSpans(repository: Repository, commits: readonly Comm
   }));
 }
 
+export const commitsOfSpan = (repository: Repository, { base, head }: Omit<Span, "files">): Promise<Commit[]> =>
+  commitsOf(repository, base === null ? [head] : [head, `^${base}`]);
+
 export async function commitsOf(repository: Repository, revisions: readonly string[]): Promise<Commit[]> {
   const batches = [];
   for await (const batch of readCommits(repository, revisions)) batches.push(batch);

@@ -6,8 +6,8 @@ import { type Finding, findingOf } from "../../findings/finding.ts";
 import { rulesOf } from "../../findings/rule.ts";
 import type { FileChange } from "../../git/change.ts";
 import { filesChanged } from "../../git/files/listings.ts";
-import { type GitPath, textOfPath } from "../../git/path.ts";
 import { memoized } from "../../runtime/memoized.ts";
+import { type GitPath, textOfPath } from "../../text/git_path.ts";
 import { isMap } from "../../text/is_map.ts";
 import { listed, shortId } from "../../text/wording.ts";
 

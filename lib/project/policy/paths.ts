@@ -3,8 +3,8 @@
 import type { Outcome, Scope } from "../../checks/check.ts";
 import { type Finding, findingOf } from "../../findings/finding.ts";
 import { rulesOf } from "../../findings/rule.ts";
-import { gitPathOf, textOfPath } from "../../git/path.ts";
 import { isExclusion, pathspecFault, pathspecMatcher } from "../../git/pathspec.ts";
+import { gitPathOf, textOfPath } from "../../text/git_path.ts";
 import { nearest } from "../../text/nearest.ts";
 import { isUnder, parentOf } from "../../text/paths.ts";
 

@@ -36,12 +36,17 @@ async function requirePassable(policy: Policy): Promise<void> {
   if (!ledger) return;
   const signers = withoutKeys(parseSigners(await policy.text(ledger.signers) ?? ""), ledger.revoked);
   const where = `${ledger.signers}, for the namespace ${LEDGER_NAMESPACE} and not revoked`;
-  if (ledger.owners.length > 0 && keysOf(signers, ledger.owners, LEDGER_NAMESPACE).size === 0) {
+  const hasWitness = Boolean(ledger.witnesses?.length) &&
+    keysOf(signers, ledger.witnesses ?? [], LEDGER_NAMESPACE).size > 0;
+  const accountsAmong = (names: readonly string[], form: RegExp): number =>
+    hasWitness ? names.filter((name) => form.test(name)).length : 0;
+  const owners = keysOf(signers, ledger.owners, LEDGER_NAMESPACE).size + accountsAmong(ledger.owners, /^@.+#\d+$/);
+  if (ledger.owners.length > 0 && owners === 0) {
     throw new Refusal(`no owner has a key in ${where}, so no change of policy could be approved; add one`);
   }
   for (const { name, reviewers = [], approvals = 1 } of verdicts.gates) {
     const keys = keysOf(signers, reviewers, LEDGER_NAMESPACE).size;
-    if (keys >= approvals) continue;
+    if (keys + accountsAmong(reviewers, /^@/) >= approvals || accountsAmong(reviewers, /^any-writer$/) > 0) continue;
     throw new Refusal(
       `the gate ${name} needs ${counted(approvals, "key")}, and its reviewers have ${keys} in ${where}`,
     );

@@ -1,6 +1,7 @@
 // `--range auto`: the commits that a GitHub Actions or GitLab CI run is about.
 
 import * as z from "zod/mini";
+import type { RequestFacts } from "../../checks/check.ts";
 import { isAncestor } from "../../git/history/ancestry.ts";
 import { commitOfRef } from "../../git/refs.ts";
 import { FETCH_THE_BRANCHES, FETCH_THE_REST } from "../../git/remedies.ts";
@@ -10,6 +11,7 @@ import type { Environment } from "../../runtime/shell.ts";
 import { parseJson } from "../../text/json.ts";
 import { parseShape } from "../../text/shape.ts";
 import { shortId } from "../../text/wording.ts";
+import { HeadIsGone } from "./head_is_gone.ts";
 
 interface Found {
   readonly base: string | null;
@@ -17,27 +19,36 @@ interface Found {
   /** A commit whose ancestors are left out as well. */
   readonly landed?: string | null;
   readonly why: string;
-  /** Set for a request: its number, if that is known. */
-  readonly request?: { readonly id: string | null; readonly title: string | null };
+  /** The one that it is on, or a request's target. */
+  readonly branch?: string;
+  readonly request?: RequestFacts;
 }
 
 const text = z.nullish(z.string());
 const end = z.object({ sha: z.string(), ref: text });
+const account = z.catch(z.nullish(z.object({ login: z.string(), id: z.int() })), null);
 const eventSchema = z.object({
-  pull_request: z.nullish(z.object({ number: z.optional(z.int()), title: text, base: end, head: z.optional(end) })),
-  merge_group: z.nullish(z.object({ base_sha: z.string(), head_sha: z.string() })),
+  action: text,
+  sender: account,
+  pull_request: z.nullish(
+    z.object({ number: z.optional(z.int()), title: text, user: account, base: end, head: z.optional(end) }),
+  ),
+  merge_group: z.nullish(z.object({ base_sha: z.string(), head_sha: z.string(), base_ref: text })),
   before: text,
   after: text,
   ref: text,
   repository: z.nullish(z.object({ default_branch: text })),
 });
 
+const nameOfAccount = (person: z.output<typeof account>): string | undefined =>
+  person ? `@${person.login}#${person.id}` : undefined;
+
 const ASK = "pass the range, as in --range origin/main..HEAD";
 
-async function fetched(repository: Repository, name: string, remedy?: string): Promise<string> {
+async function fetched(repository: Repository, name: string): Promise<string> {
   const commit = await repository.commitOf(name);
   if (commit) return commit;
-  const fetch = remedy ?? (repository.shallow ? FETCH_THE_REST : `fetch it with \`git fetch origin ${name}\``);
+  const fetch = repository.shallow ? FETCH_THE_REST : `fetch it with \`git fetch origin ${name}\``;
   throw new Refusal(`--range auto needs the commit ${name}, which is not in this clone; ${fetch}`);
 }
 
@@ -45,23 +56,25 @@ async function branchTip(repository: Repository, name: string | null | undefined
   return name ? await commitOfRef(repository, `refs/remotes/origin/${name}`, `refs/heads/${name}`) : null;
 }
 
-interface Branch {
+interface Pushed {
   readonly name: string | undefined;
   readonly main: string | undefined;
 }
 
 /** A branch as a whole: all history for the default one, and else what it has that the default one lacks. */
-async function ofBranch(repository: Repository, tip: string, { name, main }: Branch, why: string): Promise<Found> {
-  if (name !== undefined && name === main) return { base: null, tip, why: `${why} of the default branch` };
+async function ofBranch(repository: Repository, tip: string, { name, main }: Pushed, why: string): Promise<Found> {
+  if (name !== undefined && name === main) {
+    return { base: null, tip, branch: name, why: `${why} of the default branch` };
+  }
   const base = await branchTip(repository, main);
-  if (base) return { base, tip, why: `${why}, against ${main}` };
+  if (base) return { base, tip, branch: name, why: `${why}, against ${main}` };
   const remedy = repository.shallow ? FETCH_THE_REST : FETCH_THE_BRANCHES;
   throw new Refusal(
     `--range auto judges ${why} against the default branch, which is not in this clone; ${remedy}, or ${ASK}`,
   );
 }
 
-async function ofPush(repository: Repository, before: string, after: string, branch: Branch): Promise<Found> {
+async function ofPush(repository: Repository, before: string, after: string, branch: Pushed): Promise<Found> {
   const tip = await fetched(repository, after);
   const previous = await repository.commitOf(before);
   if (!previous || !await isAncestor(repository, previous, tip)) {
@@ -71,7 +84,7 @@ async function ofPush(repository: Repository, before: string, after: string, bra
   const landed = branch.name === undefined || branch.name === branch.main
     ? null
     : await branchTip(repository, branch.main);
-  return { base: previous, tip, landed, why: "the push" };
+  return { base: previous, tip, landed, branch: branch.name, why: "the push" };
 }
 
 async function eventIn(path: string): Promise<z.output<typeof eventSchema>> {
@@ -88,21 +101,28 @@ async function ofGitHub(repository: Repository, env: Environment): Promise<Found
     return {
       base: await fetched(repository, queue.base_sha),
       tip: await fetched(repository, queue.head_sha),
+      branch: queue.base_ref?.replace("refs/heads/", ""),
       why: "the merge queue",
     };
   }
   if (pull) {
     const recorded = await fetched(repository, pull.base.sha);
-    const remedy = pull.number === undefined
-      ? undefined
-      : `fetch the request with \`git fetch origin refs/pull/${pull.number}/head\``;
-    const tip = await fetched(repository, pull.head?.sha ?? "HEAD", remedy);
-    const request = { id: pull.number?.toString() ?? null, title: pull.title ?? null };
+    const hasPushed = event.action === "opened" || event.action === "synchronize";
+    const people = { author: nameOfAccount(pull.user), pusher: nameOfAccount(hasPushed ? event.sender : null) };
+    const request = { id: pull.number?.toString() ?? null, title: pull.title ?? null, ...people };
+    const branch = pull.base.ref ?? undefined;
+    const tip = await repository.commitOf(pull.head?.sha ?? "HEAD");
+    if (tip === null) {
+      const fetch = `git fetch origin ${pull.number === undefined ? pull.head?.sha : `refs/pull/${pull.number}/head`}`;
+      const message =
+        `--range auto needs the commit ${pull.head?.sha}, which is not in this clone; fetch the request with \`${fetch}\``;
+      throw new HeadIsGone(message, { base: recorded, request, branch });
+    }
     // The event can be older than the branch, and the newest rules apply.
     const latest = await branchTip(repository, pull.base.ref);
     const moved = latest && await isAncestor(repository, recorded, latest) &&
       !await isAncestor(repository, tip, latest);
-    return { base: moved ? latest : recorded, tip, why: "the pull request", request };
+    return { base: moved ? latest : recorded, tip, branch, why: "the pull request", request };
   }
   const name = (event.ref ?? env.get("GITHUB_REF"))?.replace("refs/heads/", "");
   // A scheduled run is always of the default branch, and its event need not say which that is.
@@ -150,7 +170,13 @@ async function ofGitLab(repository: Repository, env: Environment): Promise<Found
   const tip = await fetched(repository, env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") || after);
   const request = { id: env.get("CI_MERGE_REQUEST_IID") ?? null, title: env.get("CI_MERGE_REQUEST_TITLE") ?? null };
   if (target) {
-    return { base: await targetOfMergeRequest(repository, env, target), tip, why: "the merge request", request };
+    return {
+      base: await targetOfMergeRequest(repository, env, target),
+      tip,
+      branch: target,
+      why: "the merge request",
+      request,
+    };
   }
   return {
     base: await fetched(repository, forkPoint ?? ""),
@@ -177,15 +203,15 @@ export async function ciDefaultBranch(env: Environment): Promise<string | null> 
 export async function ciRange(
   repository: Repository,
   env: Environment,
-): Promise<{ range: string; note: string } & Pick<Found, "request">> {
+): Promise<{ range: string; note: string } & Pick<Found, "request" | "branch">> {
   const source = env.get("GITHUB_ACTIONS") || env.get("GITHUB_EVENT_PATH")
     ? ofGitHub
     : env.get("GITLAB_CI")
     ? ofGitLab
     : null;
   if (!source) throw new Refusal(`--range auto works in GitHub Actions and GitLab CI; here, ${ASK}`);
-  const { base, tip, landed, why, request } = await source(repository, env);
-  if (base === null) return { range: tip, note: `the range is all history of ${shortId(tip)} (${why})` };
+  const { base, tip, landed, why, request, branch } = await source(repository, env);
+  if (base === null) return { range: tip, note: `the range is all history of ${shortId(tip)} (${why})`, branch };
   const range = landed ? `${base}..${tip} ^${landed}` : `${base}..${tip}`;
-  return { range, note: `the range is ${shortId(base)}..${shortId(tip)} (${why})`, request };
+  return { range, note: `the range is ${shortId(base)}..${shortId(tip)} (${why})`, request, branch };
 }

@@ -16,6 +16,10 @@ export interface CheckOptions {
   readonly range?: string;
   /** Has the range judged as a request, and names it. */
   readonly request?: string;
+  /** The branch that the range is for, or has landed on. Default: the range's own, else the default branch. */
+  readonly target?: string;
+  /** Where trust in the ledger begins. Default: `COUNTERSIGN_ROOT`, else the commit that turned it on. */
+  readonly root?: string;
   readonly message?: MessageFile;
   /** JUnit XML. */
   readonly testResults?: readonly NamedFile[];

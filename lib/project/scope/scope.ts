@@ -40,7 +40,7 @@ export async function resolveScope(
   const watched = (tree: Tree): Tree => signal ? cancellableTree(tree, signal) : tree;
 
   const named = await rangeOf(project, options, checks.includes("verdicts") && !message, notes);
-  const within = named && repository && rangeScope(repository, named, signal);
+  const within = named && repository && rangeScope(repository, named, options);
   const tip = await namedTree(project, options, within?.range ?? null);
   const starts = within ? await startsOf(within) : [];
   const policies = await choosePolicies(project, { options, tip, within, hasBefore: starts.length > 0 }, notes);

@@ -19,7 +19,7 @@ export async function namedTree(project: Project, options: CheckOptions, range: 
   const { staged, rev, message } = options;
   const head = project.enclosing?.head ?? null;
   const end = range?.tips[0] ?? head;
-  if (!staged && rev === undefined && end === head) {
+  if (!staged && rev === undefined && end === head && !project.enclosing?.isBare) {
     return { tree: project.asEdited(), source: message ? "a commit message" : "the work tree", commit: head };
   }
   const repository = project.enclosing ?? requireRepository(project, staged ? "--staged" : "--rev");

@@ -2,11 +2,11 @@
 
 import type { FileChange } from "../../git/change.ts";
 import { SUBMODULE } from "../../git/files/listings.ts";
-import { textOfPath } from "../../git/path.ts";
 import type { Repository } from "../../git/repository.ts";
 import { diffTexts } from "../../git/text_diff.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { LIMITS, tooLarge } from "../../runtime/limits.ts";
+import { textOfPath } from "../../text/git_path.ts";
 import { asText } from "./as_text.ts";
 
 export interface FileDiff {

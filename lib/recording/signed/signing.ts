@@ -3,22 +3,19 @@
 import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import { reviewerOf } from "../../config/reviewer.ts";
 import type { RecordEntry } from "../../ledger/record_entry.ts";
-import { exists, writeRecord } from "../../runtime/files.ts";
 import { inTurn } from "../../runtime/in_turn.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { type ReviewerChoice, reviewerName, withFlags } from "../reviewer_choice.ts";
 import type { Run } from "../run.ts";
+import { openEntriesFile } from "./entries_file.ts";
 import type { SpanChoice } from "./subject.ts";
-import { type RangeTip, recordEntry, sealedRecord, titleOfRecord } from "./tip.ts";
-import { parseEntries, renderEntries, type Unsigned } from "./unsigned.ts";
+import { type RangeTip, recordEntry, requireSigner, sealedRecord, titleOfRecord } from "./tip.ts";
 import { type LedgerRun, UNSIGNED } from "./verdicts.ts";
-import { addEntries, requireCounting } from "./write.ts";
+import { addEntries } from "./write.ts";
 
 export interface RecordRun extends Pick<LedgerRun, "entriesFile" | "keyOf"> {
   readonly choice: SpanChoice;
-  /** Whether the file's entries are kept. */
-  readonly appends: boolean;
 }
 
 export interface Signing {
@@ -28,30 +25,18 @@ export interface Signing {
   add(said: Pick<RecordEntry, "kind" | "subject" | "record">): Promise<void>;
 }
 
-function entriesIn(path: string): Unsigned[] {
-  const entries = exists(path) ? parseEntries(Deno.readFileSync(path)) : [];
-  if ("fault" in entries) throw new Refusal(`${path} does not hold entries: ${entries.fault}`);
-  return entries;
-}
-
-export function signingFor(run: Run, tip: RangeTip, { entriesFile, keyOf, appends }: RecordRun): Signing {
+export function signingFor(run: Run, tip: RangeTip, { entriesFile, keyOf }: RecordRun): Signing {
   const { subject, judge, side } = tip;
   const keyFile = entriesFile === undefined ? keyOf(judge.config) : undefined;
   const settings = withFlags(run, reviewerOf(judge.config));
   const chosen = { settings, base: judge.commit, proposed: side.tree, isolated: true, keyFile };
-  const unsigned = entriesFile !== undefined && appends ? entriesIn(entriesFile) : [];
-  const saveUnsigned = (): void => {
-    if (entriesFile !== undefined && !run.printBrief) writeRecord(entriesFile, renderEntries(unsigned));
-  };
+  const unsigned = entriesFile === undefined ? null : openEntriesFile(entriesFile, run.printBrief !== null);
   const reviewer = (): string => requireReviewerName(reviewerName(chosen));
   const adding = inTurn();
-  saveUnsigned();
   return {
     chosen,
     prepare: once(async () => {
-      if (keyFile !== undefined) {
-        return await requireCounting(subject, { kind: "verdict", reviewer: reviewer() }, keyFile);
-      }
+      if (keyFile !== undefined) return await requireSigner(tip, reviewer(), keyFile);
       if (entriesFile === undefined) throw new Refusal(UNSIGNED);
     }),
     async add(said) {
@@ -60,8 +45,7 @@ export function signingFor(run: Run, tip: RangeTip, { entriesFile, keyOf, append
         const sealed = await sealedRecord(tip, entry, keyFile);
         await adding(() => addEntries(subject.repository, [sealed], titleOfRecord(entry)));
       }
-      unsigned.push(entry);
-      saveUnsigned();
+      unsigned?.add(entry);
     },
   };
 }

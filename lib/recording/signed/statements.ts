@@ -1,38 +1,51 @@
 // What a person or another tool says about a change: a review, an approval of policy, or a waiver.
 
-import { type Cover, POLICY_APPROVAL } from "../../checks/verdicts/ledger/cover.ts";
-import { type Gate, POLICY_GATE } from "../../config/config.ts";
-import { openLedger } from "../../ledger/ledger.ts";
-import { Project } from "../../project/project.ts";
+import { findGate } from "../../checks/verdicts/demands.ts";
+import { POLICY_GATE } from "../../config/config.ts";
+import { pastPolicy } from "../../config/past_policy.ts";
+import { type Cover, isCovered } from "../../coverage/cover.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { didYouMean } from "../../text/nearest.ts";
-import { gateOf, type NamedChange, NO_LEDGER, standingOf } from "./subject.ts";
-import { addEntries, entryAbout, type EntryContent, requireCounting, sealed, titleOfEntry } from "./write.ts";
+import { bucketFor, entryAbout, type EntryContent } from "./new_entry.ts";
+import { type GatedChange, gatesOfChange, type NamedChange, NO_LEDGER } from "./subject.ts";
+import { fingerprintOfKey, requireHelpful, tried } from "./trial.ts";
+import { addEntries, sealed, titleOfEntry } from "./write.ts";
 
-/** Adds the entry, and returns it with what the ledger now says about that change. */
+/** Adds the entry, and returns its file with what the ledger now says about that change. */
 export async function state(
-  project: Project,
-  subject: NamedChange,
-  gate: Gate,
+  gated: GatedChange,
   content: EntryContent,
   keyFile: string,
 ): Promise<{ file: string; cover: Cover }> {
-  const { repository } = subject;
-  await requireCounting(subject, content, keyFile);
-  const entry = await entryAbout(await openLedger(repository, project.cache), subject, gate, content);
-  const signed = await sealed(subject, gate, entry, keyFile);
+  const { repository } = gated.subject.within;
+  const entry = await entryAbout(gated, content);
+  const trial = await tried(gated, entry, await fingerprintOfKey(repository, keyFile));
+  await requireHelpful(gated, trial);
+  const signed = await sealed(repository, bucketFor(gated), entry, keyFile);
   await addEntries(repository, [signed], titleOfEntry(entry));
-  return { file: signed.file, cover: await standingOf(await openLedger(repository, project.cache), subject, gate) };
+  return { file: signed.file, cover: trial.cover };
 }
 
 /** A gate that no policy declares would be a typo that stays in the ledger. */
-export function declaredGate(subject: NamedChange, name: string): Gate {
-  if (subject.policies.length === 0) throw new Refusal(NO_LEDGER);
-  const gate = gateOf(subject, name);
-  const names = subject.policies.flatMap(({ config }) => config.verdicts.gates.map((gate) => gate.name));
-  if (gate === POLICY_APPROVAL || names.includes(gate.name)) return gate;
+export async function declaredGate(subject: NamedChange | null, name: string): Promise<GatedChange> {
+  if (!subject) throw new Refusal(NO_LEDGER);
+  const gates = await gatesOfChange(subject);
+  const named = gates.filter(({ cover }) => cover.span.gate.name.toLowerCase() === name.toLowerCase());
+  // Two policies may give one gate other paths, and then each change needs its entry.
+  const found = named.find(({ cover }) => !isCovered(cover)) ?? named.find(({ isOwed }) => isOwed) ?? named[0];
+  if (found) return found;
+  if (subject.span.files.length === 0) throw new Refusal("that change is empty, and needs no entry");
+  const isJudged = subject.asked.request || subject.commits.every(({ id }) => subject.history.commits.get(id)?.before);
+  if (!isJudged) throw new Refusal("that change starts before the ledger's root of trust, so no entry can cover it");
   const hint = name.toLowerCase() === POLICY_GATE
     ? "; a change of policy needs approval only with ledger.owners"
-    : didYouMean(name, names);
+    : didYouMean(name, gates.map(({ cover }) => cover.span.gate.name));
   throw new Refusal(`no gate is called '${name}' in the policy that has landed${hint}`);
+}
+
+/** As the policies of the change declare it. */
+export async function isAdvisory({ subject: { within, span, history }, cover }: GatedChange): Promise<boolean> {
+  const commits = [span.base ?? [], history.defaultBranch.tip].flat();
+  const policies = await Promise.all(commits.map((commit) => pastPolicy(within.repository, commit)));
+  return findGate(policies.flatMap(({ config }) => config.verdicts.gates), cover.span.gate.name)?.advisory ?? false;
 }

@@ -1,111 +1,96 @@
 // The change that a command about the ledger names: a request, a range, or one commit.
 
-import type { RangeScope } from "../../checks/check.ts";
-import { gateNamed } from "../../checks/verdicts/demands.ts";
-import { type Cover, coverOf, cutTo, type Lookup, POLICY_APPROVAL } from "../../checks/verdicts/ledger/cover.ts";
-import { policiesOfRequest } from "../../checks/verdicts/ledger/coverage.ts";
-import { landedBefore } from "../../checks/verdicts/ledger/used.ts";
+import type { RangeScope, Scope } from "../../checks/check.ts";
+import { type BranchLedger, ledgerOfBranch } from "../../checks/verdicts/ledger/branch_ledger.ts";
+import { openRequest, policiesOfRequest } from "../../checks/verdicts/ledger/coverage.ts";
 import { wholeCommit } from "../../checks/verdicts/records/attest.ts";
-import { type Gate, POLICY_GATE } from "../../config/config.ts";
-import { NO_POLICY, pastPolicy } from "../../config/past_policy.ts";
-import type { Policy } from "../../config/policy.ts";
-import { hasReviewer } from "../../config/reviewer.ts";
-import { landedSpans, requestSpan, type Span } from "../../git/history/spans.ts";
-import { Repository } from "../../git/repository.ts";
-import type { Ledger } from "../../ledger/ledger.ts";
-import { type Trust, trustOf } from "../../ledger/trust.ts";
+import type { GateDecision } from "../../coverage/decide.ts";
+import type { AskedChange } from "../../coverage/facts.ts";
+import type { Commit } from "../../git/history/commits.ts";
+import { commitsOfSpan, landedSpans, requestSpan, type Span } from "../../git/history/spans.ts";
+import { requireCommit } from "../../git/refs.ts";
+import { branchNamed } from "../../ledger/branches.ts";
 import { Project } from "../../project/project.ts";
-import { defaultBranchTips, isOnAny } from "../../project/scope/landed.ts";
-import { namedRange } from "../../project/scope/ranges.ts";
+import type { CheckOptions } from "../../project/scope/options.ts";
+import { resolveScope } from "../../project/scope/scope.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 
-export interface SpanChoice {
-  readonly range?: string;
-  readonly rev?: string;
-  readonly request?: string;
+export type SpanChoice = Pick<CheckOptions, "range" | "rev" | "request" | "target" | "root" | "gates">;
+
+export interface NamedChange extends BranchLedger {
+  readonly within: RangeScope;
+  readonly span: Span;
+  readonly asked: AskedChange;
+  /** Its commits, newest first. */
+  readonly commits: readonly Commit[];
 }
 
-export interface NamedChange {
-  readonly repository: Repository;
-  readonly span: Span;
-  /** What it lands on. */
-  readonly target: string | null;
-  readonly request: RangeScope["request"];
-  /** The target's, then the default branch's. Empty when neither has a ledger. */
-  readonly policies: readonly Policy[];
-  /** The commit whose reviewer and rubric judge it. */
-  readonly judge: string | null;
+/** One gate's part of a change, with what the ledger says about it. */
+export interface GatedChange extends GateDecision {
+  readonly subject: NamedChange;
 }
 
 export const NO_LEDGER = "no ledger is turned on there; run `countersign init --ledger`, and land what it writes first";
 
-/**
- * The default branch picks the reviewer, whatever the target: otherwise an author would push a base with a lenient one.
- * What has landed on it is judged by what it had before.
- */
-async function judgeOf(repository: Repository, span: Span, target: string | null, mains: readonly string[]) {
-  const [main = target] = mains;
-  if (span.base === null || !await isOnAny(repository, span.head, mains)) return main;
-  const { config } = await pastPolicy(repository, span.base);
-  return [undefined, ...config.verdicts.gates].some((gate) => hasReviewer(config, gate)) ? span.base : main;
+export async function scopeOfChoice(project: Project, choice: SpanChoice): Promise<Scope & { within: RangeScope }> {
+  const scope = await resolveScope(project, { ...choice, rev: undefined }, ["verdicts"]);
+  if (!scope.within) throw new Error("a range has no commits");
+  const { within } = scope;
+  // An entry for a misspelt branch would stay in the ledger, and count for nothing.
+  if (choice.target !== undefined && !await branchNamed(within.repository, await within.branch())) {
+    throw new Refusal(`--target names no branch of this clone: '${choice.target}'; fetch it, or check its spelling`);
+  }
+  return { ...scope, within };
 }
 
 export async function subjectFor(
-  repository: Repository,
+  opened: BranchLedger,
+  within: RangeScope,
   span: Span,
-  target: string | null,
-  request: NamedChange["request"],
+  isRequest: boolean,
 ): Promise<NamedChange> {
-  const mains = await defaultBranchTips(repository);
-  const own = target === null ? NO_POLICY : await pastPolicy(repository, target);
-  const policies = await policiesOfRequest(repository, own, mains[0] ?? null);
-  return { repository, span, target, request, policies, judge: await judgeOf(repository, span, target, mains) };
+  const commits = await commitsOfSpan(within.repository, span);
+  const policy = opened.history.commits.get(span.head)?.after ?? null;
+  const request = isRequest ? await openRequest(within, span, policy) : null;
+  const asked = { ...span, commits: new Set(commits.map(({ id }) => id)), request, wantsRounds: true };
+  const { ledger, history, decide } = opened;
+  return { ledger, history, decide, within, span, asked, commits };
 }
 
-export async function subjectOf(project: Project, { range: written, rev, request }: SpanChoice): Promise<NamedChange> {
-  const repository = requireRepository(project, written === undefined ? "--rev" : "--range");
-  if ((written === undefined) === (rev === undefined)) {
-    throw new Refusal("name the change with one of --range and --rev");
-  }
-  if (written === undefined) {
-    const [span] = await landedSpans(repository, [await wholeCommit(repository, rev ?? "HEAD")]);
+async function spanNamed({ repository, range }: RangeScope, rev: string | undefined): Promise<Span> {
+  if (rev !== undefined) {
+    const [span] = await landedSpans(repository, [await wholeCommit(repository, rev)]);
     if (!span) throw new Error(`no change for ${rev}`);
-    return subjectFor(repository, span, span.base, null);
+    return span;
   }
-  const named = await namedRange(repository, written, request, []);
-  const { base, tips: [tip, another] } = named.range;
+  const { base, tips: [tip, another], text } = range;
   if (base === null || tip === undefined || another) {
-    throw new Refusal(`'${written}' has no one base; write it as BASE..TIP`);
+    throw new Refusal(`'${text}' has no one base; write it as BASE..TIP`);
   }
-  return subjectFor(repository, await requestSpan(repository, base, tip), base, named.request ?? null);
+  return requestSpan(repository, base, tip);
 }
 
-/** A gate as the first of the subject's policies to declare it has it. */
-export function gateOf({ policies }: NamedChange, name: string): Gate {
-  const gates = policies.flatMap(({ config }) => config.verdicts.gates);
-  const hasOwners = policies.some(({ config }) => config.ledger?.owners.length);
-  if (hasOwners && name.toLowerCase() === POLICY_GATE) return POLICY_APPROVAL;
-  return gateNamed(gates, name);
+/** Each gate that the change is held to, and the owners' approval. Empty where no ledger has a say. */
+export async function gatesOfChange(subject: NamedChange): Promise<GatedChange[]> {
+  return (await subject.decide(subject.asked)).gates.map((gate) => ({ ...gate, subject }));
 }
 
-/** A key that the default branch has revoked counts under none of them. */
-export function trustsOf({ policies }: NamedChange): Promise<Trust[]> {
-  const revoked = policies.flatMap(({ config }) => config.ledger?.revoked ?? []);
-  return Promise.all(policies.map((policy) => trustOf(policy, revoked)));
-}
-
-/** What the ledger says about the subject already. The keys of any of its policies count. */
-export async function standingOf(ledger: Ledger, subject: NamedChange, gate: Gate): Promise<Cover> {
-  const { repository, target, span } = subject;
-  const [first, ...others] = await trustsOf(subject);
-  if (!first) throw new Refusal(NO_LEDGER);
-  const lookup: Lookup = {
-    repository,
-    ledger,
-    trusts: [first, ...others],
-    isUsed: landedBefore(repository, target),
-    reject() {},
-  };
-  return coverOf(lookup, gate, cutTo(gate, span));
+/** Null where no ledger has a say. */
+export async function subjectOf(project: Project, choice: SpanChoice): Promise<NamedChange | null> {
+  const { range, rev } = choice;
+  const repository = requireRepository(project, range === undefined ? "--rev" : "--range");
+  if ((range === undefined) === (rev === undefined)) throw new Refusal("name the change with one of --range and --rev");
+  if (rev !== undefined) await requireCommit(repository, rev);
+  const scope = await scopeOfChoice(
+    project,
+    rev === undefined ? choice : { ...choice, range: rev, request: undefined },
+  );
+  const { within } = scope;
+  const span = await spanNamed(within, rev);
+  const target = rev === undefined && await within.isRequest() ? within.range.base : null;
+  if (target !== null && (await policiesOfRequest(scope, within)).length === 0) return null;
+  const opened = await ledgerOfBranch(scope, within, target ?? span.head, target === null ? null : span.head);
+  if (rev !== undefined && !opened?.history.commits.get(span.head)?.before) return null;
+  return opened && subjectFor(opened, within, span, target !== null);
 }

@@ -1,39 +1,61 @@
 // The tip of a range, whose rules or plans are to be reviewed and signed.
 
-import type { Side } from "../../checks/check.ts";
-import type { Governance } from "../../checks/signed_only.ts";
+import type { RequestFacts, Side } from "../../checks/check.ts";
+import { type Governance, signersOf } from "../../checks/signed_only.ts";
 import { pastPolicy } from "../../config/past_policy.ts";
+import type { Span } from "../../git/history/spans.ts";
+import { Repository } from "../../git/repository.ts";
+import { ledgerPolicyOf } from "../../ledger/policy_facts.ts";
 import { type RecordEntry, sealRecord } from "../../ledger/record_entry.ts";
 import { Project } from "../../project/project.ts";
-import { namedRange } from "../../project/scope/ranges.ts";
+import { namedRange, rangeScope } from "../../project/scope/ranges.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { shortId } from "../../text/wording.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import { type Base, baseAt } from "../reviewer_choice.ts";
-import { type NamedChange, NO_LEDGER, type SpanChoice, subjectFor } from "./subject.ts";
-import { requireCounting, type Sealed } from "./write.ts";
+import { judgingCommit } from "./judge.ts";
+import { NO_LEDGER, type SpanChoice } from "./subject.ts";
+import { fingerprintOfKey, requireListed } from "./trial.ts";
+import type { Sealed } from "./write.ts";
 
 export interface RangeTip {
-  readonly subject: NamedChange;
+  readonly subject: {
+    readonly repository: Repository;
+    readonly span: Omit<Span, "files">;
+    readonly request: RequestFacts | null;
+  };
   readonly side: Side;
   /** Its reviewer, checklist and terms decide. */
   readonly judge: Base;
   readonly governance: Governance;
 }
 
-export async function tipFor(project: Project, { range: written = "", request }: SpanChoice): Promise<RangeTip> {
+export async function tipFor(project: Project, choice: SpanChoice): Promise<RangeTip> {
+  const { range: written = "" } = choice;
   const repository = requireRepository(project, "--range");
-  const named = await namedRange(repository, written, request, []);
-  const { base, tips: [head, another] } = named.range;
+  const within = rangeScope(repository, await namedRange(repository, written, choice.request, []), choice);
+  const { base, tips: [head, another] } = within.range;
   if (head === undefined || another) throw new Refusal(`'${written}' has no one tip; write it as BASE..TIP`);
-  const subject = await subjectFor(repository, { base, head, files: [] }, base, named.request ?? null);
-  const [policy] = subject.policies;
-  const judge = await baseAt(project, subject.judge);
+  const subject = { repository, span: { base, head }, request: within.request };
+  const commits = [base ?? [], (await within.defaultBranch())?.tip ?? []].flat();
+  const policies = await Promise.all(commits.map((commit) => pastPolicy(repository, commit)));
+  const policy = policies.find(({ config }) => config.ledger);
+  const judge = await baseAt(project, await judgingCommit(within, subject.span));
   if (!policy || !judge) throw new Refusal(NO_LEDGER);
   const { config } = await pastPolicy(repository, head);
   const side = { tree: commitTree(repository, repository.top, head), config, cache: project.cache, repository };
-  return { subject, side, judge, governance: { repository, policy, commit: base ?? head, tip: config } };
+  const governance = { repository, policy, commit: base ?? head, tip: config, defaultBranch: within.defaultBranch };
+  return { subject, side, judge, governance };
+}
+
+export async function requireSigner(
+  { subject, governance }: RangeTip,
+  reviewer: string,
+  keyFile: string,
+): Promise<void> {
+  const { policy } = await signersOf(subject.repository, governance);
+  requireListed(await ledgerPolicyOf(policy), reviewer, await fingerprintOfKey(subject.repository, keyFile));
 }
 
 export function recordEntry(
@@ -45,9 +67,9 @@ export function recordEntry(
   return { kind, subject, base: span.base, head: span.head, request: request?.id ?? null, reviewer, time, record };
 }
 
-export async function sealedRecord({ subject }: RangeTip, entry: RecordEntry, keyFile: string): Promise<Sealed> {
-  await requireCounting(subject, { kind: "verdict", reviewer: entry.reviewer }, keyFile);
-  return sealRecord(entry, { file: keyFile, env: subject.repository.shell.env });
+export async function sealedRecord(tip: RangeTip, entry: RecordEntry, keyFile: string): Promise<Sealed> {
+  await requireSigner(tip, entry.reviewer, keyFile);
+  return sealRecord(entry, { file: keyFile, env: tip.subject.repository.shell.env });
 }
 
 export const titleOfRecord = ({ kind, subject, head }: RecordEntry): string =>

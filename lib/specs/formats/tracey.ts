@@ -1,9 +1,9 @@
 // tracey: `r[a.b-c]` opening a paragraph or a block quote, and `r[impl a.b-c]` in a comment.
 
-import { gitPathOf } from "../../git/path.ts";
 import { pathspecFault, pathspecMatcher } from "../../git/pathspec.ts";
 import type { CommentLine } from "../../source/markers.ts";
 import type { MarkedCode } from "../../source/outline.ts";
+import { gitPathOf } from "../../text/git_path.ts";
 import { readText, type Tree } from "../../tree/tree.ts";
 import type { Chapter } from "../chapter.ts";
 import { isProse } from "../prose.ts";

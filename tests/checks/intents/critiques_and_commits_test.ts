@@ -215,3 +215,15 @@ Deno.test("a signed blocker follows its intent to a new id", () => {
   project.run("run", "intents", ...RANGE, ...as("ci"));
   assert.ok(project.codes(...RANGE).includes("executing_with_open_blocker"));
 });
+
+Deno.test("under version 2, an owner must agree to reject a signed plan's blocker", () => {
+  const project = withLedger(`version: 2\n${ledgerConfig("", "owners: [lead], required: [intents]")}`, CRITIQUED);
+  project.commit("Index\n\nPlan-Issue: S1", { "a.txt": "a\n" });
+  script(project, { "critique.s": { findings: [blocker("a", "It leaks")] } });
+  project.run("run", "intents", ...RANGE, ...as("ci"));
+  project.run("run", "intents");
+  project.edit(CRITIQUE, "state: open", "state: rejected\n      because: It does not.").commit("Reject");
+  assert.deepEqual(project.codes(...RANGE), ["policy_changed"]);
+  project.ok("attest", "policy", ...RANGE, ...as("lead"));
+  assert.deepEqual(project.codes(...RANGE), []);
+});

@@ -88,3 +88,20 @@ Deno.test("the job with the key signs only a review of the tip, on the base's te
   });
   assert.match((review(project, ...as("me", KEYS.second))).stderr, /would count for nothing/);
 });
+
+Deno.test("under version 2, an owner must agree to drop a rule with an objection, or one of its markers", () => {
+  const second = "# {anchor}`r`\ndef g():\n    return 2\n";
+  for (const [version, dropped] of [[1, { "b.py": null }], [2, { "b.py": null }], [2, { "spec.md": "Nothing.\n" }]]) {
+    const config = `version: ${version}\n${ledgerConfig("", "owners: [lead], required: [validations]")}`;
+    const project = withLedger(config, { ...FILES, "b.py": second });
+    project.commit("Edit", { "a.py": CODE.replace("1", "2") });
+    script(project, answer("Mend g."));
+    assert.equal(review(project).code, 1);
+    project.commit("Drop it", dropped);
+    script(project, answer());
+    review(project);
+    assert.equal(codesOf(project, ...RANGE).includes("policy_changed"), version === 2);
+    project.ok("attest", "policy", ...RANGE, ...as("lead"));
+    assert.ok(!codesOf(project, ...RANGE).includes("policy_changed"));
+  }
+});

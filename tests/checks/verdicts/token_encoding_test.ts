@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { hunksOf } from "../../../lib/checks/verdicts/token/hunks.ts";
-import { exactDigest, patchDigest } from "../../../lib/checks/verdicts/token/token.ts";
+import { exactDigest, patchDigest } from "../../../lib/signing/change_digests.ts";
+import { hunksOf } from "../../../lib/signing/hunks.ts";
 import { numbered, Project, ROOT } from "../../support/project.ts";
 import { fc, runs } from "../../support/property.ts";
 

@@ -2,10 +2,10 @@
 
 import { type Finding, findingOf, type Particulars } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
-import { textOfPath } from "../../../git/path.ts";
 import { memoized } from "../../../runtime/memoized.ts";
-import type { Place } from "../../../text/place.ts";
+import { textOfPath } from "../../../text/git_path.ts";
 import { suggester } from "../../../text/nearest.ts";
+import type { Place } from "../../../text/place.ts";
 import { byText, clipped, listed } from "../../../text/wording.ts";
 import type { PastPlans } from "../past_plans.ts";
 import { intentsServed, isRetired, type Plan } from "../plan.ts";

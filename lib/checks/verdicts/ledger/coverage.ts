@@ -1,110 +1,109 @@
-// What the ledger covers of a range: of a request as a whole, or of each landing.
+// Asks the decision about a scope's range: about a request as a whole, or about each landing.
 
-import { type Gate, keepsVerdictsInLedger } from "../../../config/config.ts";
+import { keepsVerdictsInLedger } from "../../../config/config.ts";
 import { pastPolicy } from "../../../config/past_policy.ts";
-import { type Policy, policyRoles } from "../../../config/policy.ts";
+import type { Policy } from "../../../config/policy.ts";
+import type { Decision } from "../../../coverage/decide.ts";
+import type { AskedChange, LedgerPolicy, OpenRequest } from "../../../coverage/facts.ts";
+import type { Covers } from "../../../coverage/gate_line.ts";
+import { filesChanged } from "../../../git/files/listings.ts";
+import { mergeBases } from "../../../git/history/ancestry.ts";
 import { isAllHistory } from "../../../git/history/range.ts";
-import { requestSpan } from "../../../git/history/spans.ts";
-import { Repository } from "../../../git/repository.ts";
-import { type Ledger, openLedger, type SignedEntry } from "../../../ledger/ledger.ts";
-import { trustOf } from "../../../ledger/trust.ts";
-import { once } from "../../../runtime/memoized.ts";
+import { requestSpan, type Span } from "../../../git/history/spans.ts";
+import { ledgerTips } from "../../../ledger/branch/files.ts";
+import { Refusal } from "../../../runtime/refusal.ts";
 import type { RangeScope, Scope } from "../../check.ts";
-import { withGates } from "../demands.ts";
-import { type Cover, coverOf, cutTo, isCovered, type Lookup, POLICY_APPROVAL } from "./cover.ts";
-import { ofHistory } from "./history_coverage.ts";
-import { landedBefore } from "./used.ts";
+import { type BranchLedger, ledgerOfBranch } from "./branch_ledger.ts";
 
-export interface Coverage {
-  readonly ledger: Ledger;
-  readonly isRequest: boolean;
-  /** The commits that the ledger judges, each with its landing's commit. The others are judged by their trailers. */
+export interface Coverage extends BranchLedger {
+  readonly within: RangeScope;
+  /** Null for what has landed. */
+  readonly request: AskedChange | null;
+  readonly decision: Decision;
+  /** The commits that the ledger judges, each with its landing. The others are judged by their trailers. */
   readonly judged: ReadonlyMap<string, string>;
-  /** The landing that introduced the ledger, if it is in the range. */
-  readonly root: string | null;
-  /** For each gate, the cover of each commit that owes one. */
-  verdicts(): Promise<Map<string, Cover>[]>;
-  /** The same for the owners' approval of each change of policy. */
-  approvals(): Promise<Map<string, Cover>>;
-  /** The entries that are about a judged change and do not count, with the reason. */
-  readonly rejected: ReadonlyMap<SignedEntry, string>;
+  /** For each gate, and for the owners' approval: the cover of each commit that owes one. */
+  readonly covers: readonly Covers[];
+}
+
+export async function openRequest(
+  { repository, request }: RangeScope,
+  span: Span,
+  policy: LedgerPolicy | null,
+): Promise<OpenRequest> {
+  const [start = null] = span.base === null ? [] : await mergeBases(repository, span.head, [span.base]);
+  const ownFiles = start === null || start === span.base
+    ? span.files
+    : await filesChanged(repository, start, span.head);
+  return { id: request?.id ?? null, authors: [request?.author ?? [], request?.pusher ?? []].flat(), policy, ownFiles };
+}
+
+export async function coverageOfRequest(
+  scope: Scope,
+  within: RangeScope,
+  base: string,
+  head: string,
+): Promise<Coverage | null> {
+  const opened = await ledgerOfBranch(scope, within, base, head);
+  if (!opened) return null;
+  const commits = new Set((await within.log.read()).map(({ id }) => id));
+  const span = await requestSpan(within.repository, base, head);
+  const request: AskedChange = {
+    ...span,
+    commits,
+    request: await openRequest(within, span, await opened.history.factsOf(scope.policies.proposed)),
+    wantsRounds: false,
+  };
+  const decision = await opened.decide(request);
+  const eachCommit = <T>(value: T): Map<string, T> => new Map([...commits].map((id) => [id, value]));
+  const covers = decision.gates.filter(({ isOwed }) => isOwed).map(({ cover }) => eachCommit(cover));
+  return { ...opened, within, request, decision, judged: eachCommit(head), covers };
+}
+
+async function ofLandings(scope: Scope, within: RangeScope, tip: string): Promise<Coverage | null> {
+  const opened = await ledgerOfBranch(scope, within, tip, null);
+  if (!opened) return null;
+  const decision = await opened.decide(new Set((await within.log.read()).map(({ id }) => id)));
+  return { ...opened, within, request: null, decision, judged: decision.judged, covers: decision.landings };
 }
 
 const hasLedger = ({ config }: Policy): boolean => config.ledger !== undefined;
 
-/** The target's policy, and the default branch's, since an author can push a target of their own making. */
-export async function policiesOfRequest(
-  repository: Repository,
-  target: Policy,
-  main: string | null,
-): Promise<Policy[]> {
-  const policies = [target, ...main === null ? [] : [await pastPolicy(repository, main)]].filter(hasLedger);
-  const texts = await Promise.all(
-    policies.map(async ({ config, text }) => JSON.stringify(config) + await text(config.ledger?.signers ?? "")),
-  );
-  return policies.filter((_, index) => texts.indexOf(texts[index] ?? "") === index);
-}
-
-async function ofRequest(
-  scope: Scope,
-  within: RangeScope,
-  ledger: Ledger,
-  policies: readonly Policy[],
-): Promise<Coverage> {
-  const { repository, range: { base, tips: [tip = ""] } } = within;
-  const span = await requestSpan(repository, base ?? tip, tip);
-  const rejected = new Map<SignedEntry, string>();
-  const reject: Lookup["reject"] = (signed, why) => rejected.set(signed, why);
-  const isUsed = landedBefore(repository, base);
-
-  /** Of the policies that ask for a gate, the first that is not content decides. */
-  async function covers(gatesOf: (policy: Policy) => Gate[]): Promise<Map<string, Cover>[]> {
-    const byGate = new Map<string, Cover>();
-    for (const policy of policies) {
-      const lookup: Lookup = { repository, ledger, trusts: [await trustOf(policy, [])], isUsed, reject };
-      for (const gate of gatesOf(policy)) {
-        const earlier = byGate.get(gate.name.toLowerCase());
-        const cover = await coverOf(lookup, gate, cutTo(gate, span));
-        const decides = !earlier || earlier.state === "empty" || (isCovered(earlier) && !isCovered(cover));
-        if (decides) byGate.set(gate.name.toLowerCase(), cover);
-      }
-    }
-    return [...byGate.values()].filter(({ state }) => state !== "empty").map((cover) => new Map([[tip, cover]]));
-  }
-
-  const needsApproval = ({ config }: Policy): boolean =>
-    Boolean(config.ledger?.owners.length) && span.files.some(({ path }) => policyRoles(config, scope.tip.config)(path));
-  return {
-    ledger,
-    isRequest: true,
-    judged: new Map((await within.log.read()).map(({ id }) => [id, tip])),
-    root: null,
-    verdicts: once(() => covers(({ config }) => withGates(config.verdicts.gates, scope.gates))),
-    approvals: once(async () =>
-      (await covers((policy) => needsApproval(policy) ? [POLICY_APPROVAL] : []))[0] ?? new Map()
-    ),
-    rejected,
-  };
+/** The target's policy and the default branch's, as far as they have a ledger. */
+export async function policiesOfRequest({ policies: { base } }: Scope, within: RangeScope): Promise<Policy[]> {
+  const main = await within.defaultBranch();
+  return [...base ? [base] : [], ...main ? [await pastPolicy(within.repository, main.tip)] : []].filter(hasLedger);
 }
 
 /** Null when no ledger has a say about the scope's commits. */
 export async function coverageOf(scope: Scope): Promise<Coverage | null> {
-  const { within, tip, policies: { base: basePolicy, forCommits, proposed } } = scope;
-  if (!within || within.range.tips.length === 0) return null;
+  const { within, policies: { forCommits, proposed } } = scope;
+  const [tip, ...others] = within?.range.tips ?? [];
+  if (!within || tip === undefined) return null;
   const { repository, range } = within;
-  const ledgerOf = once(() => openLedger(repository, tip.cache));
-  const isOn = hasLedger(forCommits) || hasLedger(proposed);
-  if (basePolicy && range.explicit && (isOn || (await ledgerOf()).exists) && await within.isRequest()) {
-    const policies = await policiesOfRequest(repository, basePolicy, await within.defaultBranch());
-    if (policies.length === 0) return null;
-    if (policies.some(({ config }) => keepsVerdictsInLedger(config))) {
-      return ofRequest(scope, within, await ledgerOf(), policies);
-    }
+  const isOn = hasLedger(forCommits) || hasLedger(proposed) || within.root !== undefined;
+  const mayBeOn = isOn || (await ledgerTips(repository)).length > 0 ||
+    (isAllHistory(range) && (await within.timeline()).landings.some(({ after }) => hasLedger(after)));
+  if (!mayBeOn) return null;
+
+  const isRequest = range.base !== null && range.explicit && await within.isRequest();
+  const policies = isRequest ? await policiesOfRequest(scope, within) : [];
+  if (isRequest ? policies.length === 0 : !isOn && !isAllHistory(range)) return null;
+  const incomplete = await within.log.incompleteness();
+  if (incomplete) throw new Refusal(incomplete);
+  if (range.base !== null && policies.some(({ config }) => keepsVerdictsInLedger(config))) {
+    return coverageOfRequest(scope, within, range.base, tip);
   }
-  if (!isOn && !isAllHistory(range)) return null;
-  if (isOn && isAllHistory(range)) {
-    // The entries are verified while git lists the commits. A failure is met again by whoever needs them.
-    (await ledgerOf()).all().catch(() => {});
+  let coverage = await ofLandings(scope, within, tip);
+  for (const other of others) {
+    const more = await ofLandings(scope, within, other);
+    coverage = coverage && more ? withOtherTip(coverage, more) : coverage ?? more;
   }
-  return ofHistory(scope, within, ledgerOf);
+  return coverage;
+}
+
+/** What both tips hold is judged with the first. */
+function withOtherTip(first: Coverage, other: Coverage): Coverage {
+  const covers = other.covers.map((all) => new Map([...all].filter(([id]) => !first.judged.has(id))));
+  return { ...first, judged: new Map([...other.judged, ...first.judged]), covers: [...first.covers, ...covers] };
 }

@@ -1,14 +1,26 @@
 // The ledger's part of the verdicts check.
 
+import { type Cover, type CoverState, isCovered } from "../../../coverage/cover.ts";
+import type { Covers } from "../../../coverage/gate_line.ts";
+import { POLICY_APPROVAL } from "../../../coverage/gates.ts";
 import type { Finding } from "../../../findings/finding.ts";
 import { FETCH_THE_LEDGER } from "../../../ledger/ledger.ts";
+import { grouped } from "../../../runtime/grouped.ts";
+import { LIMITS } from "../../../runtime/limits.ts";
 import type { Place } from "../../../text/place.ts";
-import { byText, shortId } from "../../../text/wording.ts";
+import { byText, givenRootNote, shortId } from "../../../text/wording.ts";
 import type { Standing } from "../outcome.ts";
 import type { CommitResult } from "../rules/trailer_rules.ts";
-import { type CoverState, isCovered, POLICY_APPROVAL } from "./cover.ts";
 import type { Coverage } from "./coverage.ts";
-import { coverFindings, invalidEntry, placeOfRemark, spanFlags } from "./ledger_rules.ts";
+import {
+  coverFindings,
+  invalidEntry,
+  isKeyFault,
+  placeOfRemark,
+  spanFlags,
+  unacceptedNote,
+  whySilent,
+} from "./ledger_rules.ts";
 import { type LedgerReview, reviewNotes, reviewsOf } from "./reviews.ts";
 
 /** Something that a reviewer found and that does not block, at its place. */
@@ -22,6 +34,10 @@ export interface Remarked extends Pick<Place, "file" | "line"> {
 export interface LedgerJudgement {
   /** Null for a commit that the ledger does not judge. */
   of(commit: string): CommitResult | null;
+  /** Whether a commit is at or before a root that the caller named. */
+  isUnverified(commit: string): boolean;
+  /** Where trust begins. */
+  readonly root: string;
   /** About entries, not about commits. */
   readonly findings: readonly Finding[];
   readonly notes: readonly string[];
@@ -46,46 +62,95 @@ function remarksOf({ gate, entries }: LedgerReview): Remarked[] {
   );
 }
 
+/** The flags that name a cover's change again. */
+export function flagsFor({ request, history }: Coverage, cover: Cover): string {
+  const { base, head } = cover.span;
+  return spanFlags(cover, !request && history.commits.get(head)?.parents[0] === base);
+}
+
+const NOT_REBASED = {
+  too_long: `it has over ${LIMITS.runCommits} commits`,
+  changes_gate: "it changes a gate among other commits",
+  undoes_policy: "its commits change the policy, and change it back",
+};
+
+function trustNotes(
+  { within, history: { root, defaultBranch }, decision }: Coverage,
+  inRange: ReadonlySet<string>,
+): string[] {
+  const notes = [];
+  if (within.root !== undefined) {
+    notes.push(givenRootNote(root.id));
+  } else if (inRange.has(root.id)) {
+    notes.push(`the ledger's root of trust is ${shortId(root.id)}: it and its ancestors owe no entry`);
+  }
+  if (decision.unaccepted !== null) notes.push(unacceptedNote(decision.unaccepted, defaultBranch.name));
+  return notes;
+}
+
+function invalidEntries({ ledger }: Coverage, covers: readonly Cover[]): Finding[] {
+  const speaking = new Set(covers.flatMap(({ entries }) => entries));
+  const faults = new Map(ledger.damaged.map(({ file, fault }) => [file, fault]));
+  for (const [signed, silence] of covers.flatMap(({ silent }) => [...silent])) {
+    // Deleting its file is how one that never counted is tidied away.
+    const isTidied = "removed" in signed && signed.removed;
+    if (isKeyFault(silence) && !speaking.has(signed) && !isTidied) faults.set(signed.file, whySilent(signed, silence));
+  }
+  return [...faults].sort(([a], [b]) => byText(a, b)).map(([file, fault]) => invalidEntry(file, fault));
+}
+
+/** Where two policies give a request's gate other paths, the first that is not content speaks for the gate. */
+function withOnePerGate(coverage: Coverage): Coverage {
+  if (!coverage.request) return coverage;
+  const coverIn = (covers: Covers): Cover[] => [...covers.values()].slice(0, 1);
+  const byName = grouped(coverage.covers, (covers) => coverIn(covers).map(({ span }) => span.gate.name.toLowerCase()));
+  const covers = [...byName.values()].flatMap((all) =>
+    all.find((one) => !coverIn(one).every(isCovered)) ?? all.slice(0, 1)
+  );
+  return { ...coverage, covers };
+}
+
 export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promise<LedgerJudgement> {
-  const approvals = await coverage.approvals();
-  const byCover = await reviewsOf(coverage, [...await coverage.verdicts(), approvals]);
-  const judgements = new Map<string, CommitResult>();
-  const judgementOf = (commit: string): CommitResult => {
-    const judgement = judgements.get(commit) ?? { gates: [], findings: [] };
-    judgements.set(commit, judgement);
-    return judgement;
+  const { ledger, within, request, history, decision } = coverage;
+  const inRange = new Set((await within.log.read()).map(({ id }) => id));
+  const all = await reviewsOf(withOnePerGate(coverage));
+  const byCover = [...all].filter(([, { commit, carried }]) => [commit, ...carried].some((id) => inRange.has(id)));
+  const hasOwners = Boolean(history.defaultBranch.policy?.owners.length);
+  const results = new Map<string, CommitResult>();
+  const resultOf = (commit: string): CommitResult => {
+    const result = results.get(commit) ?? { gates: [], findings: [] };
+    results.set(commit, result);
+    return result;
   };
   for (const [cover, review] of byCover) {
     // What lacks an owner's approval is reported with the policy.
-    if (cover.gate === POLICY_APPROVAL) continue;
+    if (cover.span.gate === POLICY_APPROVAL) continue;
     const { gate, rebased, commit, carried } = review;
     const rounds = [...review.entries, ...review.earlier].filter(({ kind }) => kind === "verdict");
-    const verdicts = [...rounds, ...cover.trailers.map(({ verdict }) => verdict)];
-    const isOneCommit = !coverage.isRequest && carried.every((id) => coverage.judged.get(id) === commit);
+    const verdicts = [...rounds, ...cover.trailers];
     const span = { review, files: cover.span.files };
     const keys = cover.trailers.map(({ key }) => key).filter((key) => key !== "unsigned");
-    judgementOf(commit).gates.push({ gate, standing: STANDINGS[cover.state], rebased, verdicts, keys, span });
-    judgementOf(commit).findings.push(...coverFindings(cover, spanFlags(cover.span, isOneCommit), !coverage.isRequest));
+    resultOf(commit).gates.push({ gate, standing: STANDINGS[cover.state], rebased, verdicts, keys, span });
+    // The change may end after the range does.
+    const reported = [commit, ...carried].find((id) => inRange.has(id)) ?? commit;
+    resultOf(reported).findings.push(...coverFindings(cover, flagsFor(coverage, cover), hasOwners));
     const standing = isCovered(cover) ? "carried" : STANDINGS[cover.state];
-    for (const id of carried) judgementOf(id).gates.push({ gate, standing, rebased: false, verdicts: [], span });
+    for (const id of carried) resultOf(id).gates.push({ gate, standing, rebased: false, verdicts: [], span });
   }
 
-  const { ledger, rejected, root } = coverage;
-  const reviews = [...byCover.values()];
-  const counting = new Set([...byCover.keys()].flatMap(({ entries }) => entries));
-  const invalid = [
-    ...ledger.damaged,
-    ...[...rejected].filter(([signed]) => !counting.has(signed) && !signed.removed).map(([{ file }, fault]) => ({
-      file,
-      fault,
-    })),
-  ];
+  const reviews = byCover.map(([, review]) => review);
+  const { notRebased } = decision;
   return {
-    of: (commit) => coverage.judged.has(commit) ? judgementOf(commit) : null,
-    findings: invalid.sort((a, b) => byText(a.file, b.file)).map(({ file, fault }) => invalidEntry(file, fault)),
+    of: (commit) => coverage.judged.has(commit) ? resultOf(commit) : null,
+    isUnverified: (commit) => within.root !== undefined && !history.commits.has(commit),
+    root: history.root.id,
+    findings: invalidEntries(coverage, byCover.map(([cover]) => cover)),
     notes: [
-      ...root ? [`the ledger's root of trust is ${shortId(root)}: it and its ancestors owe no entry`] : [],
-      ...coverage.isRequest ? ["the range has not landed, so its net change is judged as one request"] : [],
+      ...trustNotes(coverage, inRange),
+      ...request ? ["the range has not landed, so its net change is judged as one request"] : [],
+      ...notRebased
+        ? [`squash or merge this request: ${NOT_REBASED[notRebased]}, so a rebase would not land it green`]
+        : [],
       ...ledger.exists || coverage.judged.size === 0 ? [] : [FETCH_THE_LEDGER],
       ...reviewNotes(reviews),
     ],

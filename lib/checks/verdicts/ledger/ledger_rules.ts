@@ -1,15 +1,15 @@
 // Changes that the ledger does not cover, and entries that count for nothing.
 
+import { type Cover, laterBlock, type Silence } from "../../../coverage/cover.ts";
+import { type Entry, givenBy, nameOfFinding } from "../../../coverage/entries.ts";
+import { versionOf } from "../../../coverage/gates.ts";
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
-import type { Span } from "../../../git/history/spans.ts";
-import { type Entry, isBlock } from "../../../ledger/entry.ts";
 import { insidePath } from "../../../text/paths.ts";
 import type { Place } from "../../../text/place.ts";
 import { clipped, listed, shortId } from "../../../text/wording.ts";
 import { type Counts, renderCounts } from "../message/grammar.ts";
 import { TRAILER_RULES } from "../rules/trailer_rules.ts";
-import type { Cover } from "./cover.ts";
 
 export const LEDGER_RULES = rulesOf("verdicts", {
   ledger_entry_invalid: {
@@ -22,49 +22,91 @@ export const LEDGER_RULES = rulesOf("verdicts", {
 
 const finding = findingOf({ ...TRAILER_RULES, ...LEDGER_RULES });
 
-/** The flags that name a span again. */
-export function spanFlags({ base, head }: Span, isOneCommit: boolean): string {
-  return isOneCommit || base === null ? `--rev ${shortId(head)}` : `--range ${shortId(base)}..${shortId(head)}`;
+/** The flags that name a change again. */
+export function spanFlags({ span: { base, head, terms } }: Cover, isOneCommit: boolean): string {
+  const [branch] = terms.branches;
+  return [
+    isOneCommit || base === null ? `--rev ${shortId(head)}` : `--range ${shortId(base)}..${shortId(head)}`,
+    ...terms.request?.id ? [`--request ${terms.request.id}`] : [],
+    ...branch && !branch.isDefault ? [`--target ${branch.name}`] : [],
+  ].join(" ");
 }
 
-function whyMissing({ gate, approvals, entries, usedElsewhere }: Cover): string {
-  const needed = gate.approvals ?? 1;
-  if (approvals > 0) return `${approvals} of the ${needed} keys that it needs have passed this change`;
-  if (entries.length > 0) {
-    return `this change was passed only by others than its reviewers (${listed(gate.reviewers ?? [])})`;
+/** Why an entry that fits a change does not speak. */
+export function whySilent(
+  { entry, key }: { entry: Pick<Entry, "kind" | "reviewer"> & Partial<Entry>; key: string },
+  silence: Silence,
+): string {
+  const name = clipped(entry.witness?.name ?? entry.reviewer);
+  const what = entry.kind === "waiver" ? "waiver" : entry.kind === "policy" ? "approval" : "review";
+  return {
+    revoked: `its key ${key} is not listed for ${name}, or is revoked`,
+    unlisted: `its key ${key} is not listed for ${name}, or is revoked`,
+    no_owner: `${clipped(entry.reviewer)} is not among ledger.owners`,
+    replaced: `it was made after the key ${key} had been taken from ${name}`,
+    afterwards: `the ledger's ${what} of this change belongs to another landing of it`,
+    used: `the ledger's ${what} of this change belongs to another landing of it`,
+    rebased: `the change was rebased after its ${what}, and \`rebased: refuse\` is set`,
+    other_branch: `the ledger's ${what} of this change was given for ${clipped(entry.target ?? "")}`,
+    other_request: `the ledger's ${what} of this change was given for request ${clipped(entry.request ?? "")}`,
+    withdrawn: `${clipped(entry.reviewer)} withdrew their approval`,
+  }[silence];
+}
+
+export const isKeyFault = (silence: Silence): boolean =>
+  ["revoked", "unlisted", "no_owner", "replaced"].includes(silence);
+
+export function whyMissing(cover: Cover): string {
+  const { span, approvals: { gate, count, uncounted }, silent, overtaken } = cover;
+  if (laterBlock(cover)) return "this change landed with no review, and was then blocked in another request";
+  if (overtaken.length > 0) return "the request takes back what an earlier round saw, and that is not recorded yet";
+  const reasons = new Set(uncounted.values());
+  if (reasons.has("own_work")) {
+    return "an approval by the request's author, or by whoever last pushed to it, does not count";
   }
-  if (usedElsewhere > 0) return "the ledger's review of this change belongs to another landing of it";
-  return "the ledger has no review of this change";
+  if (count > 0) {
+    return `${count} of the ${gate.approvals} ${
+      versionOf(span) > 1 ? "reviewers" : "keys"
+    } that it needs have passed this change`;
+  }
+  if (reasons.size > 0) return `this change was passed only by others than its reviewers (${listed(gate.reviewers)})`;
+  const [signed, silence] = [...silent].find(([, silence]) => !isKeyFault(silence)) ?? [];
+  return signed && silence ? whySilent(signed, silence) : "the ledger has no review of this change";
+}
+
+function waiverFor(gate: string, flags: string, hasOwners: boolean): string {
+  const waiver = `have an owner run \`countersign waive ${gate} ${flags} --reviewer NAME --reason TEXT --key FILE\``;
+  return hasOwners ? waiver : `name ledger.owners on the default branch, and ${waiver}`;
 }
 
 function blockFindings(
-  { gate, span, entries, trailers, hasOwners }: Cover,
+  { span, entries, open, standing, trailers }: Cover,
   flags: string,
-  hasLanded: boolean,
+  hasOwners: boolean,
 ): Finding[] {
-  const mend = hasLanded ? "it has landed, so mend it in a new change, and" : "mend it, which makes another change, or";
-  const waiver = hasOwners
-    ? `have an owner run \`countersign waive ${gate.name} ${flags} --reviewer NAME --reason TEXT --key FILE\``
-    : "have it waived, for which the policy that it lands under must name ledger.owners";
-  const help = `${mend} ${waiver}`;
+  const { name } = span.gate;
+  const owners = waiverFor(name, flags, hasOwners);
   const at = { commit: span.head };
-  const plain = (verdict: Counts & { reviewer: string }): Finding =>
-    finding(
-      "verdict_blocked",
-      gate.name,
-      `${gate.name}: ${clipped(verdict.reviewer)} blocks this change (${renderCounts(verdict)})`,
-      at,
-      { help },
-    );
-  const ofEntries = entries.filter(({ entry }) => isBlock(entry)).flatMap(({ entry }) => {
-    const majors = entry.findings.filter(({ severity }) => severity === "major");
-    if (majors.length === 0) return [plain(entry)];
-    return majors.map((remark) => {
-      const sentence = `${gate.name}: ${clipped(entry.reviewer)} blocks ${shortId(span.head)}: ${remark.message}`;
-      return finding("verdict_blocked", gate.name, sentence, { ...at, ...placeOfRemark(remark) }, { help });
-    });
+  const helpFor = (isLasting: boolean): string => {
+    if (!span.terms.request) return `it has landed, so mend it in a new change, and ${owners}`;
+    return `${
+      isLasting ? "push a fix, and have them approve it with `countersign attest`" : "push a fix"
+    }, or ${owners}`;
+  };
+  const plain = (verdict: Counts & { reviewer: string }, help: string): Finding => {
+    const sentence = `${name}: ${clipped(verdict.reviewer)} blocks this change (${renderCounts(verdict)})`;
+    return finding("verdict_blocked", name, sentence, at, { help });
+  };
+  const raised = new Map([...open, ...standing].map((one) => [nameOfFinding(one), one]));
+  const ofEntries = [...raised.values()].map((one) => {
+    const help = helpFor(one.by === "person" && versionOf(span) > 1);
+    const source = entries.find(({ id }) => id === one.entry)?.entry;
+    if (source && one.message === "") return plain(source, help);
+    const what = one.message || "their block of an earlier push stands";
+    const sentence = `${name}: ${clipped(one.reviewer)} blocks ${shortId(span.head)}: ${what}`;
+    return finding("verdict_blocked", name, sentence, { ...at, ...placeOfRemark(one) }, { help });
   });
-  return [...ofEntries, ...trailers.filter(({ verdict }) => verdict.major > 0).map(({ verdict }) => plain(verdict))];
+  return [...ofEntries, ...trailers.filter(({ major }) => major > 0).map((trailer) => plain(trailer, helpFor(false)))];
 }
 
 export function placeOfRemark({ file, line }: Entry["findings"][number]): Place {
@@ -72,18 +114,24 @@ export function placeOfRemark({ file, line }: Entry["findings"][number]): Place 
   return path ? { file: path, line: line && line > 0 ? line : undefined } : {};
 }
 
-export function coverFindings(cover: Cover, flags: string, hasLanded: boolean): Finding[] {
-  if (cover.state === "blocked") return blockFindings(cover, flags, hasLanded);
+export function coverFindings(cover: Cover, flags: string, hasOwners: boolean): Finding[] {
+  if (cover.state === "blocked") return blockFindings(cover, flags, hasOwners);
   if (cover.state !== "missing") return [];
-  const { name } = cover.gate;
-  const help = cover.entries.length > 0
+  const { span: { gate: { name }, head }, entries } = cover;
+  const help = laterBlock(cover)
+    ? waiverFor(name, flags, hasOwners)
+    : entries.some(({ entry }) => givenBy(entry) === "model")
     ? `have another of its reviewers run \`countersign attest ${name} ${flags} --reviewer NAME --major N --moderate N --minor N --key FILE\``
     : `have CI review it, or run \`countersign run verdicts ${flags} --reviewer NAME --key FILE\`; \`countersign ledger fetch\` brings in newer entries`;
-  return [
-    finding("verdict_missing", name, `the gate ${name}: ${whyMissing(cover)}`, { commit: cover.span.head }, { help }),
-  ];
+  return [finding("verdict_missing", name, `the gate ${name}: ${whyMissing(cover)}`, { commit: head }, { help })];
 }
 
 export function invalidEntry(file: string, reason: string): Finding {
   return finding("ledger_entry_invalid", file, `the entry ${clipped(file, 200)} counts for nothing: ${reason}`, {});
 }
+
+export const unacceptedNote = (commit: string, branch: string): string =>
+  `${
+    shortId(commit)
+  } changed who may sign on ${branch}, and nobody who could sign before has approved that; until one ` +
+  `does, the new keys mend nothing older. If those keys are lost, start anew with \`--root ${shortId(commit)}\``;

@@ -1,15 +1,17 @@
 // The ledger's reviews as an auditor reads them. The keys are those of `check --format json`.
 
-import { bucketOfFile } from "../../../ledger/bucket.ts";
-import type { Entry } from "../../../ledger/entry.ts";
-import type { Ledger, SignedEntry } from "../../../ledger/ledger.ts";
+import type { Cover, CoverState } from "../../../coverage/cover.ts";
+import type { Entry, SignedEntry } from "../../../coverage/entries.ts";
+import { bucketOfFile } from "../../../ledger/file_names.ts";
+import type { LandingEntry } from "../../../ledger/landing_entry.ts";
+import type { Ledger } from "../../../ledger/ledger.ts";
 import { grouped } from "../../../runtime/grouped.ts";
-import { clipped, counted, listed, shortId } from "../../../text/wording.ts";
+import { byText, clipped, counted, listed, shortId } from "../../../text/wording.ts";
 import { renderCounts, totalOf } from "../message/grammar.ts";
-import type { Cover, CoverState } from "./cover.ts";
 import type { Coverage } from "./coverage.ts";
+import { isLate, landingEntries } from "./lateness.ts";
 
-export interface ShownEntry extends Omit<Entry, "exact" | "patch" | "gate" | "paths"> {
+export interface ShownEntry extends Omit<Entry, "exact" | "patch" | "line_sum" | "gate" | "paths"> {
   readonly file: string;
   readonly key: string;
 }
@@ -21,8 +23,10 @@ export interface LedgerReview {
   readonly commit: string;
   /** The inner commits of its span. They were not reviewed one by one. */
   readonly carried: readonly string[];
-  /** It was made after the change had landed. */
+  /** It was signed after the change had landed. */
   readonly late: boolean;
+  /** What CI recorded of that landing. Without it, `late` rests on the committer's date. */
+  readonly landing: LandingEntry | null;
   readonly rebased: boolean;
   readonly entries: readonly ShownEntry[];
   /** The rounds before those, newest first. */
@@ -30,64 +34,50 @@ export interface LedgerReview {
 }
 
 function shown({ file, key, entry }: SignedEntry): ShownEntry {
-  const { kind, base, head, request, follows, reviewer, major, moderate, minor } = entry;
-  const { findings, reason, rubric, unread, plan_issues, time } = entry;
-  return {
-    file,
-    key,
-    kind,
-    base,
-    head,
-    request,
-    follows,
-    reviewer,
-    major,
-    moderate,
-    minor,
-    findings,
-    reason,
-    rubric,
-    unread,
-    plan_issues,
-    time,
-  };
+  const { exact: _exact, patch: _patch, line_sum: _sum, gate: _gate, paths: _paths, ...rest } = entry;
+  return { file, key, ...rest };
 }
 
 /** An entry that counts names the one before it by a digest of its file, and so vouches for it. */
 async function roundsBefore(ledger: Ledger, entries: readonly SignedEntry[]): Promise<SignedEntry[]> {
   const seen = new Set(entries);
-  for (const { entry: { follows } } of seen) {
+  for (const { entry: { follows, request } } of seen) {
     const bucket = follows === null ? null : bucketOfFile(follows);
-    const named = bucket === null ? [] : (await ledger.inBucket(bucket)).filter(({ file }) => file === follows);
-    for (const before of named) if (await ledger.isIntact(before)) seen.add(before);
+    const before = bucket === null
+      ? undefined
+      : (await ledger.inBucket(bucket)).find(({ file, isIntact }) => isIntact && file === follows);
+    // An older release also named a block of another request on the same files.
+    const isOfAnother = request !== null && before?.entry.request !== null && before?.entry.request !== request;
+    if (before && !isOfAnother) seen.add(before);
   }
   return [...seen].slice(entries.length);
 }
 
-export async function reviewsOf(
-  coverage: Coverage,
-  covers: readonly ReadonlyMap<string, Cover>[],
-): Promise<Map<Cover, LedgerReview>> {
-  const members = grouped(coverage.judged, ([, landing]) => [landing]);
-  const reviews = new Map<Cover, LedgerReview & { carried: string[] }>();
-  for (const [commit, cover] of covers.flatMap((ofGate) => [...ofGate])) {
-    const { gate, state, span, entries, rebased } = cover;
-    const review: LedgerReview & { carried: string[] } = reviews.get(cover) ?? {
-      gate: gate.name,
+/** In the order of the gates, then oldest first. */
+export async function reviewsOf(coverage: Coverage): Promise<Map<Cover, LedgerReview>> {
+  const commitsOf = new Map<Cover, string[]>();
+  for (const [commit, cover] of coverage.covers.flatMap((ofGate) => [...ofGate])) {
+    if (!commitsOf.get(cover)?.push(commit)) commitsOf.set(cover, [commit]);
+  }
+  const landings = await landingEntries(coverage);
+  const reviews = new Map<Cover, LedgerReview>();
+  for (const [cover, commits] of commitsOf) {
+    const { state, span, entries, rebased, overtaken } = cover;
+    const landing = landings.get(coverage.judged.get(span.head) ?? "") ?? null;
+    const hasEarlier = entries.some(({ entry }) => entry.follows);
+    const earlier = new Set([...hasEarlier ? await roundsBefore(coverage.ledger, entries) : [], ...overtaken]);
+    reviews.set(cover, {
+      gate: span.gate.name,
       state,
       base: span.base,
       commit: span.head,
-      carried: [],
-      late: !coverage.isRequest && entries.length > 0 &&
-        entries.every(({ entry }) => entry.head === span.head && entry.request === null),
+      carried: commits.filter((id) => id !== span.head),
+      late: isLate(coverage, cover, landing),
+      landing,
       rebased,
-      entries: entries.map(shown),
-      earlier: entries.some(({ entry }) => entry.follows) || cover.blockedCommits?.length
-        ? [...new Set([...await roundsBefore(coverage.ledger, entries), ...cover.blockedCommits ?? []])].map(shown)
-        : [],
-    };
-    for (const [id] of members.get(commit) ?? [[commit]]) if (id !== span.head) review.carried.push(id);
-    reviews.set(cover, review);
+      entries: entries.toSorted((a, b) => byText(a.file, b.file)).map(shown),
+      earlier: [...earlier].map(shown),
+    });
   }
   return reviews;
 }
@@ -104,9 +94,11 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
     const rounds = [
       ...new Map(all.flatMap(({ entries, earlier }) => [...entries, ...earlier]).map((entry) => [entry.file, entry]))
         .values(),
-    ].filter(({ kind }) => kind !== "waiver");
+    ].filter(({ kind }) => kind === "verdict" || kind === "policy");
     if (rounds.length === 0) continue;
-    const reviewers = tally(passed.flatMap(({ entries }) => entries));
+    const reviewers = tally(
+      passed.flatMap(({ entries }) => entries).filter(({ kind }) => kind === "verdict" || kind === "policy"),
+    );
     const carried = all.reduce((total, review) => total + review.carried.length, 0);
     notes.push([
       `the ledger, for ${gate}: ${counted(passed.length, "change")} passed${reviewers ? `, by ${reviewers}` : ""}`,
@@ -119,6 +111,14 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
     if (names.length > 0) notes.push(`${label}: ${listed(names)}`);
   };
   exception("reviewed late", ({ late, state }) => late && state === "signed");
+  if (reviews.some(({ late, landing, entries }) => late && !landing && entries.some(({ signed_at }) => signed_at))) {
+    notes.push("no entry says when a late change landed, so its time is the committer's date");
+  }
+  const has = (kind: Entry["kind"]) => ({ entries }: LedgerReview): boolean =>
+    entries.some((entry) => entry.kind === kind);
+  exception("a finding was overruled", has("overruling"));
+  exception("a finding was withdrawn", has("withdrawal"));
+  exception("rests on what a witness saw on the forge", ({ entries }) => entries.some(({ witness }) => witness));
   exception("was blocked, and then undone", ({ state, earlier }) => state === "empty" && earlier.length > 0);
   exception("needed no entry, since its commits undo one another", ({ state }) => state === "empty");
   exception(

@@ -10,6 +10,7 @@ import { requireCommit } from "../../../git/refs.ts";
 import { FETCH_THE_REST } from "../../../git/remedies.ts";
 import type { Repository } from "../../../git/repository.ts";
 import { Refusal } from "../../../runtime/refusal.ts";
+import { exactDigest, patchDigest } from "../../../signing/change_digests.ts";
 import { TOKEN_NAMESPACE } from "../../../signing/namespaces.ts";
 import { sign } from "../../../signing/sign.ts";
 import { compactOf } from "../../../signing/sshsig.ts";
@@ -17,7 +18,7 @@ import { readText } from "../../../tree/tree.ts";
 import { workTree } from "../../../tree/work_tree.ts";
 import { type Counts, MOST, type Verdict } from "../message/grammar.ts";
 import { blobsOf, fitOf } from "../token/fit.ts";
-import { exactDigest, parseToken, patchDigest, signedPart } from "../token/token.ts";
+import { parseToken, signedPart } from "../token/token.ts";
 import { appendToDiary, type DiaryEntry, versionsIn } from "./diary.ts";
 import type { Remark } from "./remarks.ts";
 

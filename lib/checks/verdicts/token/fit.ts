@@ -2,8 +2,9 @@
 
 import type { Change } from "../../../git/change.ts";
 import type { Repository } from "../../../git/repository.ts";
+import { exactDigest, patchDigest, type ReadBlob } from "../../../signing/change_digests.ts";
 import type { Verdict } from "../message/grammar.ts";
-import { exactDigest, parseToken, patchDigest, type ReadBlob } from "./token.ts";
+import { parseToken } from "./token.ts";
 
 export type Fit = "exact" | "rebased";
 

@@ -1,0 +1,49 @@
+// Whether a review was signed after its change had landed.
+
+import type { Cover } from "../../../coverage/cover.ts";
+import type { SignedEntry } from "../../../coverage/entries.ts";
+import { commitOfLandingFile, type LandingEntry, LANDINGS_FOLDER, readLanding } from "../../../ledger/landing_entry.ts";
+import { inBatches } from "../../../runtime/batches.ts";
+import type { Coverage } from "./coverage.ts";
+
+/** By the last commit of each. Of two about one landing, the earlier holds. */
+export async function landingEntries(coverage: Coverage): Promise<Map<string, LandingEntry>> {
+  const { ledger, judged, request, within, decision, history } = coverage;
+  const files = request ? [] : await ledger.files(LANDINGS_FOLDER);
+  const wanted = files.filter(({ path }) => judged.has(commitOfLandingFile(path)));
+  const revoked = history.defaultBranch.policy?.revoked ?? [];
+  const landings = new Map<string, LandingEntry>();
+  for (const read of await inBatches(wanted, (file) => readLanding(within.repository, file))) {
+    if ("fault" in read || revoked.includes(read.key)) continue;
+    const { entry, key } = read;
+    if (!decision.accepted.some(({ policy }) => policy?.lists(entry.reviewer, key))) continue;
+    const other = landings.get(entry.last);
+    if (!other || Date.parse(entry.landed_at) < Date.parse(other.landed_at)) landings.set(entry.last, entry);
+  }
+  return landings;
+}
+
+export function isLate({ request, judged, history }: Coverage, cover: Cover, landing: LandingEntry | null): boolean {
+  const { state, span: { head }, entries, trailers, approvals } = cover;
+  const landed = judged.get(head) ?? head;
+
+  function cameAfter({ entry }: SignedEntry): boolean {
+    const signed = Date.parse(entry.signed_at ?? entry.time);
+    if (landing) return signed > Date.parse(landing.landed_at);
+    if (entry.head === head && (entry.landed ?? entry.request === null)) return true;
+    // The oldest entries do not say when they were signed.
+    if (entry.signed_at === undefined) return false;
+    // A fast-forward leaves no date, and a commit's is cut to the second.
+    const committed = entry.head === landed ? Infinity : history.log.get(landed)?.commit.time ?? Infinity;
+    return signed >= (committed + 1) * 1000;
+  }
+
+  if (request || !entries.some(cameAfter)) return false;
+  const timely = entries.filter((signed) => !cameAfter(signed));
+  if (state === "waived") return !timely.some(({ entry }) => entry.kind === "waiver");
+  if (state !== "signed") return timely.length === 0;
+  const passes = timely.filter((signed) =>
+    ["verdict", "policy"].includes(signed.entry.kind) && !approvals.uncounted.has(signed)
+  );
+  return passes.length + trailers.length < approvals.gate.approvals;
+}

@@ -1,0 +1,49 @@
+// An entry that says when a landing happened, and by whom. It gives an auditor facts, and turns nothing green or red.
+
+import * as z from "zod/mini";
+import type { Repository } from "../git/repository.ts";
+import { unseal } from "../signing/envelope.ts";
+import { LEDGER_NAMESPACE } from "../signing/namespaces.ts";
+import type { Fault } from "../text/encoding.ts";
+import { parseShape } from "../text/shape.ts";
+import { ledgerBlob, type LedgerFile } from "./branch/files.ts";
+import { entrySchema, STATEMENT_TYPE } from "./entry.ts";
+
+export const LANDINGS_FOLDER = "landings";
+
+const { head: commit, reviewer, request } = entrySchema.shape;
+
+const landingSchema = z.object({
+  kind: z.literal("landing"),
+  branch: z.string(),
+  first: commit,
+  last: commit,
+  request,
+  author: z.nullable(z.string()),
+  landed_by: z.nullable(z.string()),
+  landed_at: z.iso.datetime({ offset: true }),
+  /** Whose key signed it. */
+  reviewer,
+});
+
+const statementSchema = z.object({
+  _type: z.literal(STATEMENT_TYPE),
+  predicateType: z.literal("urn:countersign:ledger:landing:v1", { error: "is not known to this release" }),
+  predicate: landingSchema,
+});
+
+export type LandingEntry = z.output<typeof landingSchema>;
+
+/** The commit that a file's name says it is about. */
+export const commitOfLandingFile = (path: string): string => path.split("/").slice(1).join("").replace(/-.*/, "");
+
+export async function readLanding(
+  repository: Repository,
+  file: LedgerFile,
+): Promise<{ entry: LandingEntry; key: string } | Fault> {
+  const bytes = await ledgerBlob(repository, file);
+  const opened = "fault" in bytes ? bytes : await unseal(bytes, LEDGER_NAMESPACE);
+  if ("fault" in opened) return opened;
+  const statement = parseShape(statementSchema, opened.statement, "its statement");
+  return "fault" in statement ? statement : { entry: statement.value.predicate, key: opened.key };
+}

@@ -1,0 +1,56 @@
+// The file that takes entries from the job that has the reviewer to the job that has the key.
+
+import * as z from "zod/mini";
+import type { Entry } from "../../coverage/entries.ts";
+import { entrySchema } from "../../ledger/entry.ts";
+import { type RecordEntry, recordEntrySchema } from "../../ledger/record_entry.ts";
+import { exists, writeRecord, writing } from "../../runtime/files.ts";
+import { Refusal } from "../../runtime/refusal.ts";
+import { decodeText, type Fault } from "../../text/encoding.ts";
+import { parseJson, prettyJson } from "../../text/json.ts";
+import { parseShape } from "../../text/shape.ts";
+
+const FORMAT = "countersign.entries/v1";
+
+/** With its bucket, a block can be filed though its commits are gone. */
+const unsignedSchema = z.extend(entrySchema, { bucket: z.optional(z.int().check(z.minimum(0), z.lt(2 ** 48))) });
+
+const entriesSchema = z.object({
+  format: z.literal(FORMAT),
+  entries: z.array(z.discriminatedUnion("kind", [unsignedSchema, recordEntrySchema])),
+});
+
+export type UnsignedEntry = Entry & { readonly bucket?: number };
+export type Unsigned = UnsignedEntry | RecordEntry;
+
+export function parseEntries(bytes: Uint8Array): Unsigned[] | Fault {
+  const text = decodeText(bytes);
+  const json = typeof text === "string" ? parseJson(text) : text;
+  const parsed = "fault" in json ? json : parseShape(entriesSchema, json.value);
+  return "fault" in parsed ? parsed : parsed.value.entries;
+}
+
+export interface EntriesFile {
+  /** What it held before this run. */
+  readonly earlier: readonly Unsigned[];
+  add(entry: Unsigned): void;
+}
+
+/** It keeps what the file holds, and refuses a file that holds anything else. A dry run writes nothing. */
+export function openEntriesFile(path: string, isDryRun: boolean): EntriesFile {
+  const bytes = exists(path) ? writing(path, () => Deno.readFileSync(path)) : new Uint8Array();
+  const earlier = bytes.length > 0 ? parseEntries(bytes) : [];
+  if ("fault" in earlier) {
+    throw new Refusal(`${path} does not hold entries: ${earlier.fault}; it was left as it is, so name another file`);
+  }
+  const entries = [...earlier];
+  const save = (): void => writeRecord(path, prettyJson({ format: FORMAT, entries }));
+  if (!isDryRun && bytes.length === 0) save();
+  return {
+    earlier,
+    add(entry) {
+      entries.push(entry);
+      save();
+    },
+  };
+}

@@ -1,0 +1,3 @@
+// What many runs never need.
+
+export const loadHunks = () => import("./hunks.ts");
