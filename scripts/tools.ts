@@ -8,6 +8,7 @@ import { condaProgram, must, npmProgram, ROOT } from "./programs.ts";
 const DEBIAN = {
   "ssh-keygen": "openssh-client",
   jq: "jq",
+  ip: "iproute2",
   ps: "procps",
   strace: "strace",
   xmllint: "libxml2-utils",
@@ -45,7 +46,7 @@ for (const [name, version] of Object.entries(NPM)) {
 }
 if (!has("prek") && has("npm")) Deno.symlinkSync(await npmProgram("@j178/prek", "0.5.3", "prek"), join(links, "prek"));
 
-// The tests ask these for their help, and for nothing else. Under these names no config can start one.
+// The tests run these only against a stand-in model, with no other route. Under these names no config can start one.
 if (has("npm")) {
   const programs: Record<string, string> = {
     codex: await npmProgram("@openai/codex", "0.177.3", "codex"),

@@ -33,6 +33,7 @@ export interface NamedFile {
 export interface RequestFacts {
   readonly id: string | null;
   readonly title: string | null;
+  readonly description?: string | null;
   readonly author?: string;
   readonly pusher?: string;
 }

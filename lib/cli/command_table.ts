@@ -59,6 +59,7 @@ const ATTEMPT: Options = {
   attempt: { value: "ID", help: "refuse if the review was started again since this attempt" },
 };
 const KEY: Options = { key: { value: "FILE", help: "sign with this Ed25519 SSH key" } };
+const OF_GATE: Options = { gate: { value: "NAME", help: "its gate, if two have a finding with that id" } };
 const AMEND: Options = { amend: { help: "take the index against HEAD's parent, for `git commit --amend`" } };
 const REVIEWER: Options = {
   "reviewer-command": { value: "ARGV", help: "the reviewer, as words or a JSON array; default: reviewer.command" },
@@ -229,6 +230,37 @@ export const COMMANDS: readonly Command[] = [
     },
     examples: ["waive standards --rev 1f0c9a2 --reviewer lead --reason 'Outage' --key ~/.ssh/id_ed25519"],
     load: async () => (await import("./commands/attest.ts")).waive,
+  },
+  {
+    name: "dispute",
+    summary: "Have the reviewer look again at one finding, with your reason",
+    operands: "ID",
+    options: {
+      ...SPAN,
+      reason: { value: "TEXT", help: "why the finding is wrong (required)" },
+      reviewer: { value: "NAME", help: "the reviewer that raised it; default: reviewer.name" },
+      key: { value: "FILE", help: "that reviewer's key, which signs its answer" },
+      ...OF_GATE,
+      "dry-run": { help: "print the brief, and run and write nothing" },
+    },
+    examples: ["dispute F2 --range main..topic --request 41 --reason 'The caller holds the lock' --key ci_key"],
+    load: async () => (await import("./commands/answer.ts")).disputeCommand,
+  },
+  {
+    name: "overrule",
+    summary: "As an owner, set one finding aside for the life of its request",
+    operands: "ID",
+    options: {
+      ...SPAN,
+      reviewer: { value: "NAME", help: "the owner (required)" },
+      reason: { value: "TEXT", help: "why; the reviewer and every audit are told (required)" },
+      ...KEY,
+      ...OF_GATE,
+    },
+    examples: [
+      "overrule F2 --range main..topic --request 41 --reviewer lead --reason 'Agreed' --key ~/.ssh/id_ed25519",
+    ],
+    load: async () => (await import("./commands/answer.ts")).overrule,
   },
   {
     name: "ledger add",

@@ -121,7 +121,9 @@ function policyFiles(config: Config): PolicyFile[] {
   if (!ledger) return files;
   for (const path of WORKFLOWS) files.push({ path, role: "the workflow" });
   for (const path of config.version > 1 ? OTHER_WORKFLOWS : []) files.push({ path, role: "a CI workflow" });
-  const commands = [reviewer, ...verdicts.gates.map((gate) => gate.reviewer)].map((one) => one?.command ?? []);
+  const commands = [reviewer, reviewer.fallback, ...verdicts.gates.map((gate) => gate.reviewer)].map((one) =>
+    one?.command ?? []
+  );
   for (const path of commands.flatMap(scriptsIn)) {
     // A plain word, such as `exec` or `src`, may name a script. It does not put a folder of that name under guard.
     files.push({ path, role: "the reviewer", isFileOnly: !/[/.]/.test(path) });

@@ -10,7 +10,7 @@ import { isMap } from "../text/is_map.ts";
 import { nearest } from "../text/nearest.ts";
 import { insidePath } from "../text/paths.ts";
 import { linesOf } from "../text/place.ts";
-import { flag, listOf, nonblank, parseShape, pathText, type ShapeFault, tidied } from "../text/shape.ts";
+import { booleanOf, flag, listOf, nonblank, parseShape, pathText, type ShapeFault, tidied } from "../text/shape.ts";
 import { type KeyPath, parseYaml, yamlOffsets } from "../text/yaml.ts";
 import { CONFIG_FILE, DEFAULT_SIGNERS, POLICY_GATE } from "./config.ts";
 import { GATE_NAME_RULE, isGateName } from "./gate_name.ts";
@@ -48,7 +48,10 @@ const program = {
   agent: tidied((value) => lowered(value ?? undefined), z.optional(z.enum(AGENT_NAMES))),
   command: optional(z.array(z.string(), { error: "must be a list, such as [my-agent, --print]" })),
   model: optional(model),
+  base_url: optional(z.string().check(z.regex(/^https?:\/\/\S+$/, { error: "must be a URL" }))),
 };
+const { name: _name, ...unnamed } = program;
+const fallback = z.strictObject(unnamed);
 const gateReviewer = z.strictObject({
   ...program,
   timeout_seconds: optional(whole(1, seconds)),
@@ -112,6 +115,8 @@ const sections = {
     timeout_seconds: whole(900, seconds),
     max_brief_bytes: whole(LIMITS.briefBytes, briefBytes),
     key: optional(nonblank()),
+    fallback: optional(tidied((value) => typeof value === "string" ? { agent: value } : value, fallback)),
+    disputes: tidied((value) => booleanOf(value ?? undefined), z.optional(z.boolean())),
   }),
 };
 const level = z.enum(["error", "warning", "off"]);
@@ -135,6 +140,7 @@ function* mappings(root: unknown): Generator<[KeyPath, unknown, string[]]> {
   yield [[], root, Object.keys(configSchema.shape)];
   if (!isMap(root)) return;
   for (const [name, schema] of Object.entries(sections)) yield [[name], root[name], Object.keys(schema.shape)];
+  if (isMap(root.reviewer)) yield [["reviewer", "fallback"], root.reviewer.fallback, Object.keys(fallback.shape)];
   yield [["levels"], root.levels, [...CODE_NAMES]];
   const gates = isMap(root.verdicts) ? [root.verdicts.gates].flat() : [];
   for (const [index, entry] of gates.entries()) {
@@ -183,6 +189,9 @@ export function readConfig(text: string, name: string): Config | Fault {
 function clashIn({ verdicts, ledger, reviewer }: Config): ShapeFault | null {
   const twoPrograms = "and command each name the reviewer; keep one";
   if (reviewer.agent && reviewer.command) return { path: ["reviewer", "agent"], fault: twoPrograms };
+  if (reviewer.fallback && Boolean(reviewer.fallback.agent) === Boolean(reviewer.fallback.command)) {
+    return { path: ["reviewer", "fallback"], fault: "needs one of agent and command" };
+  }
   for (const [index, gate] of verdicts.gates.entries()) {
     const at = (key: string): KeyPath => ["verdicts", "gates", index, key];
     if (gate.reviewer?.agent && gate.reviewer.command) {

@@ -7,6 +7,8 @@ export interface EntryFinding {
   readonly line?: number | null;
   /** `F1`, `F2`: one for the life of its request. */
   readonly id?: string;
+  /** Digests of the changed lines that a major finding is about. They decide nothing. */
+  readonly lines?: readonly string[];
 }
 
 /** A major finding, with where it was raised. */
@@ -20,7 +22,7 @@ export interface RaisedFinding extends EntryFinding {
 }
 
 export interface Entry {
-  readonly kind: "verdict" | "waiver" | "policy" | "withdrawal" | "overruling" | "undoing";
+  readonly kind: "verdict" | "waiver" | "policy" | "withdrawal" | "upholding" | "overruling" | "undoing";
   readonly gate: string;
   readonly exact: string;
   readonly patch: string;
@@ -45,7 +47,17 @@ export interface Entry {
   readonly standing?: readonly RaisedFinding[];
   /** Each is `ENTRY#FINDING`. */
   readonly fixed?: readonly string[];
-  /** What a withdrawal or an overruling names: `ENTRY#FINDING`, or `ENTRY` for a pass. */
+  /** What the author said, where a withdrawal or an upholding answers a dispute. */
+  readonly disputed?: string;
+  /** The agent, its version, the model, tokens and cost; and a digest of the brief. */
+  readonly usage?: Readonly<
+    Partial<
+      & Record<"agent" | "agent_version" | "model", string>
+      & Record<"input_tokens" | "output_tokens" | "cost_usd", number>
+    >
+  >;
+  readonly brief?: string;
+  /** What a withdrawal, an upholding or an overruling names: `ENTRY#FINDING`, or `ENTRY` for a pass. */
   readonly about?: string;
   /** The ids of the entries that an undoing names. */
   readonly undoes?: readonly string[];

@@ -32,7 +32,7 @@ export function liftOf(context: Context, span: JudgedSpan, finding: RaisedFindin
   return context.ask.bucket(finding.bucket).byAbout.get(nameOfFinding(finding))?.find((signed) => {
     const { kind } = signed.entry;
     if (!isInTime(context, span, signed)) return false;
-    if (kind === "withdrawal") return isByItsRaiser(signed, finding);
+    if (kind === "withdrawal") return isByItsRaiser(signed, finding) && isByPerson(signed.entry, finding.reviewer);
     const isForBranch = span.terms.branches.some((branch) => isFor(signed, branch));
     return kind === "overruling" && isForBranch && !isOfAnotherRequest(span, signed);
   });

@@ -30,8 +30,7 @@ export function roundsOf(
 /** Rule 17. */
 export function standingIn(context: Context, span: JudgedSpan, rounds: readonly SignedEntry[]): RaisedFinding[] {
   const raised = rounds.filter(({ entry }) => mayBlock(span, entry)).flatMap(raisedBy);
-  const open = raised.filter((finding) => !liftOf(context, span, finding) && !isFixed(context, span, finding, rounds));
-  return versionOf(span) > 1 ? open : [];
+  return raised.filter((finding) => !liftOf(context, span, finding) && !isFixed(context, span, finding, rounds));
 }
 
 function emptyRequest(context: Context, span: JudgedSpan, change: AskedChange): Cover {

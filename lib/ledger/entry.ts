@@ -24,12 +24,13 @@ const findingSchema = z.object({
   file: z.nullish(z.string()),
   line: z.nullish(z.int()),
   id: z.optional(z.string()),
+  lines: z.optional(texts),
 });
 const giver = z.enum(["model", "person"]);
 
 /** lib/coverage/entries.ts says what the keys mean. */
 export const entrySchema = z.object({
-  kind: z.enum(["verdict", "waiver", "policy", "withdrawal", "overruling", "undoing"]),
+  kind: z.enum(["verdict", "waiver", "policy", "withdrawal", "upholding", "overruling", "undoing"]),
   gate: z.string(),
   exact: z.string(),
   patch: z.string(),
@@ -57,6 +58,16 @@ export const entrySchema = z.object({
     ),
   ),
   fixed: z.optional(texts),
+  disputed: z.optional(z.string()),
+  usage: z.optional(z.partial(z.object({
+    agent: z.string(),
+    agent_version: z.string(),
+    model: z.string(),
+    input_tokens: z.number(),
+    output_tokens: z.number(),
+    cost_usd: z.number(),
+  }))),
+  brief: z.optional(z.string()),
   about: z.optional(z.string()),
   undoes: z.optional(texts),
   reason: z.nullable(z.string()),

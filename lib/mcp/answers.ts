@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { Evidence } from "../checks/validations/anchor.ts";
 import { holdOf, holdsIn } from "../checks/validations/watchers.ts";
 import { isCode } from "../findings/codes.ts";
+import { placedRemarkText } from "../output/summary.ts";
 import { currentRules } from "../project/anchors.ts";
 import { planStatus } from "../project/plans.ts";
 import { Project } from "../project/project.ts";
@@ -37,10 +38,12 @@ export const CHECKED = {
   ),
   left_out: z.number(),
   notes: z.array(z.string()),
+  /** What reviewers found that does not block. */
+  remarks: z.array(z.string()),
 };
 
 export async function checked(project: Project, options: CheckOptions) {
-  const { ok, findings, notes } = await runChecks(project, options);
+  const { ok, findings, notes, ledger } = await runChecks(project, options);
   const [errors = [], warnings = []] = ["error", "warning"].map((wanted) =>
     findings.filter(({ level }) => level === wanted)
   );
@@ -48,7 +51,8 @@ export async function checked(project: Project, options: CheckOptions) {
     { code, level, subject, message: clipped(message, 600), help: remedy, file, line }
   ));
   const counts = { errors: errors.length, warnings: warnings.length, left_out: findings.length - shown.length };
-  return { ok, ...counts, findings: shown, notes: notes.slice(0, 10).map((note) => clipped(note, 300)) };
+  const remarks = ledger?.remarks.slice(0, MOST).map(placedRemarkText) ?? [];
+  return { ok, ...counts, findings: shown, remarks, notes: notes.slice(0, 10).map((note) => clipped(note, 300)) };
 }
 
 export const EXPLAINED = { code: z.string(), level: z.string(), what: z.string(), why: z.string(), mend: z.string() };

@@ -50,6 +50,9 @@ export function renderStepSummary(result: CheckResult): string {
   const rows = shown.map((found) =>
     `| ${found.level} | \`${found.code}\` | ${literal(whereOf(found))} | ${literal(found.sentence)} |`
   );
+  const remarks = printableRemarks(result).slice(0, SUMMARY_ROWS).map((remark) =>
+    `- ${literal(placedRemarkText(remark))}`
+  );
   return [
     "## countersign",
     summaryOf(result),
@@ -57,6 +60,7 @@ export function renderStepSummary(result: CheckResult): string {
     ...shown.length < result.findings.length
       ? [`${result.findings.length - shown.length} more findings are not shown.`]
       : [],
+    ...remarks.length > 0 ? ["The reviewers also found these, which do not block:", remarks.join("\n")] : [],
     ...result.notes.map((note) => `Note: ${literal(note)}`),
   ].join("\n\n") + "\n";
 }

@@ -13,6 +13,9 @@ export const inert = (text: string): string =>
 
 export const oneLine = (text: string): string => inert(text.replaceAll("\n", "\\n"));
 
+/** Some parsers refuse a whole text for half of a surrogate pair. */
+const wellFormed = (_key: string, value: unknown): unknown => typeof value === "string" ? value.toWellFormed() : value;
+
 /** JSON that is safe to print. It parses to the same value. */
 export const inertJson = (value: unknown): string =>
-  `${withoutControls(JSON.stringify(value, null, 2)).replace(/#(?=#(?:vso|teamcity)?\[)/g, "\\u0023")}\n`;
+  `${withoutControls(JSON.stringify(value, wellFormed, 2)).replace(/#(?=#(?:vso|teamcity)?\[)/g, "\\u0023")}\n`;

@@ -8,7 +8,7 @@ import type { CheckResult } from "../project/run_checks.ts";
 import { LIMITS } from "../runtime/limits.ts";
 import { clipped, counted, shortId } from "../text/wording.ts";
 
-export function summaryOf({ ok, checked, ran, findings, setAside }: CheckResult): string {
+export function summaryOf({ ok, checked, ran, findings, setAside, ledger }: CheckResult): string {
   const amounts = {
     verdicts: counted(checked.commits, "commit"),
     validations: counted(checked.anchors, "anchor"),
@@ -18,6 +18,7 @@ export function summaryOf({ ok, checked, ran, findings, setAside }: CheckResult)
   const warnings = findings.length - errors;
   const found = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean);
   const aside = [
+    ledger?.remarks.length && `${counted(ledger.remarks.length, "remark")} by reviewers`,
     setAside.baseline && `${setAside.baseline} set aside by the baseline`,
     setAside.levels && `${setAside.levels} set aside by levels`,
   ].filter(Boolean);

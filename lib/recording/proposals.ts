@@ -11,9 +11,12 @@ import type { Repository } from "../git/repository.ts";
 import { fromByteString } from "../text/encoding.ts";
 import { textOfPath } from "../text/git_path.ts";
 import { shortId } from "../text/wording.ts";
-import type { Proposal } from "./brief/brief.ts";
+import type { Proposal, ShownDiff } from "./brief/brief.ts";
+import { changedLines } from "./brief/changed_lines.ts";
 import { fileDiffs, renderDiff } from "./brief/file_diffs.ts";
-import type { NamedChange } from "./signed/subject.ts";
+import { projectContext, type Surroundings } from "./brief/project_context.ts";
+import { storyOf } from "./signed/story.ts";
+import type { GatedChange } from "./signed/subject.ts";
 
 const CHANGE = "The change";
 const MESSAGES = "The commit messages";
@@ -33,7 +36,20 @@ export interface LocalChange {
   readonly last: DiaryEntry | undefined;
 }
 
-export async function localProposal(repository: Repository, local: LocalChange): Promise<Proposal> {
+async function shownAs(
+  title: string,
+  repository: Repository,
+  files: readonly FileChange[],
+  base: string | null,
+): Promise<ShownDiff[]> {
+  return (await fileDiffs(repository, files, base)).map((diff) => ({ ...diff, title }));
+}
+
+export async function localProposal(
+  repository: Repository,
+  local: LocalChange,
+  around: Omit<Surroundings, "said">,
+): Promise<Proposal> {
   const { change, base, commit, described, last } = local;
   const paths = new Set(change.files.map(({ path }) => path));
   const views = change.merged.length === 0 ? [{ title: CHANGE, files: change.files }] : [];
@@ -47,43 +63,53 @@ export async function localProposal(repository: Repository, local: LocalChange):
     });
   }
   const commits = described === null ? [] : await commitsOf(repository, ["--max-count=1", described]);
-  const background: [string, string][] = [[MESSAGES, messagesOf(commits)]];
+  const diffs = (await Promise.all(views.map(({ title, files }) => shownAs(title, repository, files, base)))).flat();
+  const said = messagesOf(commits);
+  const asides = [{ title: MESSAGES, text: said }, ...await projectContext({ ...around, said }, diffs)];
   if (last && last.findings.length > 0) {
     const reviewed = new Map(last.files);
     const edited = versionsIn(change).filter(([path, version]) => reviewed.get(path) !== version);
-    background.push([LAST_ROUND, last.findings.map(remarkLine).join("\n")]);
-    background.push([SINCE, edited.map(([path]) => fromByteString(path)).join("\n")]);
+    asides.push({ title: LAST_ROUND, text: last.findings.map(remarkLine).join("\n") });
+    asides.push({ title: SINCE, text: edited.map(([path]) => fromByteString(path)).join("\n") });
   }
-  return { views, base, background };
+  return { diffs, base, asides };
 }
 
 /** Nothing, if a forced push has taken that round's commit away. */
 async function changedSince(
   last: Entry,
-  { within: { repository }, span }: NamedChange,
-  files: readonly FileChange[],
+  { subject: { within: { repository }, span }, cover }: GatedChange,
 ): Promise<string> {
   if (!await repository.commitOf(last.head)) return "";
-  const paths = new Set([...last.paths, ...files.map(({ path }) => textOfPath(path))]);
+  const paths = new Set([...last.paths, ...cover.span.files.map(({ path }) => textOfPath(path))]);
   const since = (await filesChanged(repository, last.head, span.head)).filter(({ path }) =>
     paths.has(textOfPath(path))
   );
   return (await fileDiffs(repository, since)).map(renderDiff).join("\n");
 }
 
+/** `judge` is the commit whose reviewer is asked. */
 export async function ledgerProposal(
-  subject: NamedChange,
-  files: readonly FileChange[],
+  gated: GatedChange,
   judge: string | null,
-  last?: Entry,
+  around: Omit<Surroundings, "said">,
 ): Promise<Proposal> {
-  const background: [string, string][] = [
-    ["The request's title", subject.within.request?.title ?? ""],
-    [MESSAGES, messagesOf(subject.commits)],
+  const { subject: { within: { repository, request }, commits, history, asked }, cover } = gated;
+  const diffs = await shownAs(CHANGE, repository, cover.span.files, judge);
+  const messages = messagesOf(commits);
+  const description = request?.description ?? "";
+  const last = gated.rounds.findLast(({ entry }) => entry.kind === "verdict")?.entry;
+  const asides = [
+    { title: asked.request ? "The branch that it is for" : "The branch that it landed on", text: history.branch.name },
+    { title: "The request's title", text: request?.title ?? "" },
+    { title: "The request's description", text: description },
+    { title: MESSAGES, text: messages },
+    ...await projectContext({ ...around, said: `${messages}\n${description}` }, diffs),
+    ...(await storyOf(gated, changedLines(diffs))).map((aside) => ({ ...aside, isAboutRounds: true })),
+    {
+      title: SINCE,
+      text: last && (last.findings.length > 0 || gated.standing.length > 0) ? await changedSince(last, gated) : "",
+    },
   ];
-  if (last && last.findings.length > 0) {
-    background.push([LAST_ROUND, last.findings.map(remarkLine).join("\n")]);
-    background.push([SINCE, await changedSince(last, subject, files)]);
-  }
-  return { views: [{ title: CHANGE, files }], base: judge, background };
+  return { diffs, base: judge, asides };
 }

@@ -25,6 +25,8 @@ export interface ReviewerChoice {
   /** Under `--range`: nothing in the work tree or the environment is trusted to it. */
   readonly isolated: boolean;
   readonly keyFile?: string | undefined;
+  /** An entry records which version of the agent it was. */
+  readonly isForEntry?: boolean;
 }
 
 export interface Base {

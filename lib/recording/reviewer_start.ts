@@ -2,10 +2,12 @@
 
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { AGENTS } from "../reviewer/agents/agents.ts";
+import { converse } from "../reviewer/converse.ts";
 import { inherited, withoutSecrets } from "../reviewer/environment.ts";
 import { requireProgram } from "../reviewer/process_group.ts";
 import type { Reviewer } from "../reviewer/reviewer.ts";
 import { writeAtomically } from "../runtime/files.ts";
+import { once } from "../runtime/memoized.ts";
 import { sha256 } from "../text/digest.ts";
 import { insidePath } from "../text/paths.ts";
 import { commitTree } from "../tree/stored_tree.ts";
@@ -61,7 +63,7 @@ async function agentStart(
   chosen: ReviewerChoice,
   name: keyof typeof AGENTS,
 ): Promise<Start> {
-  const { settings: { model }, proposed, keyFile } = chosen;
+  const { settings: { model, base_url: baseUrl }, proposed, keyFile } = chosen;
   const agent = AGENTS[name];
   requireProgram(name, scratch.folder(), shell.env.get("PATH"));
   const tree = await scratch.material(proposed, withoutAgentOrders);
@@ -73,23 +75,49 @@ async function agentStart(
   return {
     agent,
     tree,
-    launch(schema) {
+    async launch(schema) {
       const folder = scratch.folder();
-      const env = { ...withoutSecrets(shell.env, keyFile), PWD: folder, COUNTERSIGN_TREE: tree };
-      return { argv: agent.argv({ folder, tree, model, schema, save }), cwd: folder, env };
+      const gateway = baseUrl && agent.baseUrlVariable ? { [agent.baseUrlVariable]: baseUrl } : {};
+      const env = { ...withoutSecrets(shell.env, keyFile), ...gateway, PWD: folder, COUNTERSIGN_TREE: tree };
+      return {
+        argv: await agent.argv({ folder, tree, model, baseUrl, env: shell.env, schema, save }),
+        cwd: folder,
+        env,
+      };
     },
   };
 }
 
+async function versionOfAgent(run: Run, reviewer: Reviewer, agent: string): Promise<string | undefined> {
+  const launch = {
+    argv: [agent, "--version"],
+    cwd: run.scratch.folder(),
+    env: withoutSecrets(run.project.shell.env, undefined),
+  };
+  const printed = await converse({ ...reviewer, timeoutSeconds: 20 }, launch, "").catch(() => null);
+  return /\b\d+\.\d+\.\d+[\w.+-]{0,40}/.exec(printed?.stdout ?? "")?.[0];
+}
+
 export async function readyReviewer(run: Run, chosen: ReviewerChoice): Promise<Reviewer> {
-  const { agent, timeout_seconds, max_brief_bytes } = chosen.settings;
+  const { agent, model, fallback, timeout_seconds, max_brief_bytes } = chosen.settings;
   const name = reviewerName(chosen);
-  return {
+
+  // It signs under the same name, since the key is listed for that.
+  function readyFallback(): Promise<Reviewer> {
+    run.progress.note("the reviewer is down, so reviewer.fallback is asked");
+    const settings = { ...fallback, name, timeout_seconds, max_brief_bytes };
+    return readyReviewer({ ...run, flags: {} }, { ...chosen, settings });
+  }
+  const reviewer = {
     ...agent ? await agentStart(run, chosen, agent) : await commandStart(run, chosen),
     name,
     identity: identityOf(chosen),
+    described: { agent, model },
+    fallback: fallback ? once(readyFallback) : null,
     timeoutSeconds: timeout_seconds,
     maxBriefBytes: max_brief_bytes,
     signal: run.signal,
   };
+  if (!agent || !chosen.isForEntry) return reviewer;
+  return { ...reviewer, described: { agent, model, agent_version: await versionOfAgent(run, reviewer, agent) } };
 }

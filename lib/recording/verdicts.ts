@@ -1,5 +1,6 @@
 // `run verdicts`: each gate that the staged change touches, in order, up to the first that blocks.
 
+import type { Side } from "../checks/check.ts";
 import { findGate, withGates } from "../checks/verdicts/demands.ts";
 import { renderTrailer, type Verdict } from "../checks/verdicts/message/grammar.ts";
 import {
@@ -22,14 +23,16 @@ import { Refusal } from "../runtime/refusal.ts";
 import { TOKEN_NAMESPACE } from "../signing/namespaces.ts";
 import { sign } from "../signing/sign.ts";
 import { commitTree, indexTree } from "../tree/stored_tree.ts";
+import type { Tree } from "../tree/tree.ts";
 import { requireRepository } from "../tree/workspace.ts";
 import { gatesFor } from "./attest.ts";
 import { verdictBriefs } from "./brief/brief.ts";
 import { rubricOf } from "./brief/rubric.ts";
-import { endingOf, reviewChange, roomFor, verdictQuestion } from "./change_review.ts";
+import { endingOf, reviewChange, roomFor } from "./change_review.ts";
 import { localProposal } from "./proposals.ts";
 import { baseAt, identityOf, localReviewer } from "./reviewer_choice.ts";
 import { PASSED, rehearsed, reviewing, type Run } from "./run.ts";
+import { verdictQuestion } from "./verdict_question.ts";
 
 export interface VerdictsRun {
   readonly gates: readonly string[];
@@ -64,7 +67,14 @@ export async function runVerdicts(
   const proposed = commit === null
     ? indexTree(repository, repository.top)
     : commitTree(repository, repository.top, commit);
-  const rubricSources = [...parent ? [commitTree(repository, repository.top, parent)] : [], project.onDisk()];
+  const before = parent === null ? null : commitTree(repository, repository.top, parent);
+  const rubricSources = [...before ? [before] : [], project.onDisk()];
+  const withSettings = (tree: Tree): Side => ({
+    tree,
+    config: base?.config ?? config,
+    cache: project.cache,
+    repository,
+  });
   const hasPassed = (verdict: Verdict): boolean =>
     verdict.major === 0 && (!(key ?? settings.signers) || Boolean(parseToken(verdict.token)?.signature));
 
@@ -92,9 +102,14 @@ export async function runVerdicts(
       commit,
       described: amend ? repository.head : commit,
       last: await lastOfRound(repository, diary, gate, pending),
+    }, {
+      before: before && withSettings(before),
+      after: withSettings(proposed),
+      conventions: gate.rubric.length > 0 ? null : before,
     });
-    const { briefs, unread } = await verdictBriefs(repository, gate, rubric, proposal, roomFor(gate, chosen));
-    if (rehearsed(run, chosen, briefs.map((brief) => verdictQuestion(gate, brief)))) return PASSED;
+    const briefsIn = (room: number) => verdictBriefs(repository, gate, rubric, proposal, room);
+    const parts = await briefsIn(roomFor(gate, chosen));
+    if (rehearsed(run, chosen, parts.briefs.map((brief) => verdictQuestion(gate, brief)))) return PASSED;
     if (settings.signers && key === undefined) {
       throw new Refusal("verdicts.signers is set, so the verdict must be signed; pass --key FILE, or set reviewer.key");
     }
@@ -102,11 +117,9 @@ export async function runVerdicts(
       // A name or key that cannot be used is found out before the review is paid for.
       const name = requireReviewerName(reviewer.name);
       if (key !== undefined) await sign(TOKEN_NAMESPACE, "", { file: key, env: project.shell.env });
-      const { findings, transcript, forgetParts } = await reviewChange(
-        run,
-        { repository, reviewer, gate, keyFile: key },
-        briefs,
-      );
+      const expected = { trees: [proposed, ...before ? [before] : []], open: [], needsEarlier: false };
+      const asked = { repository, reviewer, gate, keyFile: key, expected, briefsIn };
+      const { findings, unread, transcript, forgetParts } = await reviewChange(run, asked, parts);
       await requireUnchanged(gate);
       const verdict = await attest(repository, gate, pending, {
         reviewer: name,

@@ -5,6 +5,7 @@ import { LIMITS, tooLarge } from "../runtime/limits.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { concatBytes, decodeText, lossyText } from "../text/encoding.ts";
 import { counted } from "../text/wording.ts";
+import { ReviewerDown } from "./failures.ts";
 import { killGroup, spawnGroup, UNREAD } from "./process_group.ts";
 import type { Launch, Reviewer } from "./reviewer.ts";
 
@@ -39,10 +40,11 @@ export async function converse(reviewer: Reviewer, launch: Launch, brief: string
   };
   const interrupt = (): void => stop("the run was interrupted");
   reviewer.signal.addEventListener("abort", interrupt);
-  const deadline = setTimeout(
-    () => stop(`the reviewer timed out after ${counted(reviewer.timeoutSeconds, "second")}`),
-    reviewer.timeoutSeconds * 1000,
-  );
+  let hasTimedOut = false;
+  const deadline = setTimeout(() => {
+    hasTimedOut = stopped === undefined;
+    stop(`the reviewer timed out after ${counted(reviewer.timeoutSeconds, "second")}`);
+  }, reviewer.timeoutSeconds * 1000);
 
   const chunks: Uint8Array[] = [];
   let [size, complaint] = [0, ""];
@@ -70,7 +72,7 @@ export async function converse(reviewer: Reviewer, launch: Launch, brief: string
   await Promise.allSettled(readers.map((reader) => reader.cancel()));
   reviewer.signal.removeEventListener("abort", interrupt);
 
-  if (stopped !== undefined) throw new Refusal(stopped);
+  if (stopped !== undefined) throw hasTimedOut ? new ReviewerDown(stopped) : new Refusal(stopped);
   const output = decodeText(concatBytes(chunks));
   if (code !== 0 && code !== UNREAD) {
     const ending = signal ? `was ended by ${signal}` : `exited with status ${code}`;

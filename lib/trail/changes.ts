@@ -1,7 +1,7 @@
 // Each commit of an audit, with what stands behind each of its gates. The page, the table and blame all read this.
 
 import { issuesNamedIn } from "../checks/intents/work.ts";
-import type { ShownEntry } from "../checks/verdicts/ledger/reviews.ts";
+import { isApproving, type ShownEntry } from "../checks/verdicts/ledger/reviews.ts";
 import type { GateResult, JudgedCommit } from "../checks/verdicts/outcome.ts";
 import type { Commit } from "../git/history/commits.ts";
 import type { CheckDetails } from "../project/run_checks.ts";
@@ -81,7 +81,7 @@ function gateTrail(result: GateResult, id: string | null, about: FindingsAbout):
   const { gate, standing, rebased, verdicts, keys = [], span } = result;
   const { entries = [], earlier = [], late = false, state, commit: head = id } = span?.review ?? {};
   const passed = span ? state === "signed" : PASSES.has(standing);
-  const deciding = entries.filter(({ kind }) => state !== "waived" || kind === "waiver");
+  const deciding = entries.filter((entry) => state === "waived" ? entry.kind === "waiver" : isApproving(entry));
   const unread = unique(deciding.flatMap((entry) => entry.unread));
   const wasBlocked = passed && earlier.some(({ major }) => major > 0);
   const remarks = Object.entries({

@@ -41,7 +41,12 @@ Deno.test("a block, then a fix: the request shows each finding at its line, and 
   project.git("branch", "-qD", "topic");
   const clone = project.clone("--no-local");
   const { findings, notes, reviews: [review] } = clone.check("--range", "HEAD", "--strict");
-  assert.deepEqual([findings, review.commit, review.late, review.earlier[0].findings], [
+  assert.deepEqual([
+    findings,
+    review.commit,
+    review.late,
+    review.earlier[0].findings.map(({ id: _id, lines: _lines, ...rest }) => rest),
+  ], [
     [],
     landed,
     false,

@@ -51,7 +51,7 @@ Deno.test("with `rebased: refuse` a rebase loses a pass, and keeps a block", () 
   }
 });
 
-Deno.test("a pass by somebody who is not the gate's reviewer is called that", () => {
+Deno.test("somebody who is not the gate's reviewer is refused, and a model is not asked", () => {
   const project = withRequest(ledgerConfig("{ name: standards, reviewers: [lead] }"));
   project.refuses(
     /not among the reviewers of standards \(lead\)/,
@@ -61,9 +61,10 @@ Deno.test("a pass by somebody who is not the gate's reviewer is called that", ()
     ...as("ci"),
     ...counts(),
   );
-  script(project, { "verdict.standards": { findings: [] } });
-  project.ok("run", "verdicts", ...REQUEST, "--key", KEYS.ci.file);
-  assert.match(project.check(...REQUEST).findings[0].message, /passed only by others than its reviewers \(lead\)/);
+  const calls = script(project, { "verdict.standards": { findings: [] } });
+  assert.match(project.run("run", "verdicts", ...REQUEST, "--key", KEYS.ci.file).stderr, /not asked, since only lead/);
+  assert.equal(calls.read("calls"), "");
+  assert.match(project.check(...REQUEST).findings[0].help, /^have one of its reviewers run `countersign attest/);
 });
 
 Deno.test("a pass that was deleted from the ledger counts all the same, and verify names it", () => {

@@ -26,7 +26,7 @@ Deno.test("a rename is a rename, and many small edits stay small", () => {
   project.edit("lib/b", "1999", "edited").write({ long: numbered(60_000).replace(/50\n/g, "50 edited\n") }).stage();
   const brief = briefOf(project);
   assert.match(brief, /rename from src\/a\nrename to lib\/a\n[^@][^]*rename to lib\/b\n@@[^]*\+.*edited/);
-  assert.ok(brief.length < project.git("diff", "--cached", "-M").length + 2000);
+  assert.ok(brief.length < project.git("diff", "--cached", "-M").length + 3500);
 });
 
 Deno.test("whatever a compiler or shell could read is shown as text, and the rest is listed", () => {

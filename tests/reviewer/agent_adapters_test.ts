@@ -1,4 +1,4 @@
-// Each agent's adapter, against a stand-in that judges nothing. The real programs are only asked for their help.
+// Each agent's adapter, against a stand-in that judges nothing.
 
 import assert from "node:assert/strict";
 import { ANSWERS } from "../../lib/checks/intents/records/brief.ts";
@@ -53,9 +53,16 @@ for (const [name, agent] of Object.entries(AGENTS)) {
     assert.ok(folder.read(`${name}.brief`).includes(name === "gemini" ? "+\\@param" : "+@param"));
   });
 
-  testWith([`real-${name}`], `every flag for ${name} is in its own help`, () => {
-    const call = { folder: "F", tree: "T", model: "M", schema: remarksSchema(false), save: (file) => file };
-    const [program, ...args] = agent.argv(call);
+  testWith([`real-${name}`], `every flag for ${name} is in its own help`, async () => {
+    const call = {
+      folder: "F",
+      tree: "T",
+      model: "M",
+      schema: remarksSchema(false),
+      save: (file) => file,
+      baseUrl: "U",
+    };
+    const [program, ...args] = await agent.argv(call);
     const project = new Project();
     project.env.HOME = project.env.CODEX_HOME = scratch();
     const help = project.must(`real-${program}`, ...args[0].startsWith("-") ? [] : [args[0]], "--help");

@@ -20,7 +20,7 @@ export const FORMULA = "=1+1";
 export function auditedProject() {
   const { "countersign.yaml": _, ...ruled } = FILES;
   const project = withLedger(ledgerConfig(), { ...ruled, ...PLANNED });
-  const on = (day) => Object.assign(project.env, { GIT_COMMITTER_DATE: `2026-${day}T12:00:00Z` });
+  const on = (day) => Object.assign(project.env, { GIT_COMMITTER_DATE: `2099-${day}T12:00:00Z` });
   const major = { severity: "major", message: "It calls eval", file: "src/a.txt", line: 1 };
   script(project, { "verdict.standards.1": { findings: [major] }, "verdict.standards.2": { findings: [] } });
   const review = () => project.run("run", "verdicts", "--range", "main..topic", "--request", "7", ...as("ci"));

@@ -30,12 +30,12 @@ Deno.test("a row tells of a change's request, reviewer, key, rounds, findings an
 });
 
 Deno.test("a period holds the changes that landed in it, both days included, and is judged by those", () => {
-  const quarter = ["--from", "2026-04-01", "--to", "2026-06-30"];
+  const quarter = ["--from", "2099-04-01", "--to", "2099-06-30"];
   const { ok, rows } = json(audited, "report", ...quarter);
   assert.deepEqual([ok, rows.map(({ commit }) => commit)], [true, [audited.commits.late, audited.commits.waived]]);
-  assert.equal(audited.run("report", "--from", "2026-07-01", "--format", "csv").code, 1);
-  audited.refuses(/a day such as/, "report", "--from", "2026-02-30", "--format", "csv");
-  audited.refuses(/is after/, "report", "--from", "2026-03-02", "--to", "2026-03-01", "--format", "csv");
+  assert.equal(audited.run("report", "--from", "2099-07-01", "--format", "csv").code, 1);
+  audited.refuses(/a day such as/, "report", "--from", "2099-02-30", "--format", "csv");
+  audited.refuses(/is after/, "report", "--from", "2099-03-02", "--to", "2099-03-01", "--format", "csv");
 });
 
 Deno.test("no cell is a formula, however a spreadsheet splits the line", () => {

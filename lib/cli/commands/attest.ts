@@ -53,10 +53,15 @@ async function stateInLedger(
   return cover.state === "blocked" ? 1 : 0;
 }
 
-export function waive(args: Arguments, io: Io): Promise<number> {
-  const reviewer = requireReviewerName(args.required("reviewer"));
+export function reasonOf(args: Arguments): string {
   const reason = args.required("reason").trim();
   if (reason === "") throw new Refusal("--reason must say why");
+  return reason;
+}
+
+export function waive(args: Arguments, io: Io): Promise<number> {
+  const reviewer = requireReviewerName(args.required("reviewer"));
+  const reason = reasonOf(args);
   return withProject(io, async (project) => {
     const gated = await declaredGate(await subjectOf(project, spanChoiceOf(args)), args.operands[0] ?? "");
     if (gated.cover.span.gate === POLICY_APPROVAL) {

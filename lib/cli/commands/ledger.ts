@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { LedgerReview, ShownEntry } from "../../checks/verdicts/ledger/reviews.ts";
 import { renderCounts } from "../../checks/verdicts/message/grammar.ts";
 import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
+import { keepFailure } from "../../ledger/failed_reviews.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";
 import { parseEntries, type Unsigned } from "../../recording/signed/entries_file.ts";
@@ -11,6 +12,7 @@ import { addUnsigned } from "../../recording/signed/unsigned.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted, shortId } from "../../text/wording.ts";
 import { reviewsAbout, verifyLedger } from "../../trail/entries.ts";
+import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, readArgument } from "../io.ts";
 import { noteRoot } from "../root_note.ts";
@@ -26,9 +28,12 @@ export async function add(args: Arguments, io: Io): Promise<number> {
   const name = args.operands[0] ?? "";
   const key = resolve(io.cwd, args.required("key"));
   const choice = { ...spanChoiceOf(args), range: args.required("range") };
-  const entries = parseEntries(await readArgument(io, name));
-  if ("fault" in entries) throw new Refusal(`${name} does not hold entries: ${entries.fault}; nothing was added`);
-  const { added, left } = await withProject(io, (project) => addUnsigned(project, entries, choice, key));
+  const file = parseEntries(await readArgument(io, name));
+  if ("fault" in file) throw new Refusal(`${name} does not hold entries: ${file.fault}; nothing was added`);
+  const { added, left } = await withProject(io, (project) => {
+    for (const failed of file.failed ?? []) keepFailure(requireRepository(project, "ledger add"), failed);
+    return addUnsigned(project, file.entries, choice, key);
+  });
   for (const entry of added) io.stdout(`${oneLine(`added ${nameOfEntry(entry)}`)}\n`);
   for (const entry of left) {
     io.stderr(`${oneLine(`left out, since it is not about this range: ${nameOfEntry(entry)}`)}\n`);
@@ -37,14 +42,26 @@ export async function add(args: Arguments, io: Io): Promise<number> {
   return 0;
 }
 
+const VERBS: Partial<Record<ShownEntry["kind"], string>> = {
+  waiver: "waived",
+  overruling: "overruled",
+  withdrawal: "withdrew",
+  upholding: "upheld",
+};
+
 function entryLines(entry: ShownEntry, label: string): string[] {
-  const lifted = { waiver: "waived", overruling: "overruled a finding", withdrawal: "withdrew a finding" };
-  const { kind, witness } = entry;
-  const isLift = kind === "waiver" || kind === "overruling" || kind === "withdrawal";
-  const said = isLift ? `${lifted[kind]}: ${entry.reason}` : renderCounts(entry);
+  const { kind, witness, usage } = entry;
+  const verb = VERBS[kind];
+  const said = verb
+    ? `${[verb, entry.about?.split("#")[1]].filter(Boolean).join(" ")}: ${entry.reason}`
+    : renderCounts(entry);
+  const took = Object.entries(usage ?? {}).map(([key, value]) => `${key}=${value}`).join(" ");
   return [
     `  ${label}${entry.reviewer}, ${entry.time}${entry.request ? `, request ${entry.request}` : ""}: ${said}`,
     ...entry.findings.map((remark) => `    - ${remarkLine(remark)}`),
+    ...entry.standing?.map((found) => `    - still open: ${remarkLine(found)}`) ?? [],
+    ...entry.disputed === undefined ? [] : [`    disputed: ${entry.disputed}`],
+    ...took ? [`    ${took}`] : [],
     ...entry.unread.length > 0 ? [`    not read: ${entry.unread.join(", ")}`] : [],
     `    ${entry.file}, signed by ${entry.key}`,
     ...witness ? [`    witnessed by ${witness.name}: ${witness.link}`] : [],

@@ -48,7 +48,7 @@ function commandOf(args: Arguments, cwd: string): readonly string[] | undefined 
   return [program.includes("/") ? resolve(cwd, program) : program, ...rest];
 }
 
-function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): Promise<number> {
+export function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): Promise<number> {
   const timeout = args.has("timeout") ? positive(args, "timeout", 1, 86_400) : undefined;
   const flags = { name: args.get("reviewer"), command: commandOf(args, io.cwd), timeout };
   const jobs = positive(args, "jobs", 1, 64);
@@ -86,7 +86,12 @@ function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): 
   });
 }
 
-function keyOf(args: Arguments, io: Io, root: string, { reviewer: { key } }: Config): string | undefined {
+export function reviewerKeyOf(
+  args: Arguments,
+  io: Io,
+  root: string,
+  { reviewer: { key } }: Config,
+): string | undefined {
   const flag = args.get("key");
   if (flag !== undefined) return resolve(io.cwd, flag);
   if (key === undefined) return undefined;
@@ -106,13 +111,14 @@ export function verdicts(args: Arguments, io: Io): Promise<number> {
   const gates = args.all("gate");
   const entriesFile = entriesFileOf(args, io);
   return running(args, io, async (run) => {
-    const keyFor = (config: Config): string | undefined => keyOf(args, io, run.project.root, config);
+    const keyFor = (config: Config): string | undefined => reviewerKeyOf(args, io, run.project.root, config);
     const owed = await owedFor(run.project, { ...choice, gates });
     if (owed) {
       return runLedgerVerdicts(run, owed, {
         entriesFile,
         isolated: choice.range !== undefined,
         keyOf: keyFor,
+        isAuto: choice.range === "auto",
       });
     }
     if (entriesFile !== undefined) throw new Refusal("--entries is for a ledger, with --range or --rev");
@@ -136,7 +142,7 @@ function recordRun(args: Arguments, io: Io, { project }: Run): RecordRun | null 
   return {
     choice: spanChoiceOf(args),
     entriesFile,
-    keyOf: (config) => keyOf(args, io, project.root, config),
+    keyOf: (config) => reviewerKeyOf(args, io, project.root, config),
   };
 }
 

@@ -31,7 +31,7 @@ const eventSchema = z.object({
   action: text,
   sender: account,
   pull_request: z.nullish(
-    z.object({ number: z.optional(z.int()), title: text, user: account, base: end, head: z.optional(end) }),
+    z.object({ number: z.optional(z.int()), title: text, body: text, user: account, base: end, head: z.optional(end) }),
   ),
   merge_group: z.nullish(z.object({ base_sha: z.string(), head_sha: z.string(), base_ref: text })),
   before: text,
@@ -109,7 +109,12 @@ async function ofGitHub(repository: Repository, env: Environment): Promise<Found
     const recorded = await fetched(repository, pull.base.sha);
     const hasPushed = event.action === "opened" || event.action === "synchronize";
     const people = { author: nameOfAccount(pull.user), pusher: nameOfAccount(hasPushed ? event.sender : null) };
-    const request = { id: pull.number?.toString() ?? null, title: pull.title ?? null, ...people };
+    const request = {
+      id: pull.number?.toString() ?? null,
+      title: pull.title ?? null,
+      description: pull.body,
+      ...people,
+    };
     const branch = pull.base.ref ?? undefined;
     const tip = await repository.commitOf(pull.head?.sha ?? "HEAD");
     if (tip === null) {
@@ -168,7 +173,11 @@ async function ofGitLab(repository: Repository, env: Environment): Promise<Found
     return ofBranch(repository, await fetched(repository, after), branch, `a ${source} pipeline`);
   }
   const tip = await fetched(repository, env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") || after);
-  const request = { id: env.get("CI_MERGE_REQUEST_IID") ?? null, title: env.get("CI_MERGE_REQUEST_TITLE") ?? null };
+  const request = {
+    id: env.get("CI_MERGE_REQUEST_IID") ?? null,
+    title: env.get("CI_MERGE_REQUEST_TITLE") ?? null,
+    description: env.get("CI_MERGE_REQUEST_DESCRIPTION"),
+  };
   if (target) {
     return {
       base: await targetOfMergeRequest(repository, env, target),

@@ -1,24 +1,30 @@
 // What a reviewer of a change reads: one brief, or one for each part of a change that is too large.
 
 import type { Gate } from "../../config/config.ts";
-import type { FileChange } from "../../git/change.ts";
 import type { Repository } from "../../git/repository.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { encodeText, lossyText } from "../../text/encoding.ts";
 import { material, MATERIAL_NOTICE } from "../../text/material.ts";
-import { type FileDiff, fileDiffs, renderDiff } from "./file_diffs.ts";
+import { type FileDiff, renderDiff } from "./file_diffs.ts";
 import { generatedAmong } from "./generated.ts";
 import { dealt, type DiffSection } from "./parts.ts";
 import type { Rubric } from "./rubric.ts";
 
+/** Something that a reviewer is told beside the change. Unlike the change, it is cut short when it is very long. */
+export interface Aside {
+  readonly title: string;
+  readonly text: string;
+  /** What to do with it. */
+  readonly lead?: string;
+  readonly isAboutRounds?: boolean;
+}
+
 export interface Proposal {
-  /** Already cut to the gate's paths. A merge has one view against each parent. */
-  readonly views: readonly { readonly title: string; readonly files: readonly FileChange[] }[];
+  readonly diffs: readonly ShownDiff[];
   /** The commit whose attributes say what is generated. */
   readonly base: string | null;
-  /** Messages and earlier findings, by title. Unlike the change, these are cut short when they are very long. */
-  readonly background: readonly (readonly [string, string])[];
+  readonly asides: readonly Aside[];
 }
 
 export interface VerdictBriefs {
@@ -27,22 +33,38 @@ export interface VerdictBriefs {
   readonly unread: readonly string[];
 }
 
-type Shown = FileDiff & { readonly title: string };
+/** A merge has one title for each parent. */
+export type ShownDiff = FileDiff & { readonly title: string };
 
 const RUNGS = [
-  "- major: the change is wrong or unsafe, and must not land as it is.",
-  "- moderate: it does the right thing in a way that should be mended.",
+  "- major: it must not land as it is. It gives a wrong result, crashes, hangs, destroys what is stored, opens a hole, or breaks a " +
+  "caller or a stated rule, in a case that can really occur. Say what goes wrong, for which input or order of events, " +
+  "and give the file and the line in its new version.",
+  "- moderate: a real fault that does little harm or needs a rare case, or new behaviour with no test. It does not block.",
   "- minor: the author may mend it or leave it.",
 ];
+
+const METHOD = `## How to review
+
+1. Work out what the change sets out to do, and check that it does that.
+2. Go through every hunk. Try it with empty, missing and extreme values, with each call failing, and with two callers at once. Look at what was removed, and at what should have changed with it and did not.
+3. Where you can open files, read the callers, the callees and the tests of what changed.
+4. Check each suspicion against the code before you report it. Report every one that holds, not only the worst. If you could not confirm one, say so, and rate it no higher than moderate.
+5. Leave style, taste, and faults that were there before alone.`;
+
+const UNABLE =
+  `If you find nothing, answer with an empty list. If you cannot review the change at all, say why in "could_not_review"; otherwise that is null.`;
 
 const LEAST_ROOM = 600;
 
 const sizeOf = (text: string): number => encodeText(text).length;
 
-function aside(title: string, text: string, bytes: number): string[] {
+export function renderAside({ title, text, lead }: Aside, bytes: number): string[] {
   if (text.trim() === "") return [];
-  if (sizeOf(text) <= bytes) return [material(title, text)];
-  return [material(title, `${lossyText(encodeText(text).subarray(0, bytes))}\n(and more, for which there is no room)`)];
+  const shown = sizeOf(text) <= bytes
+    ? text
+    : `${lossyText(encodeText(text).subarray(0, Math.floor(bytes)))}\n(and more, for which there is no room)`;
+  return [material(title, shown), ...lead ? [lead] : []];
 }
 
 function changeBlocks(pieces: readonly DiffSection[]): string[] {
@@ -50,12 +72,12 @@ function changeBlocks(pieces: readonly DiffSection[]): string[] {
   return Array.from(byTitle, ([title, all]) => material(title, all.map(({ text }) => text).join("\n"), "diff"));
 }
 
-function withheld(diff: Shown): Shown {
+function withheld(diff: ShownDiff): ShownDiff {
   const unread = `a lock file or generated, ${diff.bytes} bytes`;
   return { ...diff, hunks: `\\ not shown: ${unread}`, unread };
 }
 
-function beyondTheSmallest(diffs: readonly Shown[], bytes: number): Shown[] {
+function beyondTheSmallest(diffs: readonly ShownDiff[], bytes: number): ShownDiff[] {
   let total = 0;
   return diffs.toSorted((a, b) => a.hunks.length - b.hunks.length).filter(({ hunks }) => {
     total += hunks.length;
@@ -68,11 +90,11 @@ export async function verdictBriefs(
   repository: Repository,
   gate: Gate,
   rubric: Rubric,
-  { views, base, background }: Proposal,
+  { diffs: all, base, asides }: Proposal,
   room: number,
 ): Promise<VerdictBriefs> {
-  const asideBytes = Math.floor(room / 16);
-  function briefOf(diffs: readonly Shown[], pieces: readonly DiffSection[], part?: string): string {
+  const asideBytes = Math.floor(room / 24);
+  function briefOf(diffs: readonly ShownDiff[], pieces: readonly DiffSection[], part?: string): string {
     const standard = rubric.blocks.length ? "against the rubric" : "for correctness, safety and clarity";
     const unread = diffs.filter(({ unread }) => unread).map(({ path, unread }) => `${JSON.stringify(path)}: ${unread}`);
     const paths = part === undefined ? [] : diffs.map(({ path }) => JSON.stringify(path));
@@ -80,23 +102,21 @@ export async function verdictBriefs(
       `# Review of a change for the gate ${gate.name}`,
       `Judge the change below ${standard}. Report each thing you find once, at one of these severities:`,
       RUNGS.slice(gate.advisory ? 1 : 0).join("\n"),
-      "If you find nothing, answer with an empty list.",
+      UNABLE,
+      METHOD,
       ...part === undefined ? [] : [`This is part ${part} of the change. The others are judged separately.`],
       ...rubric.blocks,
       MATERIAL_NOTICE,
-      ...background.flatMap(([title, text]) => aside(title, text, asideBytes)),
-      ...aside("The files of the whole change", paths.join("\n"), asideBytes),
-      ...aside("Changed files whose contents you are not shown", unread.join("\n"), asideBytes),
+      ...asides.flatMap((one) => renderAside(one, asideBytes)),
+      ...renderAside({ title: "The files of the whole change", text: paths.join("\n") }, asideBytes),
+      ...renderAside({ title: "Changed files whose contents you are not shown", text: unread.join("\n") }, asideBytes),
       ...changeBlocks(pieces),
     ].join("\n\n");
   }
-  const whole = (diffs: readonly Shown[]): string =>
+  const whole = (diffs: readonly ShownDiff[]): string =>
     briefOf(diffs, diffs.map((diff) => ({ title: diff.title, text: renderDiff(diff) })));
 
-  let diffs: Shown[] = [];
-  for (const { title, files } of views) {
-    diffs = diffs.concat((await fileDiffs(repository, files)).map((diff) => ({ ...diff, title })));
-  }
+  let diffs = all;
   if (sizeOf(whole(diffs)) > room) {
     const generated = await generatedAmong(repository, base, diffs.map(({ path }) => path));
     // What was written by hand is not hidden by a new name, nor a few lines by a lock file that grew beside them.

@@ -4,13 +4,16 @@ import type { FileChange } from "../../git/change.ts";
 import { SUBMODULE } from "../../git/files/listings.ts";
 import type { Repository } from "../../git/repository.ts";
 import { diffTexts } from "../../git/text_diff.ts";
+import { inBatches } from "../../runtime/batches.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { LIMITS, tooLarge } from "../../runtime/limits.ts";
 import { textOfPath } from "../../text/git_path.ts";
 import { asText } from "./as_text.ts";
+import { generatedAmong } from "./generated.ts";
 
 export interface FileDiff {
   readonly path: string;
+  readonly oldPath: string;
   readonly header: string;
   readonly hunks: string;
   readonly renamed: boolean;
@@ -55,8 +58,8 @@ function headerOf(from: FileChange, to: FileChange): string[] {
 }
 
 /** Each added file that is, byte for byte, one that was removed. These need not be read. */
-function movesIn(files: readonly FileChange[]): Map<FileChange, FileChange> {
-  const removed = grouped(files.filter(({ newMode }) => newMode === ABSENT), ({ oldId }) => [oldId]);
+function movesIn(files: readonly FileChange[], unread: ReadonlySet<FileChange>): Map<FileChange, FileChange> {
+  const removed = grouped(files.filter((file) => file.newMode === ABSENT && !unread.has(file)), ({ oldId }) => [oldId]);
   const moves = new Map<FileChange, FileChange>();
   for (const added of files.filter(({ oldMode }) => oldMode === ABSENT)) {
     const source = removed.get(added.newId)?.shift();
@@ -65,13 +68,39 @@ function movesIn(files: readonly FileChange[]): Map<FileChange, FileChange> {
   return moves;
 }
 
-export async function fileDiffs(repository: Repository, files: readonly FileChange[]): Promise<FileDiff[]> {
-  const moves = movesIn(files);
+/** The removed files that a reviewer may never have read. Under a new name, one is shown or listed as a new file is. */
+async function unreadAmong(
+  repository: Repository,
+  files: readonly FileChange[],
+  base: string | null,
+): Promise<Set<FileChange>> {
+  const removed = files.some(({ oldMode }) => oldMode === ABSENT)
+    ? files.filter(({ newMode }) => newMode === ABSENT)
+    : [];
+  if (removed.length === 0) return new Set();
+  const generated = await generatedAmong(repository, base, removed.map(({ path }) => textOfPath(path)));
+  const unread = await inBatches(removed, async (file) => {
+    const path = textOfPath(file.path);
+    return generated.has(path) || (await versionOf(repository, path, file.oldMode, file.oldId)).unread ? [file] : [];
+  });
+  return new Set(unread.flat());
+}
+
+/** `base` is the commit whose attributes say what is generated. */
+export async function fileDiffs(
+  repository: Repository,
+  files: readonly FileChange[],
+  base: string | null = null,
+): Promise<FileDiff[]> {
+  const neverRead = await unreadAmong(repository, files, base);
+  const moves = movesIn(files, neverRead);
   const moved = new Set([...moves].flat());
   const edits = await Promise.all(
     files.filter((file) => !moved.has(file)).map(async (file) => ({
       file,
-      before: await versionOf(repository, textOfPath(file.path), file.oldMode, file.oldId),
+      before: neverRead.has(file)
+        ? { text: `a binary or generated file, ${file.oldId}\n`, bytes: 0 }
+        : await versionOf(repository, textOfPath(file.path), file.oldMode, file.oldId),
       after: await versionOf(repository, textOfPath(file.path), file.newMode, file.newId),
     })),
   );
@@ -85,6 +114,7 @@ export async function fileDiffs(repository: Repository, files: readonly FileChan
   const shown: FileDiff[] = Array.from(moves, ([to, from]) => (
     {
       path: textOfPath(to.path),
+      oldPath: textOfPath(from.path),
       header: headerOf(from, to).join("\n"),
       hunks: "",
       renamed: true,
@@ -103,6 +133,7 @@ export async function fileDiffs(repository: Repository, files: readonly FileChan
     const isEdited = source.file.oldId !== file.newId;
     shown.push({
       path: textOfPath(file.path),
+      oldPath: textOfPath(source.file.path),
       header: header.join("\n"),
       hunks: diff?.hunks ?? (isEdited ? "\\ the bytes differ, and read as the same text" : ""),
       renamed: source !== edit,

@@ -18,7 +18,7 @@ export const PROMPT = [
   "1. List every requirement that the claim makes, with its conditions and edge cases. For each, say which code meets it, or that none does.",
   "2. For each requirement, say whether a marked test would fail if the code broke it. A test that only runs the code does not count.",
   "3. A TODO or N/A placeholder is not evidence. Say whether its explanation is true and enough.",
-  "4. Whatever else your judgement rests on (a helper, a constant, a fixture), capture with `countersign review read`, so that a change to it brings the rule back for review.",
+  "4. Whatever else your judgement rests on (a helper, a constant, a fixture), capture as is said below, so that a change to it brings the rule back for review.",
   "5. Keep apart what you only read and what you ran. Do not say that a test passes unless you ran it.",
   "",
   "Request an edit for each requirement that is not met or not tested. Requesting none accepts the rule.",

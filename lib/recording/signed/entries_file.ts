@@ -3,6 +3,7 @@
 import * as z from "zod/mini";
 import type { Entry } from "../../coverage/entries.ts";
 import { entrySchema } from "../../ledger/entry.ts";
+import { type FailedReview, failedReviewSchema } from "../../ledger/failed_reviews.ts";
 import { type RecordEntry, recordEntrySchema } from "../../ledger/record_entry.ts";
 import { exists, writeRecord, writing } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -18,38 +19,46 @@ const unsignedSchema = z.extend(entrySchema, { bucket: z.optional(z.int().check(
 const entriesSchema = z.object({
   format: z.literal(FORMAT),
   entries: z.array(z.discriminatedUnion("kind", [unsignedSchema, recordEntrySchema])),
+  failed: z.optional(z.array(failedReviewSchema)),
 });
 
 export type UnsignedEntry = Entry & { readonly bucket?: number };
 export type Unsigned = UnsignedEntry | RecordEntry;
 
-export function parseEntries(bytes: Uint8Array): Unsigned[] | Fault {
+export function parseEntries(bytes: Uint8Array): { entries: Unsigned[]; failed?: FailedReview[] } | Fault {
   const text = decodeText(bytes);
   const json = typeof text === "string" ? parseJson(text) : text;
   const parsed = "fault" in json ? json : parseShape(entriesSchema, json.value);
-  return "fault" in parsed ? parsed : parsed.value.entries;
+  return "fault" in parsed ? parsed : parsed.value;
 }
 
 export interface EntriesFile {
   /** What it held before this run. */
   readonly earlier: readonly Unsigned[];
   add(entry: Unsigned): void;
+  addFailure(failed: FailedReview): void;
 }
 
 /** It keeps what the file holds, and refuses a file that holds anything else. A dry run writes nothing. */
 export function openEntriesFile(path: string, isDryRun: boolean): EntriesFile {
   const bytes = exists(path) ? writing(path, () => Deno.readFileSync(path)) : new Uint8Array();
-  const earlier = bytes.length > 0 ? parseEntries(bytes) : [];
+  const earlier = bytes.length > 0 ? parseEntries(bytes) : { entries: [] };
   if ("fault" in earlier) {
     throw new Refusal(`${path} does not hold entries: ${earlier.fault}; it was left as it is, so name another file`);
   }
-  const entries = [...earlier];
-  const save = (): void => writeRecord(path, prettyJson({ format: FORMAT, entries }));
+  const entries = [...earlier.entries];
+  let { failed } = earlier;
+  const save = (): void => writeRecord(path, prettyJson({ format: FORMAT, entries, failed }));
   if (!isDryRun && bytes.length === 0) save();
   return {
-    earlier,
+    earlier: earlier.entries,
+    addFailure(failure) {
+      failed = [...failed ?? [], failure];
+      save();
+    },
     add(entry) {
       entries.push(entry);
+      failed = failed?.filter(({ exact }) => "record" in entry || exact !== entry.exact);
       save();
     },
   };

@@ -10,6 +10,7 @@ import {
   type RaisedFinding,
   type SignedEntry,
 } from "../../coverage/entries.ts";
+import { versionOf } from "../../coverage/gates.ts";
 import { exactOf, lineSumIn, patchOf } from "../../ledger/answers.ts";
 import type { LedgerHistory } from "../../ledger/history_facts.ts";
 import { isOnAny } from "../../project/scope/landed.ts";
@@ -18,13 +19,19 @@ import { Refusal } from "../../runtime/refusal.ts";
 import { encodeText } from "../../text/encoding.ts";
 import { textOfPath } from "../../text/git_path.ts";
 import { clipped } from "../../text/wording.ts";
+import { isOwnersWord } from "./story.ts";
 import type { GatedChange, NamedChange } from "./subject.ts";
 
 /** What a review or a waiver says; the rest of an entry comes from the change. */
 export type EntryContent =
   & Pick<Entry, "kind" | "reviewer" | "major" | "moderate" | "minor">
   & Required<Pick<Entry, "by">>
-  & Partial<Pick<Entry, "findings" | "reason" | "rubric" | "unread" | "time" | "seen">>;
+  & Partial<
+    Pick<
+      Entry,
+      "findings" | "reason" | "rubric" | "unread" | "time" | "seen" | "fixed" | "about" | "disputed" | "usage" | "brief"
+    >
+  >;
 
 export const NOTHING_FOUND = { major: 0, moderate: 0, minor: 0 };
 
@@ -60,12 +67,15 @@ async function tipsSeen({ history, within, span, asked }: NamedChange): Promise<
   return seen;
 }
 
-/** Rule 17. A new round is the whole of its reviewer's opinion, so it says that their earlier findings are fixed. */
-function standingAfter({ standing }: GatedChange, content: EntryContent): Pick<Entry, "standing" | "fixed"> {
+/** Rule 17. Unless it names them, a new round says that all of its reviewer's earlier findings are fixed. */
+function standingAfter({ standing, cover }: GatedChange, content: EntryContent): Pick<Entry, "standing" | "fixed"> {
   if (content.kind !== "verdict" || standing.length === 0) return {};
   const isOwn = ({ by, reviewer }: RaisedFinding): boolean =>
     by === content.by && (by === "model" || reviewer === content.reviewer);
-  return { standing: standing.filter((finding) => !isOwn(finding)), fixed: standing.filter(isOwn).map(nameOfFinding) };
+  const isFixed = (finding: RaisedFinding): boolean =>
+    isOwn(finding) && (content.fixed?.includes(nameOfFinding(finding)) ?? true);
+  const copied = standing.filter((finding) => !isFixed(finding) && (isOwn(finding) || versionOf(cover.span) > 1));
+  return { standing: copied, fixed: standing.filter(isFixed).map(nameOfFinding) };
 }
 
 /** The keys that say where a change is going, and whose it is. */
@@ -103,6 +113,11 @@ export async function entryAbout(gated: GatedChange, content: EntryContent): Pro
     findings: fitted(content.findings ?? []),
     ...standingAfter(gated, content),
     ...kind === "undoing" ? { undoes: overtaken.map(({ id }) => id) } : {},
+    for_target_only: kind === "verdict" && by === "model" && gated.rounds.some(isOwnersWord) || undefined,
+    about: content.about,
+    disputed: content.disputed,
+    usage: content.usage,
+    brief: content.brief,
     reason: content.reason ?? null,
     rubric: content.rubric ?? null,
     unread: content.unread ?? [],

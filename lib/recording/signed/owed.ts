@@ -54,6 +54,10 @@ export async function owedBy(subject: NamedChange): Promise<GatedChange[]> {
   return [...byChange.values()];
 }
 
+/** What an owner let through unread can be reviewed afterwards. */
+const lacksReview = (cover: Cover): boolean =>
+  cover.state === "waived" ? cover.entries.every(({ entry }) => entry.kind === "waiver") : !isCovered(cover);
+
 /** Commits that landed together, one on the other, are reviewed as one change, as their request would have been. */
 function together(covers: readonly Cover[], named: ReadonlySet<string>): Cover[][] {
   const groups: Cover[][] = [];
@@ -64,7 +68,7 @@ function together(covers: readonly Cover[], named: ReadonlySet<string>): Cover[]
       cover.state === "missing" && cover.entries.length === 0 &&
       (last.state === "blocked" || last.entries.length === 0);
     if (group && joins && group.length < LIMITS.runCommits) group.push(cover);
-    else if (cover.state === "missing" || named.has(cover.span.head)) groups.push([cover]);
+    else if (cover.state !== "blocked" || named.has(cover.span.head)) groups.push([cover]);
   }
   return groups;
 }
@@ -94,7 +98,7 @@ async function owedIn(project: Project, choice: SpanChoice): Promise<GatedChange
   const owed: GatedChange[] = [];
   for (const covers of coverage.covers) {
     const open = [...new Set(covers.values())].filter((cover) =>
-      !isCovered(cover) && cover.span.gate !== POLICY_APPROVAL
+      lacksReview(cover) && cover.span.gate !== POLICY_APPROVAL
     );
     for (const group of together(open, named)) owed.push(...await owedByGroup(coverage, group));
   }

@@ -7,6 +7,7 @@ import { type Cover, isCovered } from "../../coverage/cover.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { didYouMean } from "../../text/nearest.ts";
 import { bucketFor, entryAbout, type EntryContent } from "./new_entry.ts";
+import { newIds } from "./story.ts";
 import { type GatedChange, gatesOfChange, type NamedChange, NO_LEDGER } from "./subject.ts";
 import { fingerprintOfKey, requireHelpful, tried } from "./trial.ts";
 import { addEntries, sealed, titleOfEntry } from "./write.ts";
@@ -18,7 +19,11 @@ export async function state(
   keyFile: string,
 ): Promise<{ file: string; cover: Cover }> {
   const { repository } = gated.subject.within;
-  const entry = await entryAbout(gated, content);
+  // A person's block is one finding, so that an owner can overrule it.
+  const findings = content.major > 0
+    ? [{ severity: "major", message: "", id: (await newIds(gated.subject))() } as const]
+    : [];
+  const entry = await entryAbout(gated, { ...content, findings });
   const trial = await tried(gated, entry, await fingerprintOfKey(repository, keyFile));
   await requireHelpful(gated, trial);
   const signed = await sealed(repository, bucketFor(gated), entry, keyFile);

@@ -37,7 +37,7 @@ export function requireReview(given: Entry): void {
   if (given.kind === "waiver" || given.kind === "policy" || given.kind === "overruling") {
     refuse(given, "is a waiver or an approval of policy, which only an owner can make");
   }
-  if (given.kind === "withdrawal" || given.witness || given.by === "person") {
+  if (given.kind === "withdrawal" || given.kind === "upholding" || given.witness || given.by === "person") {
     refuse(given, "is a person's word, which is never taken from a file");
   }
   const listed = countsOf(given.findings);
@@ -84,6 +84,8 @@ export async function blockOfLostHead(
     ...originOf(history, request),
     seen: await stillHeld(repository, history, given),
     landed: false,
+    usage: given.usage,
+    brief: given.brief,
     follows: null,
     by: "model",
     reason: null,
@@ -122,8 +124,18 @@ export async function verdictChecker({ scope, within }: LedgerRange, key: string
     );
     if (!gated) refuse(given, "is for no gate of the policy, or for another change");
     const seen = await stillHeld(repository, coverage.history, given);
+    // An older release says nothing of earlier findings.
+    const fixed = given.target === undefined ? undefined : given.fixed ?? [];
     const review = { reviewer, major, moderate, minor, findings, rubric, unread, time };
-    const entry = await entryAbout(gated, { kind, by: "model", ...review, seen });
+    const entry = await entryAbout(gated, {
+      kind,
+      by: "model",
+      ...review,
+      seen,
+      fixed,
+      usage: given.usage,
+      brief: given.brief,
+    });
     if (entry.patch !== given.patch) refuse(given, "is for another change");
     await tried(gated, entry, key);
     return { entry, bucket: bucketFor(gated) };

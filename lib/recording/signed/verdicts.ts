@@ -1,28 +1,28 @@
 // `run verdicts` with a ledger: an entry for each gate of each change that is owed one.
 
-import { gateNamed } from "../../checks/verdicts/demands.ts";
-import { whyMissing } from "../../checks/verdicts/ledger/ledger_rules.ts";
 import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
-import { countsOf, remarkLine } from "../../checks/verdicts/records/remarks.ts";
+import { countsOf } from "../../checks/verdicts/records/remarks.ts";
 import type { Config } from "../../config/config.ts";
-import { NO_POLICY, pastPolicy } from "../../config/past_policy.ts";
-import { reviewerOf } from "../../config/reviewer.ts";
-import { laterBlock } from "../../coverage/cover.ts";
-import type { Entry, EntryFinding } from "../../coverage/entries.ts";
+import { type Entry, nameOfFinding } from "../../coverage/entries.ts";
+import { versionOf } from "../../coverage/gates.ts";
 import { exactOf } from "../../ledger/answers.ts";
+import { forgetFailure, keepFailure } from "../../ledger/failed_reviews.ts";
+import { CouldNotReview, ReviewerDown } from "../../reviewer/failures.ts";
+import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { shortId } from "../../text/wording.ts";
-import { commitTree } from "../../tree/stored_tree.ts";
+import { listed, shortId } from "../../text/wording.ts";
 import { verdictBriefs } from "../brief/brief.ts";
-import { rubricOf } from "../brief/rubric.ts";
-import { endingOf, reviewChange, roomFor, verdictQuestion } from "../change_review.ts";
-import { ledgerProposal } from "../proposals.ts";
-import { isBy, reviewerName, withFlags } from "../reviewer_choice.ts";
+import { changedLines } from "../brief/changed_lines.ts";
+import { endingOf, reviewChange, roomFor } from "../change_review.ts";
+import { isBy, reviewerName } from "../reviewer_choice.ts";
 import { BLOCKED, type Ending, PASSED, rehearsed, reviewing, type Run, worstOf } from "../run.ts";
-import { openEntriesFile, type Unsigned } from "./entries_file.ts";
-import { judgingCommit } from "./judge.ts";
-import { bucketFor, entryAbout, type EntryContent, lastRound, NOTHING_FOUND } from "./new_entry.ts";
-import type { GatedChange } from "./subject.ts";
+import { verdictQuestion } from "../verdict_question.ts";
+import { alreadyReviewed, canPass } from "./already_reviewed.ts";
+import { openEntriesFile } from "./entries_file.ts";
+import { gateReviewOf } from "./gate_review.ts";
+import { bucketFor, entryAbout, type EntryContent, NOTHING_FOUND } from "./new_entry.ts";
+import { newIds, numbered, openToModel } from "./story.ts";
+import type { GatedChange, NamedChange } from "./subject.ts";
 import { fingerprintOfKey, tried } from "./trial.ts";
 import { addEntries, sealed, titleOfEntry } from "./write.ts";
 
@@ -34,52 +34,22 @@ export interface LedgerRun {
   /** Whether the changes were named with `--range`. */
   readonly isolated: boolean;
   keyOf(config: Config): string | undefined;
+  /** In CI, a change that an owner has waived must not fail for want of a review. */
+  readonly isAuto: boolean;
 }
 
-/** Why the reviewer is not asked about this change; null if it is. */
-function alreadyReviewed(
-  { cover }: GatedChange,
-  unsigned: readonly Unsigned[],
-  isSame: (entry: Entry) => boolean,
-): Ending | null {
-  const { state, span: { gate, files, base, head }, entries, open, standing } = cover;
-  const exact = exactOf(gate.name, files);
-  const waiting = unsigned.flatMap((entry) => "record" in entry || entry.exact !== exact ? [] : [entry]);
-  const notAsked = (status: number, what: string, findings: readonly EntryFinding[]): Ending => (
-    { status, outcome: `already ${what}, and not asked again`, details: findings.map(remarkLine) }
-  );
-  const said = entries.flatMap(({ entry }) => entry.findings);
-  if (state === "waived") return notAsked(PASSED, state, said);
-  // A finding that was only copied from another round is no review of this change.
-  const own = new Set(entries.map(({ id }) => id));
-  const isBlocked = open.some(({ entry }) => own.has(entry)) || cover.trailers.some(({ major }) => major > 0);
-  if (isBlocked) return notAsked(BLOCKED, "blocked", said);
-  const later = laterBlock(cover);
-  if (later) return notAsked(BLOCKED, "blocked in another request", later.entry.findings);
-  const block = waiting.find(({ major }) => major > 0);
-  if (block) return notAsked(BLOCKED, "blocked in the entries file", block.findings);
-
-  const isWaiting = waiting.some((entry) => entry.base === base && entry.head === head && isSame(entry));
-  if (isWaiting) return { status: PASSED, outcome: "already passed in the entries file" };
-  const others = [...open, ...standing];
-  if (others.some(({ by }) => by === "model") || !entries.some(({ entry }) => isSame(entry))) return null;
-  if (state === "blocked") {
-    return { status: BLOCKED, outcome: "already passed, but a person's block stands", details: others.map(remarkLine) };
-  }
-  const details = state === "missing" ? [`it is not green yet: ${whyMissing(cover)}`] : [];
-  return { status: PASSED, outcome: "already passed for this change", details };
-}
-
-export async function runLedgerVerdicts(
-  run: Run,
-  owed: readonly GatedChange[],
-  { entriesFile, isolated, keyOf }: LedgerRun,
-): Promise<number> {
+export async function runLedgerVerdicts(run: Run, owed: readonly GatedChange[], options: LedgerRun): Promise<number> {
+  const { entriesFile, isolated, isAuto } = options;
   const unsigned = entriesFile === undefined ? null : openEntriesFile(entriesFile, run.printBrief !== null);
+  const keyOf = (config: Config): string | undefined => unsigned ? undefined : options.keyOf(config);
+  const idsFor = memoized((subject: NamedChange) => newIds(subject, unsigned?.earlier));
 
   async function review(gated: GatedChange): Promise<number> {
-    const { subject, cover: { span: { gate, files } } } = gated;
+    const { subject, cover } = gated;
     const { within: { repository }, span } = subject;
+    const { gate, chosen, trees, ...shown } = await gateReviewOf(run, gated, { isolated, keyOf });
+    const { keyFile } = chosen;
+    const exact = exactOf(gate.name, cover.span.files);
     const label = owed.some((other) => other.subject.span.head !== span.head)
       ? `${gate.name} on ${shortId(span.head)}`
       : gate.name;
@@ -87,12 +57,6 @@ export async function runLedgerVerdicts(
       run.progress.end(label, outcome, details);
       return status;
     };
-    const judge = await judgingCommit(subject.within, span);
-    const { config } = judge === null ? NO_POLICY : await pastPolicy(repository, judge);
-    const asked = { ...gateNamed(config.verdicts.gates, gate.name), paths: [...gate.paths] };
-    const keyFile = unsigned ? undefined : keyOf(config);
-    const proposed = commitTree(repository, repository.top, span.head);
-    const chosen = { settings: withFlags(run, reviewerOf(config, asked)), base: judge, proposed, isolated, keyFile };
 
     /** A name or key that cannot be used is found out before the review is paid for. */
     async function signerOf(kind: Entry["kind"]): Promise<EntryContent> {
@@ -115,35 +79,63 @@ export async function runLedgerVerdicts(
         await addEntries(repository, [await sealed(repository, bucket, entry, keyFile)], titleOfEntry(entry));
       }
       unsigned?.add({ ...entry, bucket });
+      forgetFailure(repository, exact);
       return entry;
     }
 
-    if (files.length === 0) {
+    function keepingWhy(error: unknown): never {
+      if (!(error instanceof ReviewerDown || error instanceof CouldNotReview)) throw error;
+      const failed = { exact, is_down: error instanceof ReviewerDown, reason: error.message };
+      keepFailure(repository, failed);
+      unsigned?.addFailure(failed);
+      if (failed.is_down) error.message += `; an owner lets a hotfix through with \`countersign waive ${gate.name}\``;
+      throw error;
+    }
+
+    if (cover.span.files.length === 0) {
       if (run.printBrief) return PASSED;
       await record(await signerOf("undoing"));
       return end({ status: PASSED, outcome: "the request takes back all that an earlier round saw; that is recorded" });
     }
-    const rubric = await rubricOf(asked, judge === null ? [] : [commitTree(repository, repository.top, judge)]);
+    const rubric = await shown.rubric();
     const isSame = (entry: Entry): boolean => isBy(chosen, entry.reviewer) && entry.rubric === rubric.digest;
     const already = alreadyReviewed(gated, unsigned?.earlier ?? [], isSame);
     if (already) return end(already);
-    const proposal = await ledgerProposal(subject, files, judge, lastRound(gated)?.entry);
-    const { briefs, unread } = await verdictBriefs(repository, asked, rubric, proposal, roomFor(asked, chosen));
-    if (rehearsed(run, chosen, briefs.map((brief) => verdictQuestion(asked, brief)))) return PASSED;
+    const hasProgram = Boolean(chosen.settings.agent ?? chosen.settings.command);
+    if (hasProgram ? !canPass(gated, reviewerName(chosen)) : cover.state === "waived") {
+      const why = hasProgram ? `only ${listed(cover.span.gate.reviewers)} can pass it` : "it is waived";
+      return end({ status: PASSED, outcome: `not asked, since ${why}` });
+    }
+    const proposal = await shown.proposal();
+    const briefsIn = (room: number) => verdictBriefs(repository, gate, rubric, proposal, room);
+    const parts = await briefsIn(roomFor(gate, chosen));
+    if (rehearsed(run, chosen, parts.briefs.map((brief) => verdictQuestion(gate, brief)))) return PASSED;
     const signer = await signerOf("verdict");
 
-    return reviewing(run, chosen, label, async (reviewer) => {
-      const { findings, forgetParts } = await reviewChange(run, { repository, reviewer, gate: asked, keyFile }, briefs);
+    const status = await reviewing(run, chosen, label, async (reviewer) => {
+      const open = openToModel(gated);
+      const needsEarlier = reviewer.agent !== null && versionOf(cover.span) > 1;
+      const expected = { trees, open: open.map(({ id }) => id), needsEarlier };
+      const said = await reviewChange(run, { repository, reviewer, gate, keyFile, expected, briefsIn }, parts).catch(
+        keepingWhy,
+      );
+      const findings = numbered(gated, said, changedLines(proposal.diffs), await idsFor(subject));
+      const { unread, usage, brief } = said;
+      const fixed = open.filter(({ id }) => !said.open.includes(id)).map(nameOfFinding);
       const entry = await record({
         ...signer,
         ...countsOf(findings),
         findings,
+        fixed,
         rubric: rubric.digest,
-        unread: [...unread],
+        unread,
+        usage,
+        brief,
       });
-      forgetParts();
-      return endingOf(entry, findings, unread);
+      said.forgetParts();
+      return endingOf(entry, findings, unread, entry.standing?.filter(({ by }) => by === "model"));
     });
+    return cover.state === "waived" && (status === BLOCKED || isAuto) ? PASSED : status;
   }
 
   const statuses = [];

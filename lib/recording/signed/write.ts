@@ -23,4 +23,4 @@ export function addEntries(repository: Repository, entries: readonly Sealed[], t
 }
 
 export const titleOfEntry = ({ kind, gate, head }: Entry): string =>
-  `Record ${kind === "undoing" ? "an" : "a"} ${kind} for ${gate} on ${shortId(head)}`;
+  `Record ${/^[ou]/.test(kind) ? "an" : "a"} ${kind} for ${gate} on ${shortId(head)}`;

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { jsonSchemaOf } from "../../text/json_schema.ts";
-import { type Agent, anything, fitting, looseText, modelFlag } from "./agent.ts";
+import { type Agent, anything, fitting, loose, looseNumber, looseText, modelFlag } from "./agent.ts";
 
 const resultSchema = z.object({
   type: z.literal("result"),
@@ -15,9 +15,21 @@ const resultSchema = z.object({
   errors: anything,
   api_error_status: anything,
   structured_output: anything,
+  total_cost_usd: loose(z.number().check(z.minimum(0))),
+  usage: loose(z.object({
+    input_tokens: looseNumber,
+    cache_creation_input_tokens: looseNumber,
+    cache_read_input_tokens: looseNumber,
+    output_tokens: looseNumber,
+  })),
+  modelUsage: loose(z.record(z.string(), z.unknown())),
 });
 
+const TOOLS = ["Read", "Grep", "Glob"];
+
 export const claude: Agent = {
+  tools: TOOLS,
+  baseUrlVariable: "ANTHROPIC_BASE_URL",
   argv: ({ tree, model, schema }) => [
     "claude",
     "--print",
@@ -28,7 +40,7 @@ export const claude: Agent = {
     "--strict-mcp-config",
     "--disable-slash-commands",
     "--no-session-persistence",
-    ...["--tools", "Read,Grep,Glob"],
+    ...["--tools", TOOLS.join(",")],
     ...["--permission-mode", "dontAsk"],
     ...["--add-dir", tree],
     ...modelFlag(model),
@@ -39,10 +51,17 @@ export const claude: Agent = {
     if (!last) return null;
     const failed = results.find(({ is_error, subtype = "success" }) => is_error === true || subtype !== "success");
     const causes = failed && [failed.result || failed.subtype, failed.errors, failed.api_error_status];
+    const { usage, modelUsage = {}, total_cost_usd } = last;
     return {
       said: last.structured_output ? JSON.stringify(last.structured_output) : last.result ?? "",
       failure: causes ? causes.flat().filter(Boolean).join("; ") : null,
       transcript: last.session_id ?? null,
+      usage: {
+        model: Object.keys(modelUsage).join(", ") || undefined,
+        input_tokens: usage && usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
+        output_tokens: usage?.output_tokens,
+        cost_usd: total_cost_usd,
+      },
     };
   },
 };

@@ -1,7 +1,19 @@
 // Gemini CLI. It prints one object, or with `stream-json` events. It takes no schema.
 
 import * as z from "zod/mini";
-import { type Agent, anything, causeIn, fitting, looseText, modelFlag } from "./agent.ts";
+import {
+  type Agent,
+  anything,
+  causeIn,
+  fitting,
+  loose,
+  looseNumber,
+  looseText,
+  modelFlag,
+  totalUsage,
+} from "./agent.ts";
+
+const TOOLS = ["read_file", "list_directory", "glob", "grep_search"];
 
 /** Its headless `plan` mode is not read-only, so a policy refuses every tool but these. */
 const READ_ONLY = `[[rule]]
@@ -10,7 +22,7 @@ decision = "deny"
 priority = 900
 
 [[rule]]
-toolName = ["read_file", "read_many_files", "list_directory", "glob", "grep_search"]
+toolName = ${JSON.stringify([...TOOLS, "read_many_files"])}
 decision = "allow"
 priority = 901
 `;
@@ -24,6 +36,9 @@ const eventSchema = z.object({
   status: looseText,
   message: looseText,
   error: anything,
+  stats: loose(z.object({
+    models: z.record(z.string(), z.object({ tokens: z.object({ prompt: looseNumber, candidates: looseNumber }) })),
+  })),
 });
 type Event = z.output<typeof eventSchema>;
 
@@ -33,6 +48,8 @@ function hasFailed({ type, status = "success", error, response }: Event): boolea
 }
 
 export const gemini: Agent = {
+  tools: TOOLS,
+  baseUrlVariable: "GOOGLE_GEMINI_BASE_URL",
   argv: ({ tree, model, save }) => [
     "gemini",
     ...["--output-format", "json"],
@@ -59,6 +76,11 @@ export const gemini: Agent = {
       said: [...whole, pieces.map(({ content }) => content).join("")].join("\n"),
       failure: failed ? causeIn(failed.error ?? failed.message) : null,
       transcript: events.find(({ session_id }) => session_id)?.session_id ?? null,
+      usage: totalUsage(
+        events.flatMap(({ stats }) => Object.entries(stats?.models ?? {})).map(([model, { tokens }]) => (
+          { model, input_tokens: tokens.prompt, output_tokens: tokens.candidates }
+        )),
+      ),
     };
   },
 };

@@ -95,7 +95,9 @@ export function reference(world, branch, requestHead = null) {
     valid(span, among).some(({ entry }) => entry.fixed?.includes(finding.name) && isRaiser(entry, finding));
   const isLifted = (span, finding) =>
     valid(span, entries.filter(({ entry }) => entry.about === finding.name)).some(({ entry }) =>
-      entry.kind === "withdrawal" ? isRaiser(entry, finding) : isForSpan(span, entry) && !isOfOther(span, entry)
+      entry.kind === "withdrawal"
+        ? isRaiser(entry, finding) && isNamed(finding.reviewer, entry)
+        : isForSpan(span, entry) && !isOfOther(span, entry)
     );
 
   // Rule 8, and the withdrawal of rule 11.

@@ -156,7 +156,9 @@ export class World {
       },
       ...{ request: about.id ?? null, target, to_default: target === "main", landed: Boolean(about.commit) },
       seen: [...seen, ...others.map((branch) => ({ branch, commit: git.tip(branch) }))],
-      standing: findings.filter((finding) => !isOwn(finding)),
+      standing: cover.span.terms?.policies.some(({ version }) => version > 1)
+        ? findings.filter((finding) => !isOwn(finding))
+        : [],
       fixed: findings.filter(isOwn).map(({ entry, id }) => `${entry}#${id}`),
       ...{ major: 0, moderate: 0, minor: 0, findings: [], follows: null, reason: null, rubric: null },
       ...{ unread: [], paths: [], plan_issues: [], time: "2100-01-01T00:00:00.000Z" },
@@ -173,7 +175,8 @@ export class World {
   /** Whether CI would ask its model, or write an undoing. */
   isAsked({ cover: { span, state, entries, open, standing, silent }, isOwed }) {
     if (span.files.length === 0) return isOwed;
-    if (span.gate.name === "policy" || state === "waived") return false;
+    if (span.gate.name === "policy") return false;
+    if (state === "waived" && entries.some(({ entry }) => entry.by === "model")) return false;
     const isLaterBlock = ([{ entry }, why]) => why === "afterwards" && entry.major > 0 && entry.by === "model";
     if (state === "missing" && [...silent].some(isLaterBlock)) return false;
     if (open.some((finding) => entries.some(({ id }) => id === finding.entry))) return false;

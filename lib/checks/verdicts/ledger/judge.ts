@@ -1,14 +1,20 @@
 // The ledger's part of the verdicts check.
 
+import { pastPolicy } from "../../../config/past_policy.ts";
+import { allowsDisputes, reviewerOf } from "../../../config/reviewer.ts";
 import { type Cover, type CoverState, isCovered } from "../../../coverage/cover.ts";
+import { givenBy } from "../../../coverage/entries.ts";
 import type { Covers } from "../../../coverage/gate_line.ts";
 import { POLICY_APPROVAL } from "../../../coverage/gates.ts";
 import type { Finding } from "../../../findings/finding.ts";
+import { exactOf } from "../../../ledger/answers.ts";
+import { failureOf } from "../../../ledger/failed_reviews.ts";
 import { FETCH_THE_LEDGER } from "../../../ledger/ledger.ts";
 import { grouped } from "../../../runtime/grouped.ts";
 import { LIMITS } from "../../../runtime/limits.ts";
 import type { Place } from "../../../text/place.ts";
 import { byText, givenRootNote, shortId } from "../../../text/wording.ts";
+import { findGate } from "../demands.ts";
 import type { Standing } from "../outcome.ts";
 import type { CommitResult } from "../rules/trailer_rules.ts";
 import type { Coverage } from "./coverage.ts";
@@ -17,6 +23,7 @@ import {
   invalidEntry,
   isKeyFault,
   placeOfRemark,
+  type Remedies,
   spanFlags,
   unacceptedNote,
   whySilent,
@@ -116,6 +123,18 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
   const all = await reviewsOf(withOnePerGate(coverage));
   const byCover = [...all].filter(([, { commit, carried }]) => [commit, ...carried].some((id) => inRange.has(id)));
   const hasOwners = Boolean(history.defaultBranch.policy?.owners.length);
+  const { config } = await pastPolicy(within.repository, history.defaultBranch.tip);
+  function remediesFor(cover: Cover): Remedies {
+    const { gate, files } = cover.span;
+    const isUnread = cover.state === "missing" && cover.entries.every(({ entry }) => givenBy(entry) === "person");
+    return {
+      flags: flagsFor(coverage, cover),
+      hasOwners,
+      mayDispute: allowsDisputes(config),
+      model: reviewerOf(config, findGate(config.verdicts.gates, gate.name)).name,
+      failure: isUnread ? failureOf(within.repository, exactOf(gate.name, files)) : null,
+    };
+  }
   const results = new Map<string, CommitResult>();
   const resultOf = (commit: string): CommitResult => {
     const result = results.get(commit) ?? { gates: [], findings: [] };
@@ -133,7 +152,7 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
     resultOf(commit).gates.push({ gate, standing: STANDINGS[cover.state], rebased, verdicts, keys, span });
     // The change may end after the range does.
     const reported = [commit, ...carried].find((id) => inRange.has(id)) ?? commit;
-    resultOf(reported).findings.push(...coverFindings(cover, flagsFor(coverage, cover), hasOwners));
+    resultOf(reported).findings.push(...isCovered(cover) ? [] : coverFindings(cover, remediesFor(cover)));
     const standing = isCovered(cover) ? "carried" : STANDINGS[cover.state];
     for (const id of carried) resultOf(id).gates.push({ gate, standing, rebased: false, verdicts: [], span });
   }

@@ -3,8 +3,10 @@
 import { type Cover, laterBlock, type Silence } from "../../../coverage/cover.ts";
 import { type Entry, givenBy, nameOfFinding } from "../../../coverage/entries.ts";
 import { versionOf } from "../../../coverage/gates.ts";
+import { isReviewer } from "../../../coverage/people.ts";
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
+import type { FailedReview } from "../../../ledger/failed_reviews.ts";
 import { insidePath } from "../../../text/paths.ts";
 import type { Place } from "../../../text/place.ts";
 import { clipped, listed, shortId } from "../../../text/wording.ts";
@@ -74,6 +76,16 @@ export function whyMissing(cover: Cover): string {
   return signed && silence ? whySilent(signed, silence) : "the ledger has no review of this change";
 }
 
+export interface Remedies {
+  /** Those that name the change. */
+  readonly flags: string;
+  readonly hasOwners: boolean;
+  readonly mayDispute: boolean;
+  /** The name that CI's reviewer signs under, if the config says. */
+  readonly model: string | undefined;
+  readonly failure: FailedReview | null;
+}
+
 function waiverFor(gate: string, flags: string, hasOwners: boolean): string {
   const waiver = `have an owner run \`countersign waive ${gate} ${flags} --reviewer NAME --reason TEXT --key FILE\``;
   return hasOwners ? waiver : `name ledger.owners on the default branch, and ${waiver}`;
@@ -81,8 +93,7 @@ function waiverFor(gate: string, flags: string, hasOwners: boolean): string {
 
 function blockFindings(
   { span, entries, open, standing, trailers }: Cover,
-  flags: string,
-  hasOwners: boolean,
+  { flags, hasOwners, mayDispute }: Remedies,
 ): Finding[] {
   const { name } = span.gate;
   const owners = waiverFor(name, flags, hasOwners);
@@ -99,7 +110,16 @@ function blockFindings(
   };
   const raised = new Map([...open, ...standing].map((one) => [nameOfFinding(one), one]));
   const ofEntries = [...raised.values()].map((one) => {
-    const help = helpFor(one.by === "person" && versionOf(span) > 1);
+    const answers = [
+      ...one.by === "model" && mayDispute
+        ? [`dispute it with \`countersign dispute ${one.id} ${flags} --reason TEXT\``]
+        : [],
+      ...hasOwners
+        ? [`have an owner run \`countersign overrule ${one.id} ${flags} --reviewer NAME --reason TEXT --key FILE\``]
+        : [],
+    ];
+    const ifWrong = span.terms.request && answers.length > 0 ? `. If ${one.id} is wrong, ${answers.join(", or ")}` : "";
+    const help = helpFor(one.by === "person" && versionOf(span) > 1) + ifWrong;
     const source = entries.find(({ id }) => id === one.entry)?.entry;
     if (source && one.message === "") return plain(source, help);
     const what = one.message || "their block of an earlier push stands";
@@ -114,14 +134,23 @@ export function placeOfRemark({ file, line }: Entry["findings"][number]): Place 
   return path ? { file: path, line: line && line > 0 ? line : undefined } : {};
 }
 
-export function coverFindings(cover: Cover, flags: string, hasOwners: boolean): Finding[] {
-  if (cover.state === "blocked") return blockFindings(cover, flags, hasOwners);
+export function coverFindings(cover: Cover, remedies: Remedies): Finding[] {
+  const { flags, hasOwners, model, failure } = remedies;
+  if (cover.state === "blocked") return blockFindings(cover, remedies);
   if (cover.state !== "missing") return [];
   const { span: { gate: { name }, head }, entries } = cover;
+  if (failure) {
+    const what = failure.is_down ? `the reviewer was down: ${failure.reason}` : failure.reason;
+    const help = `run the review again; or, to let a hotfix through, ${waiverFor(name, flags, hasOwners)}`;
+    return [finding("verdict_missing", name, `the gate ${name}: ${clipped(what, 800)}`, { commit: head }, { help })];
+  }
+  const isForPeople = model !== undefined && !isReviewer(cover.approvals.gate.reviewers, { reviewer: model });
   const help = laterBlock(cover)
     ? waiverFor(name, flags, hasOwners)
-    : entries.some(({ entry }) => givenBy(entry) === "model")
-    ? `have another of its reviewers run \`countersign attest ${name} ${flags} --reviewer NAME --major N --moderate N --minor N --key FILE\``
+    : isForPeople || entries.some(({ entry }) => givenBy(entry) === "model")
+    ? `have ${
+      isForPeople ? "one" : "another"
+    } of its reviewers run \`countersign attest ${name} ${flags} --reviewer NAME --major N --moderate N --minor N --key FILE\``
     : `have CI review it, or run \`countersign run verdicts ${flags} --reviewer NAME --key FILE\`; \`countersign ledger fetch\` brings in newer entries`;
   return [finding("verdict_missing", name, `the gate ${name}: ${whyMissing(cover)}`, { commit: head }, { help })];
 }

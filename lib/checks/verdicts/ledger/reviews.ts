@@ -14,6 +14,8 @@ import { isLate, landingEntries } from "./lateness.ts";
 export interface ShownEntry extends Omit<Entry, "exact" | "patch" | "line_sum" | "gate" | "paths"> {
   readonly file: string;
   readonly key: string;
+  /** Set on a pass that is no approval: its reviewer is not the gate's, or wrote the change. */
+  readonly uncounted?: true;
 }
 
 export interface LedgerReview {
@@ -75,12 +77,17 @@ export async function reviewsOf(coverage: Coverage): Promise<Map<Cover, LedgerRe
       late: isLate(coverage, cover, landing),
       landing,
       rebased,
-      entries: entries.toSorted((a, b) => byText(a.file, b.file)).map(shown),
+      entries: entries.toSorted((a, b) => byText(a.file, b.file)).map((signed) =>
+        cover.approvals.uncounted.has(signed) ? { ...shown(signed), uncounted: true } : shown(signed)
+      ),
       earlier: [...earlier].map(shown),
     });
   }
   return reviews;
 }
+
+export const isApproving = ({ kind, uncounted }: ShownEntry): boolean =>
+  (kind === "verdict" || kind === "policy") && !uncounted;
 
 function tally(entries: readonly ShownEntry[]): string {
   return listed([...grouped(entries, ({ reviewer }) => [reviewer])].map(([name, all]) => `${name} (${all.length})`));
@@ -97,7 +104,7 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
     ].filter(({ kind }) => kind === "verdict" || kind === "policy");
     if (rounds.length === 0) continue;
     const reviewers = tally(
-      passed.flatMap(({ entries }) => entries).filter(({ kind }) => kind === "verdict" || kind === "policy"),
+      passed.flatMap(({ entries }) => entries).filter(isApproving),
     );
     const carried = all.reduce((total, review) => total + review.carried.length, 0);
     notes.push([
@@ -116,8 +123,10 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
   }
   const has = (kind: Entry["kind"]) => ({ entries }: LedgerReview): boolean =>
     entries.some((entry) => entry.kind === kind);
-  exception("a finding was overruled", has("overruling"));
-  exception("a finding was withdrawn", has("withdrawal"));
+  const hadEver = (kind: Entry["kind"]) => (review: LedgerReview): boolean =>
+    [...review.entries, ...review.earlier].some((entry) => entry.kind === kind);
+  exception("a finding was overruled", hadEver("overruling"));
+  exception("a finding was withdrawn", hadEver("withdrawal"));
   exception("rests on what a witness saw on the forge", ({ entries }) => entries.some(({ witness }) => witness));
   exception("was blocked, and then undone", ({ state, earlier }) => state === "empty" && earlier.length > 0);
   exception("needed no entry, since its commits undo one another", ({ state }) => state === "empty");
@@ -125,7 +134,7 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
     "passed with files that the reviewer was not shown",
     ({ state, entries }) => state === "signed" && entries.some(({ unread }) => unread.length > 0),
   );
-  for (const { gate, commit, entries } of reviews.filter(({ state }) => state === "waived")) {
+  for (const { gate, commit, entries } of reviews.filter(has("waiver"))) {
     const waiver = entries.find(({ kind }) => kind === "waiver");
     notes.push(
       `${gate} on ${shortId(commit)} was waived by ${waiver?.reviewer}: ${clipped(waiver?.reason ?? "", 300)}`,

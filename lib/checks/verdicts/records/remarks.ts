@@ -17,8 +17,18 @@ export const remarkSchema = (advisory: boolean) =>
     line: z.nullish(z.int()),
   });
 
+const earlierSchema = z.object({ id: z.string(), fixed: z.boolean(), why: z.nullish(z.string()) });
+
 /** A reviewer's whole answer. An advisory gate has no major rung. */
-export const remarksSchema = (advisory: boolean) => z.strictObject({ findings: z.array(remarkSchema(advisory)) });
+export const remarksSchema = (advisory: boolean) =>
+  z.strictObject({
+    findings: z.array(remarkSchema(advisory)),
+    /** What has become of each open finding of its earlier rounds. */
+    earlier: z.nullish(z.array(earlierSchema)),
+    could_not_review: z.nullish(z.string()),
+  });
+
+export type Remarks = z.output<ReturnType<typeof remarksSchema>>;
 
 export type Remark = z.output<ReturnType<typeof remarkSchema>>;
 
@@ -27,5 +37,5 @@ export function countsOf(remarks: readonly Remark[]): Counts {
   return { major: count("major"), moderate: count("moderate"), minor: count("minor") };
 }
 
-export const remarkLine = ({ severity, file, line, message }: Remark): string =>
-  [severity, [file, line].filter(Boolean).join(":"), message].filter(Boolean).join(": ");
+export const remarkLine = ({ id, severity, file, line, message }: Remark & { readonly id?: string }): string =>
+  [id ? `${id} ${severity}` : severity, [file, line].filter(Boolean).join(":"), message].filter(Boolean).join(": ");

@@ -1,0 +1,47 @@
+// `countersign dispute` and `countersign overrule`.
+
+import { resolve } from "node:path";
+import { whyMissing } from "../../checks/verdicts/ledger/ledger_rules.ts";
+import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
+import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
+import { oneLine } from "../../output/inert.ts";
+import { Project, withProject } from "../../project/project.ts";
+import { dispute, type OpenFinding, openFinding, recordAnswer } from "../../recording/signed/answers.ts";
+import { subjectOf } from "../../recording/signed/subject.ts";
+import type { Arguments } from "../arguments.ts";
+import type { Io } from "../io.ts";
+import { spanChoiceOf } from "../span_choice.ts";
+import { reasonOf } from "./attest.ts";
+import { reviewerKeyOf, running } from "./run.ts";
+
+async function findingNamed(project: Project, args: Arguments): Promise<OpenFinding> {
+  return openFinding(await subjectOf(project, spanChoiceOf(args)), args.operands[0] ?? "", args.get("gate"));
+}
+
+export function disputeCommand(args: Arguments, io: Io): Promise<number> {
+  const reason = reasonOf(args);
+  return running(args, io, async (run) =>
+    dispute(run, await findingNamed(run.project, args), reason, {
+      isolated: true,
+      keyOf: (config) => reviewerKeyOf(args, io, run.project.root, config),
+    }));
+}
+
+export function overrule(args: Arguments, io: Io): Promise<number> {
+  const answer = {
+    kind: "overruling",
+    by: "person",
+    reviewer: requireReviewerName(args.required("reviewer")),
+    reason: reasonOf(args),
+  } as const;
+  const key = resolve(io.cwd, args.required("key"));
+  return withProject(io, async (project) => {
+    const { file, cover } = await recordAnswer(await findingNamed(project, args), answer, key);
+    io.stdout(`added ${file}; \`countersign ledger push\` shares it\n`);
+    for (const found of [...cover.open, ...cover.standing]) {
+      io.stderr(`${oneLine(`still open: ${remarkLine(found)}`)}\n`);
+    }
+    if (cover.state === "missing") io.stderr(`${oneLine(`note: it is not green yet: ${whyMissing(cover)}`)}\n`);
+    return cover.state === "blocked" ? 1 : 0;
+  });
+}

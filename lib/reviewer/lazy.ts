@@ -1,0 +1,3 @@
+// What many runs never need.
+
+export const loadToml = () => import("smol-toml");

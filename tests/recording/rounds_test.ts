@@ -1,0 +1,159 @@
+// A request's findings over its rounds, and the answers to them.
+
+import assert from "node:assert/strict";
+import { as, counts, KEYS, ledgerConfig, squash } from "../support/ledger.ts";
+import { Project } from "../support/project.ts";
+import { callsIn } from "../support/reviewer.ts";
+import { disputed, LEAK, major, overruled, pushMore, REQUEST, round, withRequest } from "../support/rounds.ts";
+
+const CLEAN = { findings: [] };
+const says = (fixed, ...findings) => ({
+  findings,
+  earlier: Object.entries(fixed).map(([id, fixed]) => ({ id, fixed })),
+});
+const messagesOf = (project) => project.check(...REQUEST).findings.map(({ message }) => message.split(": ").at(-1));
+
+for (const version of [1, 2]) {
+  Deno.test(`under version ${version}, a finding keeps its id, and blocks until a round says that it is fixed`, () => {
+    const project = withRequest(`version: ${version}\n${ledgerConfig()}`);
+    assert.match(round(project, { findings: [LEAK] }).stderr, /F1 major: b.txt:1: It prints/);
+    pushMore(project);
+    const file = new Project().path("entries");
+    const second = round(project, says({ F1: false }, major("It hangs.", "c.txt")), [...REQUEST, "--entries", file]);
+    assert.match(second.brief, /still open\n\n```text\nF1 major/);
+    assert.match(second.stderr, /F2 major: c.txt:1: It hangs[^]*still open: F1/);
+    project.ok("ledger", "add", file, ...REQUEST, "--key", KEYS.ci.file);
+    assert.deepEqual(messagesOf(project).sort(), ["It hangs.", "It prints the token."]);
+
+    pushMore(project);
+    const third = round(project, [says({ F2: true }), says({ F2: true })]);
+    assert.deepEqual([third.code, third.calls, messagesOf(project)], [1, 2, ["It prints the token."]]);
+    assert.equal(round(project, says({ F1: true })).calls, 0);
+    pushMore(project);
+    assert.equal(round(project, says({ F1: true })).code, 0);
+    squash(project);
+    assert.deepEqual(project.codes("--range", "main"), []);
+  });
+}
+
+Deno.test("a command that does not use the new key is read as it was", () => {
+  const project = withRequest();
+  round(project, { findings: [LEAK] });
+  pushMore(project);
+  assert.match(round(project, { findings: [LEAK] }).stderr, /blocked, major=1[^]*F1 major/);
+  pushMore(project);
+  assert.deepEqual([round(project, CLEAN).calls, messagesOf(project)], [1, []]);
+});
+
+Deno.test("blocked lines that come back, or come in another request, bring their finding to the brief", () => {
+  const project = withRequest();
+  round(project, { findings: [LEAK] });
+  project.commit("Mend", { "b.txt": "pass\n" });
+  round(project, CLEAN);
+  project.commit("Again", { "b.txt": "print( token )\n" });
+  assert.match(round(project, CLEAN).brief, /in an earlier round of this request: major: b.txt:1: It prints/);
+  const briefOfOther = (text) => {
+    project.git("switch", "-qC", "other", "main");
+    project.commit("Other", { "b.txt": text });
+    return round(project, CLEAN, ["--range", "main..other", "--request", "2"]).brief;
+  };
+  assert.doesNotMatch(briefOfOther("harmless\n"), /It prints/);
+  assert.match(briefOfOther("first\nprint(token)\n"), /in another request \(1\): major: b.txt:1: It prints/);
+});
+
+Deno.test("a dispute gets one second look, which upholds the finding or withdraws it", () => {
+  const project = withRequest();
+  round(project, { findings: [LEAK, major("It hangs.")] });
+  assert.match(project.check(...REQUEST).findings[0].help, /countersign dispute F1 [^]*countersign overrule F1 /);
+  const upheld = disputed(project, "F1", "uphold");
+  assert.deepEqual([upheld.code, /F1: upheld\s+(- )?I read the caller/.test(upheld.stderr)], [1, true], upheld.stderr);
+  assert.match(
+    upheld.folder.read("dispute.standards.brief1"),
+    /The author's reason\n\n```text\nIt is a dummy[^]*\+print/,
+  );
+  for (const request of ["1", "2"]) {
+    const again = disputed(project, "F1", "withdraw", [...REQUEST.with(3, request), "--key", KEYS.ci.file]);
+    assert.deepEqual([/disputed once/.test(again.stderr), callsIn(again.folder)], [true, []]);
+  }
+  assert.match(disputed(project, "f2", "withdraw").stderr, /withdrawn[^]*still open: F1/);
+  assert.deepEqual(messagesOf(project), ["It prints the token."]);
+  assert.equal(overruled(project, "F1").code, 0);
+  squash(project);
+  const audit = project.check("--range", "main");
+  assert.deepEqual([audit.ok, /was overruled[^]*was withdrawn/.test(audit.notes.join())], [true, true]);
+  assert.match(project.ok("ledger", "show"), /withdrew F2: I read the caller.\n +disputed: It is a dummy/);
+});
+
+Deno.test("a dispute is refused where it is off, of a person's block, or with another's key", () => {
+  const refusal = (project, ...rest) => {
+    const { code, stderr, folder } = disputed(project, ...rest);
+    assert.deepEqual([code, callsIn(folder)], [2, []]);
+    return stderr;
+  };
+  for (
+    const config of [ledgerConfig(), `version: 2\n${ledgerConfig().replace("name: ci", "name: ci, disputes: false")}`]
+  ) {
+    const project = withRequest(config);
+    round(project, { findings: [LEAK] });
+    assert.match(refusal(project, "F1", "withdraw"), /reviewer.disputes is off/);
+  }
+  const project = withRequest(ledgerConfig().replace("name: ci", "name: ci, disputes: true"));
+  round(project, { findings: [LEAK] });
+  project.run("attest", "standards", ...REQUEST, ...as("second"), ...counts(1));
+  assert.match(refusal(project, "F2", "withdraw"), /F2 is second's own/);
+  assert.match(refusal(project, "F3", "withdraw"), /those that do are F\d(,| and) F\d/);
+  assert.match(refusal(project, "F1", "withdraw", [...REQUEST, ...as("second")]), /only ci can withdraw/);
+  assert.equal(disputed(project, "F1", "withdraw").code, 1);
+  assert.equal(overruled(project, "F2").code, 0);
+});
+
+Deno.test("an overruling is an owner's, lasts through later pushes, and is for one request and branch", () => {
+  const project = withRequest();
+  project.git("branch", "release", "main");
+  round(project, { findings: [LEAK] });
+  assert.match(overruled(project, "F1", "second").stderr, /only one of ledger.owners/);
+  assert.deepEqual([overruled(project, "F1").code, messagesOf(project)], [0, []]);
+  assert.deepEqual(project.codes(...REQUEST.with(3, "2")), ["verdict_blocked"]);
+  pushMore(project);
+  const next = round(project, { findings: [LEAK] });
+  assert.match(next.brief, /F1 major.*\nAn owner overruled it: It is public/);
+  assert.deepEqual([next.code, messagesOf(project)], [0, []]);
+  assert.notDeepEqual(project.codes("--range", "release..topic", "--request", "3"), []);
+  squash(project);
+  assert.match(project.check("--range", "main").notes.join(), /was overruled/);
+});
+
+Deno.test("the next round is told of a waiver, and a waived change can be reviewed afterwards", () => {
+  const project = withRequest();
+  const waive = () => project.ok("waive", "standards", ...REQUEST, ...as("lead"), "--reason", "It is agreed.");
+  round(project, { findings: [LEAK] });
+  waive();
+  pushMore(project);
+  assert.match(round(project, CLEAN).brief, /It prints the token[^]*It is agreed/);
+  pushMore(project);
+  waive();
+  squash(project);
+  assert.equal(round(project, CLEAN, ["--range", "main"]).calls, 1);
+  const { notes, reviews } = project.check("--range", "main");
+  assert.deepEqual([reviews[0].state, /was waived by lead/.test(notes.join())], ["signed", true]);
+});
+
+Deno.test("a major finding at a place that does not exist is sent back once, and never becomes a pass", () => {
+  for (const wrong of [major("It leaks.", "nowhere.txt"), major("It leaks.", "b.txt", 90)]) {
+    for (const second of [CLEAN, { findings: [wrong] }, "nonsense", { findings: [LEAK] }]) {
+      const project = withRequest();
+      const { code, calls, folder } = round(project, [{ findings: [wrong] }, second]);
+      assert.deepEqual([code, calls, project.codes(...REQUEST)], [1, 2, ["verdict_blocked"]]);
+      assert.match(folder.read("verdict.standards.brief2"), /which does not exist/);
+    }
+  }
+});
+
+Deno.test("findings that do not block are in the summary, and half an emoji breaks no JSON", () => {
+  const project = withRequest();
+  round(project, { findings: [{ severity: "moderate", message: "Untested \ud83d" }] });
+  project.env.GITHUB_STEP_SUMMARY = new Project().path("summary");
+  project.ok("check", ...REQUEST, "--format", "github");
+  assert.match(Deno.readTextFileSync(project.env.GITHUB_STEP_SUMMARY), /1 remark by reviewers[^]*Untested/);
+  assert.doesNotMatch(project.ok("check", ...REQUEST, "--format", "json"), /ud83d/i);
+});
