@@ -10,7 +10,7 @@ import { fc, runs } from "../support/property.ts";
 const COMMANDS = { validations: ["review", "status"], intents: ["intent", "status"], verdicts: ["check"] };
 
 for (const [group, command] of Object.entries(COMMANDS)) {
-  Deno.test(`a damaged file among the ${group} never crashes a command`, () => {
+  testSlow(`a damaged file among the ${group} never crashes a command`, () => {
     const names = GOLDEN.filter((name) => name.startsWith(group));
     const opened = new Map();
     function open(name) {

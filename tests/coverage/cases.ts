@@ -156,6 +156,13 @@ export const CASES = {
     }
     return [["main", requests.map((request) => world.land(request)[0])[1]]];
   }],
+  "rule-10-a-finding-is-withdrawn-under-its-own-name": [{}, (world) => {
+    const requests = [A(0), B(0)].map((change) => world.open([change]));
+    for (const [index, reviewer] of ["ci", "second"].entries()) {
+      world.lift(requests[index], "withdrawal", world.review(requests[index], true)[0], { reviewer, by: "model" });
+    }
+    return [[requests[1]]];
+  }],
   "rule-11-a-lifted-block-of-a-person-is-no-approval": [{}, (world) => {
     const requests = [reviewed(world, [A(0)]), world.open([B(0)])];
     for (const request of requests) {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { as, counts, KEYS, ledgerConfig, pass, signersOf, squash, withLedger } from "../support/ledger.ts";
-import { commitAttested, newKey, Project, ROOT, testBinary, testWith } from "../support/project.ts";
+import { commitAttested, newKey, Project, ROOT, testBinary, testSlow, testWith } from "../support/project.ts";
 import { fc, runs } from "../support/property.ts";
 import { callsIn, script } from "../support/reviewer.ts";
 
@@ -69,7 +69,7 @@ testWith(["jq"], "the manual's commands verify an entry with jq and ssh-keygen a
   assert.notEqual(clone.exec("sh", "-ec", edited).code, 0);
 });
 
-Deno.test("whichever way requests land, main is green, and one more commit or edit turns it red", async () => {
+testSlow("whichever way requests land, main is green, and one more commit or edit turns it red", async () => {
   const landings = {
     squash,
     merge(project) {

@@ -1,6 +1,8 @@
 // A request's findings over its rounds, and the answers to them.
 
 import assert from "node:assert/strict";
+import { checked } from "../../lib/mcp/answers.ts";
+import { withProject } from "../../lib/project/project.ts";
 import { as, counts, KEYS, ledgerConfig, squash } from "../support/ledger.ts";
 import { Project } from "../support/project.ts";
 import { callsIn } from "../support/reviewer.ts";
@@ -149,11 +151,14 @@ Deno.test("a major finding at a place that does not exist is sent back once, and
   }
 });
 
-Deno.test("findings that do not block are in the summary, and half an emoji breaks no JSON", () => {
+Deno.test("findings that do not block reach the summary and the author's agent, and half an emoji breaks no JSON", async () => {
   const project = withRequest();
   round(project, { findings: [{ severity: "moderate", message: "Untested \ud83d" }] });
   project.env.GITHUB_STEP_SUMMARY = new Project().path("summary");
   project.ok("check", ...REQUEST, "--format", "github");
   assert.match(Deno.readTextFileSync(project.env.GITHUB_STEP_SUMMARY), /1 remark by reviewers[^]*Untested/);
   assert.doesNotMatch(project.ok("check", ...REQUEST, "--format", "json"), /ud83d/i);
+  const where = { cwd: project.dir, env: Deno.env };
+  const { remarks } = await withProject(where, (opened) => checked(opened, { range: "main..topic" }));
+  assert.match(remarks.join(), /moderate, by ci for standards: Untested/);
 });

@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { parseSigners, signerOf } from "../../lib/signing/signers.ts";
 import { readArmored } from "../../lib/signing/sshsig.ts";
-import { newKey, Project } from "../support/project.ts";
+import { newKey, Project, testSlow } from "../support/project.ts";
 import { fc, runs } from "../support/property.ts";
 
-Deno.test("a signature is accepted exactly when ssh-keygen accepts it", async () => {
+testSlow("a signature is accepted exactly when ssh-keygen accepts it", async () => {
   const [key, other, ecdsa] = [newKey(), newKey(), newKey("ecdsa")];
   const [exact, patch] = ["e".repeat(32), "p".repeat(32)];
   const project = new Project({ data: `cs1.${exact}.${patch}` });

@@ -5,7 +5,7 @@ import { csvOf } from "../../lib/report/rows.ts";
 import { auditedProject, FORMULA } from "../support/audited.ts";
 import { reportOf } from "../support/browser.ts";
 import { pass, withLedger } from "../support/ledger.ts";
-import { attest, commitAttested, Project } from "../support/project.ts";
+import { attest, commitAttested, Project, testSlow } from "../support/project.ts";
 import { fc, runs } from "../support/property.ts";
 
 const audited = auditedProject();
@@ -104,7 +104,7 @@ const levels = fc.dictionary(
   fc.constantFrom("off", "warning"),
 );
 
-Deno.test("over generated histories, the page's marks, the rows and blame all say what check says", () =>
+testSlow("over generated histories, the page's marks, the rows and blame all say what check says", () =>
   fc.assert(
     fc.property(commits, levels, fc.nat(5), (history, levels, baselined) => {
       const config = { verdicts: { gates: GATES, tokens: "bound", agent_coauthors: "refuse" }, levels };

@@ -37,20 +37,26 @@ export interface VerdictBriefs {
 export type ShownDiff = FileDiff & { readonly title: string };
 
 const RUNGS = [
-  "- major: it must not land as it is. It gives a wrong result, crashes, hangs, destroys what is stored, opens a hole, or breaks a " +
-  "caller or a stated rule, in a case that can really occur. Say what goes wrong, for which input or order of events, " +
-  "and give the file and the line in its new version.",
-  "- moderate: a real fault that does little harm or needs a rare case, or new behaviour with no test. It does not block.",
+  "- major: it must not land as it is, because users would meet real harm: a feature that fails, a crash, a hang, " +
+  "destroyed data, a security hole, or a broken rule. Say what goes wrong, for which input or order of events, and give " +
+  "the file and the line in its new version.",
+  "- moderate: a fault that can wait for the next change, because it does little harm or needs an unusual case or " +
+  "setting; or new behaviour with no test. It does not block.",
   "- minor: the author may mend it or leave it.",
 ];
 
-const METHOD = `## How to review
-
-1. Work out what the change sets out to do, and check that it does that.
-2. Go through every hunk. Try it with empty, missing and extreme values, with each call failing, and with two callers at once. Look at what was removed, and at what should have changed with it and did not.
-3. Where you can open files, read the callers, the callees and the tests of what changed.
-4. Check each suspicion against the code before you report it. Report every one that holds, not only the worst. If you could not confirm one, say so, and rate it no higher than moderate.
-5. Leave style, taste, and faults that were there before alone.`;
+const METHOD = [
+  "## How to review",
+  "",
+  "1. Work out what the change sets out to do, and check that it does that.",
+  "2. Go through every hunk. Try it with empty, missing, extreme and hostile values, with each call failing, with two " +
+  "callers at once, and on each platform. Look for checks that are missing or defeated, at what was removed, and at what " +
+  "should have changed with it.",
+  "3. Where you can open files, read the callers, the callees and the tests of what changed.",
+  "4. Check each suspicion against the code, and drop those that prove wrong. Report all the others, not only the worst. " +
+  "If you could not confirm one, say so, and rate it no higher than moderate.",
+  "5. Leave style, taste, and faults that were there before alone.",
+].join("\n");
 
 const UNABLE =
   `If you find nothing, answer with an empty list. If you cannot review the change at all, say why in "could_not_review"; otherwise that is null.`;

@@ -132,7 +132,7 @@ export async function storyOf(gated: GatedChange, changed: readonly ChangedLine[
       title: "Findings of this request that are still open",
       text: openToModel(gated).map(remarkLine).join("\n"),
       lead:
-        `Say of each, in "earlier", whether it is fixed. One whose code is no longer in what you are shown is fixed. Put only what is new in "findings".`,
+        `Say of each, in "earlier", whether it is fixed. If you are shown only a part of the change, and that has nothing to do with one, say fixed: the other parts decide. Put only what is new in "findings".`,
     },
     {
       title: "What the last round found that did not block",
