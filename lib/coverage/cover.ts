@@ -112,7 +112,7 @@ export function coverOf(context: Context, span: JudgedSpan, trailers: readonly S
   const { silent, blocks, lifts, passing } = sorted(context, span, exact);
   // Rule 11.
   const passes = passing.filter(({ entry }) =>
-    entry.kind !== "waiver" && (entry.major === 0 || givenBy(entry) === "model")
+    entry.kind !== "waiver" && !entry.incomplete && (entry.major === 0 || givenBy(entry) === "model")
   );
   const approvals = approvalsOf(context, span, { passes, trailers, speaking: [...passing, ...blocks.keys()] });
   const isEnough = approvals.count >= approvals.gate.approvals;

@@ -34,6 +34,8 @@ export interface Entry {
   readonly to_default?: boolean;
   readonly seen?: readonly { readonly branch: string; readonly commit: string }[];
   readonly for_target_only?: boolean;
+  /** A block whose reviewer did not get through the whole change. */
+  readonly incomplete?: boolean;
   readonly author?: string | null;
   readonly pusher?: string | null;
   readonly follows: string | null;

@@ -41,6 +41,7 @@ export const entrySchema = z.object({
   target: z.optional(z.string()),
   to_default: z.optional(z.boolean()),
   seen: z.optional(z.array(z.object({ branch: z.string(), commit }))),
+  incomplete: z.optional(z.boolean()),
   for_target_only: z.optional(z.boolean()),
   author: z.nullish(z.string()),
   pusher: z.nullish(z.string()),

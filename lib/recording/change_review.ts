@@ -24,6 +24,8 @@ export interface ChangeReview {
   /** The ids of the open findings that are not fixed. */
   readonly open: readonly string[];
   readonly unread: readonly string[];
+  /** It blocks, and a part of it failed. */
+  readonly incomplete: true | undefined;
   readonly transcript: string | null;
   readonly usage: Usage;
   /** A digest of what it was shown. */
@@ -86,13 +88,14 @@ async function reviewParts(run: Run, asked: GateReviewer, { briefs, unread }: Ve
     }
     throw failure.error;
   }
-  for (const { part, error } of failures) run.progress.note(`${gate.name}: ${part}: ${error.message}`);
+  for (const { part, error } of failures) run.progress.note(`${gate.name}: ${kept ? `${part}: ` : ""}${error.message}`);
   const found = answers.flatMap(({ findings }) => findings);
   return {
     findings: [...new Map(found.map((remark) => [JSON.stringify(remark), remark])).values()],
     // What was not wholly reviewed clears nothing.
     open: failure ? expected.open : [...new Set(answers.flatMap(openIn))],
     unread,
+    incomplete: failure && true,
     transcript,
     usage: totalUsage(usages),
     brief: sha256(JSON.stringify(briefs)),
@@ -125,7 +128,9 @@ export function endingOf(
   const blocks = counts.major > 0 || open.length > 0;
   return {
     status: blocks ? BLOCKED : PASSED,
-    outcome: `${blocks ? "blocked" : "passed"}, ${renderCounts(counts)}`,
+    outcome: `${blocks ? "blocked" : "passed"}, ${renderCounts(counts)}${
+      open.length > 0 ? `, and ${open.length} still open` : ""
+    }`,
     details: [
       ...findings.map(remarkLine),
       ...open.map((found) => `still open: ${remarkLine(found)}`),

@@ -69,7 +69,7 @@ function rowOf(change: ChangeTrail, gate: GateTrail, inner: readonly ChangeTrail
         message,
       }))
     ),
-    waiver_reason: gate.waived ? rounds.findLast(({ kind }) => kind === "waiver")?.reason ?? null : null,
+    waiver_reason: gate.waiverReason ?? null,
     unread: gate.unread,
     plan_issues: [...new Set(all.flatMap(({ issues }) => issues))],
     carried: inner.flatMap(({ id }) => id ?? []),

@@ -24,6 +24,8 @@ export interface GateTrail {
   readonly signed: boolean;
   readonly late: boolean;
   readonly waived: boolean;
+  /** A later review does not erase it. */
+  readonly waiverReason?: string | null;
   /** Whether its verdicts are the reviewers' own word on this change, or merely written there. */
   readonly credited: boolean;
   readonly verdicts: readonly Claim[];
@@ -100,6 +102,7 @@ function gateTrail(result: GateResult, id: string | null, about: FindingsAbout):
     signed: signers.length > 0,
     late,
     waived: state === "waived",
+    waiverReason: entries.findLast(({ kind }) => kind === "waiver")?.reason,
     credited: span !== undefined || passed || standing === "verdict_blocked",
     verdicts: verdicts.map(claimOf),
     reviewers: unique((deciding.length > 0 ? deciding : verdicts).map(({ reviewer }) => reviewer)),

@@ -163,6 +163,12 @@ export const CASES = {
     }
     return [[requests[1]]];
   }],
+  "rule-11-an-incomplete-review-is-no-pass": [{}, (world) => {
+    const request = world.open([A(0)]);
+    const block = world.sign(request, { reviewer: "ci", by: "model", major: 1, incomplete: true });
+    world.lift(request, "overruling", block, { reviewer: "lead" });
+    return [[request]];
+  }],
   "rule-11-a-lifted-block-of-a-person-is-no-approval": [{}, (world) => {
     const requests = [reviewed(world, [A(0)]), world.open([B(0)])];
     for (const request of requests) {

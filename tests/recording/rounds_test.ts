@@ -73,6 +73,7 @@ Deno.test("a dispute gets one second look, which upholds the finding or withdraw
     upheld.folder.read("dispute.standards.brief1"),
     /The author's reason\n\n```text\nIt is a dummy[^]*\+print/,
   );
+  assert.doesNotMatch(project.check(...REQUEST).findings[0].help, /dispute/);
   for (const request of ["1", "2"]) {
     const again = disputed(project, "F1", "withdraw", [...REQUEST.with(3, request), "--key", KEYS.ci.file]);
     assert.deepEqual([/disputed once/.test(again.stderr), callsIn(again.folder)], [true, []]);
@@ -138,6 +139,7 @@ Deno.test("the next round is told of a waiver, and a waived change can be review
   assert.equal(round(project, CLEAN, ["--range", "main"]).calls, 1);
   const { notes, reviews } = project.check("--range", "main");
   assert.deepEqual([reviews[0].state, /was waived by lead/.test(notes.join())], ["signed", true]);
+  assert.match(project.ok("report", "--format", "csv"), /,signed,.*It is agreed/s);
 });
 
 Deno.test("a major finding at a place that does not exist is sent back once, and never becomes a pass", () => {
@@ -161,4 +163,38 @@ Deno.test("findings that do not block reach the summary and the author's agent, 
   const where = { cwd: project.dir, env: Deno.env };
   const { remarks } = await withProject(where, (opened) => checked(opened, { range: "main..topic" }));
   assert.match(remarks.join(), /moderate, by ci for standards: Untested/);
+});
+
+Deno.test("a block from a review that did not finish is no pass once it is lifted, and the change is reviewed again", () => {
+  const project = withRequest();
+  const file = new Project().path("entries");
+  round(project, { findings: [LEAK], could_not_review: "Not the rest." }, [...REQUEST, "--entries", file]);
+  project.ok("ledger", "add", file, ...REQUEST, "--key", KEYS.ci.file);
+  overruled(project, "F1");
+  assert.deepEqual(project.codes(...REQUEST), ["verdict_missing"]);
+  assert.deepEqual([round(project, CLEAN).calls, project.codes(...REQUEST)], [1, []]);
+});
+
+Deno.test("two rounds that ran at once do not give one id to two findings", () => {
+  const project = withRequest();
+  const files = [LEAK, major("It hangs.")].map((found) => {
+    const file = new Project().path("entries");
+    pushMore(project);
+    round(project, { findings: [found] }, [...REQUEST, "--entries", file]);
+    return file;
+  });
+  for (const file of files) project.ok("ledger", "add", file, ...REQUEST, "--key", KEYS.ci.file);
+  assert.match(overruled(project, "F2").stderr, /overruled: F2 major: b.txt:1: It hangs/);
+  assert.deepEqual(messagesOf(project), ["It prints the token."]);
+});
+
+Deno.test("another request hears of a block on a short line or a removed one, and of its overruling", () => {
+  const project = withRequest(undefined, { "d.txt": "start\ncheck()\nend\n" });
+  project.commit("Risk it", { "b.txt": "x = 1\n", "d.txt": "start\nend\n" });
+  round(project, { findings: [major("It is fixed at one."), major("Nothing is checked.", "d.txt", 2)] });
+  overruled(project, "F2");
+  project.git("switch", "-qc", "other");
+  pushMore(project);
+  const { brief } = round(project, CLEAN, ["--range", "main..other", "--request", "2"]);
+  assert.match(brief, /It is fixed at one[^]*Nothing is checked.\nAn owner overruled it there: It is public/);
 });

@@ -6,7 +6,8 @@ import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
 import { oneLine } from "../../output/inert.ts";
 import { Project, withProject } from "../../project/project.ts";
-import { dispute, type OpenFinding, openFinding, recordAnswer } from "../../recording/signed/answers.ts";
+import { type OpenFinding, openFinding, recordAnswer } from "../../recording/signed/answers.ts";
+import { dispute } from "../../recording/signed/disputes.ts";
 import { subjectOf } from "../../recording/signed/subject.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
@@ -36,7 +37,9 @@ export function overrule(args: Arguments, io: Io): Promise<number> {
   } as const;
   const key = resolve(io.cwd, args.required("key"));
   return withProject(io, async (project) => {
-    const { file, cover } = await recordAnswer(await findingNamed(project, args), answer, key);
+    const open = await findingNamed(project, args);
+    const { file, cover } = await recordAnswer(open, answer, key);
+    io.stderr(`${oneLine(`overruled: ${remarkLine(open.finding)}`)}\n`);
     io.stdout(`added ${file}; \`countersign ledger push\` shares it\n`);
     for (const found of [...cover.open, ...cover.standing]) {
       io.stderr(`${oneLine(`still open: ${remarkLine(found)}`)}\n`);

@@ -29,7 +29,18 @@ export type EntryContent =
   & Partial<
     Pick<
       Entry,
-      "findings" | "reason" | "rubric" | "unread" | "time" | "seen" | "fixed" | "about" | "disputed" | "usage" | "brief"
+      | "findings"
+      | "reason"
+      | "rubric"
+      | "unread"
+      | "time"
+      | "seen"
+      | "fixed"
+      | "incomplete"
+      | "about"
+      | "disputed"
+      | "usage"
+      | "brief"
     >
   >;
 
@@ -68,7 +79,10 @@ async function tipsSeen({ history, within, span, asked }: NamedChange): Promise<
 }
 
 /** Rule 17. Unless it names them, a new round says that all of its reviewer's earlier findings are fixed. */
-function standingAfter({ standing, cover }: GatedChange, content: EntryContent): Pick<Entry, "standing" | "fixed"> {
+function standingAfter(
+  { standing, cover }: GatedChange,
+  content: EntryContent,
+): Pick<Entry, "standing" | "fixed" | "incomplete"> {
   if (content.kind !== "verdict" || standing.length === 0) return {};
   const isOwn = ({ by, reviewer }: RaisedFinding): boolean =>
     by === content.by && (by === "model" || reviewer === content.reviewer);
@@ -114,6 +128,7 @@ export async function entryAbout(gated: GatedChange, content: EntryContent): Pro
     ...standingAfter(gated, content),
     ...kind === "undoing" ? { undoes: overtaken.map(({ id }) => id) } : {},
     for_target_only: kind === "verdict" && by === "model" && gated.rounds.some(isOwnersWord) || undefined,
+    incomplete: content.incomplete,
     about: content.about,
     disputed: content.disputed,
     usage: content.usage,

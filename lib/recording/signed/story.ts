@@ -1,4 +1,4 @@
-// A request's findings so far: their ids, and what its next reviewer is told of them.
+// A request's findings so far, and what its next reviewer is told of them.
 
 import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
 import {
@@ -12,53 +12,23 @@ import {
 import { isFor } from "../../coverage/findings.ts";
 import { isOfGate } from "../../coverage/gates.ts";
 import { admits } from "../../coverage/people.ts";
-import { sha256 } from "../../text/digest.ts";
 import { singleSpaced } from "../../text/spacing.ts";
 import type { Aside } from "../brief/brief.ts";
 import type { ChangedLine } from "../brief/changed_lines.ts";
-import type { ChangeReview } from "../change_review.ts";
 import { isMajor } from "../verdict_question.ts";
-import type { Unsigned } from "./entries_file.ts";
-import { type GatedChange, gatesOfChange, type NamedChange } from "./subject.ts";
-
-const MOST_LINES = 100;
+import { lineDigests } from "./blocked_lines.ts";
+import type { GatedChange } from "./subject.ts";
 
 export const isOwnersWord = ({ entry }: SignedEntry): boolean => entry.kind === "waiver" || entry.kind === "overruling";
 
 /** Those of a model that the next round must say something of. */
 export const openToModel = ({ standing }: GatedChange): RaisedFinding[] => standing.filter(({ by }) => by === "model");
 
-/** Gives the ids that no finding of the request has, in any gate. */
-export async function newIds(subject: NamedChange, unsigned: readonly Unsigned[] = []): Promise<() => string> {
-  const signed = (await gatesOfChange(subject)).flatMap(({ rounds }) => rounds.map(({ entry }) => entry));
-  const waiting = unsigned.flatMap((entry) =>
-    "record" in entry || !subject.asked.commits.has(entry.head) ? [] : [entry]
-  );
-  let last = 0;
-  for (const { findings } of [...signed, ...waiting]) {
-    for (const [index, { id }] of findings.entries()) last = Math.max(last, Number(id?.slice(1) ?? index + 1) || 0);
-  }
-  return () => `F${++last}`;
-}
-
-/** Spacing does not count, and a line as short as a bracket says nothing. */
-function digestsOf(lines: readonly ChangedLine[]): string[] {
-  const telling = lines.filter(({ text }) => /(?:[\p{L}\p{N}][^\p{L}\p{N}]*){4}/u.test(text.slice(0, 200)));
-  return [...new Set(telling.map(({ sign, text }) => sha256(sign + text.replace(/\s/g, "")).slice(0, 8)))];
-}
-
-/** Its own line if that was changed, else those of its file, else all. */
-function linesAbout({ file, line }: EntryFinding, changed: readonly ChangedLine[]): string[] {
-  const inFile = changed.filter(({ after }) => after.path === file);
-  const own = inFile.filter(({ sign, after }) => sign === "+" && after.line === line);
-  return ([own, inFile, changed].map(digestsOf).find((some) => some.length > 0) ?? []).slice(0, MOST_LINES);
-}
-
-const saysTheSame = (one: EntryFinding, other: EntryFinding): boolean =>
+export const saysTheSame = (one: EntryFinding, other: EntryFinding): boolean =>
   singleSpaced(one.message) === singleSpaced(other.message) && (one.file ?? null) === (other.file ?? null);
 
 /** Each finding that was overruled or withdrawn, with the entry that did it. */
-function lifted({ rounds, standing, cover }: GatedChange): [RaisedFinding, Entry][] {
+export function liftedFindings({ rounds, standing, cover }: GatedChange): [RaisedFinding, Entry][] {
   const open = new Set([...standing, ...cover.open].map(nameOfFinding));
   return rounds.flatMap(raisedBy).flatMap((finding) => {
     const name = nameOfFinding(finding);
@@ -70,40 +40,15 @@ function lifted({ rounds, standing, cover }: GatedChange): [RaisedFinding, Entry
   });
 }
 
-/** A round's findings as its entry has them. One that is reported again keeps its id, and stays lifted if it was. */
-export function numbered(
-  gated: GatedChange,
-  review: Pick<ChangeReview, "findings" | "open">,
-  changed: readonly ChangedLine[],
-  nextId: () => string,
-): EntryFinding[] {
-  const stillOpen = openToModel(gated).filter(({ id }) => review.open.includes(id));
-  const settled = [...lifted(gated).map(([finding]) => finding), ...stillOpen];
-  const earlier = gated.rounds.flatMap(({ entry }) => entry.findings);
-  const taken = new Set<string>();
-  return review.findings.filter((found) => !isMajor(found) || !settled.some((one) => saysTheSame(one, found))).map(
-    (found) => {
-      const id = earlier.find((one) => one.id && !taken.has(one.id) && saysTheSame(one, found))?.id ?? nextId();
-      taken.add(id);
-      return {
-        ...found,
-        message: found.message.toWellFormed(),
-        id,
-        lines: isMajor(found) ? linesAbout(found, changed) : undefined,
-      };
-    },
-  );
-}
-
 /** The findings of any request, this one too, whose lines the change holds, and that are not open in this one. */
 async function blocksOnItsLines(gated: GatedChange, changed: readonly ChangedLine[]): Promise<string[]> {
   const { subject: { ledger, history }, cover, rounds, standing } = gated;
-  const held = new Set(digestsOf(changed));
+  const held = new Set(lineDigests(changed));
   const all = (await ledger.all()).filter((signed) =>
     isOfGate(signed, cover.span.gate) && admits(history.defaultBranch.policy, signed)
   );
   const withdrawn = all.filter(({ entry }) => entry.kind === "withdrawal").map(({ entry }) => entry.about);
-  const told = [...standing, ...lifted(gated).map(([finding]) => finding)];
+  const told = [...standing, ...liftedFindings(gated).map(([finding]) => finding)];
   return all.flatMap((signed) =>
     raisedBy(signed).filter((finding) => {
       const { lines = [] } = finding;
@@ -111,9 +56,12 @@ async function blocksOnItsLines(gated: GatedChange, changed: readonly ChangedLin
       return isHeld && !withdrawn.includes(nameOfFinding(finding)) && !told.some((one) => saysTheSame(one, finding));
     }).map((finding) => {
       const other = signed.entry.request === null ? "another request" : `another request (${signed.entry.request})`;
-      return `in ${rounds.includes(signed) ? "an earlier round of this request" : other}: ${
-        remarkLine({ ...finding, id: undefined })
-      }`;
+      const where = rounds.includes(signed) ? "an earlier round of this request" : other;
+      const overruling = all.find((one) =>
+        one.entry.kind === "overruling" && one.entry.about === nameOfFinding(finding) && isFor(one, history.branch)
+      );
+      const settled = overruling ? `\nAn owner overruled it there: ${overruling.entry.reason}` : "";
+      return `in ${where}: ${remarkLine({ ...finding, id: undefined })}${settled}`;
     })
   );
 }
@@ -124,7 +72,7 @@ export async function storyOf(gated: GatedChange, changed: readonly ChangedLine[
   const waivers = rounds.filter(({ entry }) => entry.kind === "waiver").map(({ entry }) =>
     `An owner waived an earlier push: ${entry.reason}`
   );
-  const lifts = lifted(gated).map(([finding, { kind, reason }]) =>
+  const lifts = liftedFindings(gated).map(([finding, { kind, reason }]) =>
     `${remarkLine(finding)}\n${kind === "overruling" ? "An owner overruled it" : "Its reviewer withdrew it"}: ${reason}`
   );
   return [

@@ -16,6 +16,7 @@ import { Refusal } from "../../runtime/refusal.ts";
 import { gitPathOf } from "../../text/git_path.ts";
 import { clipped } from "../../text/wording.ts";
 import type { UnsignedEntry } from "./entries_file.ts";
+import { withFreeIds } from "./finding_ids.ts";
 import { bucketFor, entryAbout, originOf } from "./new_entry.ts";
 import { type LedgerRange, owedBy } from "./owed.ts";
 import { NO_LEDGER, subjectFor } from "./subject.ts";
@@ -84,6 +85,7 @@ export async function blockOfLostHead(
     ...originOf(history, request),
     seen: await stillHeld(repository, history, given),
     landed: false,
+    incomplete: given.incomplete,
     usage: given.usage,
     brief: given.brief,
     follows: null,
@@ -126,13 +128,23 @@ export async function verdictChecker({ scope, within }: LedgerRange, key: string
     const seen = await stillHeld(repository, coverage.history, given);
     // An older release says nothing of earlier findings.
     const fixed = given.target === undefined ? undefined : given.fixed ?? [];
-    const review = { reviewer, major, moderate, minor, findings, rubric, unread, time };
+    const review = {
+      reviewer,
+      major,
+      moderate,
+      minor,
+      findings: await withFreeIds(subject, findings),
+      rubric,
+      unread,
+      time,
+    };
     const entry = await entryAbout(gated, {
       kind,
       by: "model",
       ...review,
       seen,
       fixed,
+      incomplete: given.incomplete,
       usage: given.usage,
       brief: given.brief,
     });

@@ -19,9 +19,10 @@ import { BLOCKED, type Ending, PASSED, rehearsed, reviewing, type Run, worstOf }
 import { verdictQuestion } from "../verdict_question.ts";
 import { alreadyReviewed, canPass } from "./already_reviewed.ts";
 import { openEntriesFile } from "./entries_file.ts";
+import { newIds, numbered } from "./finding_ids.ts";
 import { gateReviewOf } from "./gate_review.ts";
 import { bucketFor, entryAbout, type EntryContent, NOTHING_FOUND } from "./new_entry.ts";
-import { newIds, numbered, openToModel } from "./story.ts";
+import { openToModel } from "./story.ts";
 import type { GatedChange, NamedChange } from "./subject.ts";
 import { fingerprintOfKey, tried } from "./trial.ts";
 import { addEntries, sealed, titleOfEntry } from "./write.ts";
@@ -88,7 +89,9 @@ export async function runLedgerVerdicts(run: Run, owed: readonly GatedChange[], 
       const failed = { exact, is_down: error instanceof ReviewerDown, reason: error.message };
       keepFailure(repository, failed);
       unsigned?.addFailure(failed);
-      if (failed.is_down) error.message += `; an owner lets a hotfix through with \`countersign waive ${gate.name}\``;
+      if (failed.is_down && cover.state !== "waived") {
+        error.message += "; an owner can waive a hotfix, and `countersign check` prints the command";
+      }
       throw error;
     }
 
@@ -98,7 +101,8 @@ export async function runLedgerVerdicts(run: Run, owed: readonly GatedChange[], 
       return end({ status: PASSED, outcome: "the request takes back all that an earlier round saw; that is recorded" });
     }
     const rubric = await shown.rubric();
-    const isSame = (entry: Entry): boolean => isBy(chosen, entry.reviewer) && entry.rubric === rubric.digest;
+    const isSame = (entry: Entry): boolean =>
+      isBy(chosen, entry.reviewer) && !entry.incomplete && entry.rubric === rubric.digest;
     const already = alreadyReviewed(gated, unsigned?.earlier ?? [], isSame);
     if (already) return end(already);
     const hasProgram = Boolean(chosen.settings.agent ?? chosen.settings.command);
@@ -120,7 +124,7 @@ export async function runLedgerVerdicts(run: Run, owed: readonly GatedChange[], 
         keepingWhy,
       );
       const findings = numbered(gated, said, changedLines(proposal.diffs), await idsFor(subject));
-      const { unread, usage, brief } = said;
+      const { unread, incomplete, usage, brief } = said;
       const fixed = open.filter(({ id }) => !said.open.includes(id)).map(nameOfFinding);
       const entry = await record({
         ...signer,
@@ -129,6 +133,7 @@ export async function runLedgerVerdicts(run: Run, owed: readonly GatedChange[], 
         fixed,
         rubric: rubric.digest,
         unread,
+        incomplete,
         usage,
         brief,
       });

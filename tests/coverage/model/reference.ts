@@ -152,7 +152,7 @@ export function reference(world, branch, requestHead = null) {
       if (!isBlock && passSpeaks(span, signed)) passing.push(signed);
     }
     const passes = passing.filter(({ entry }) =>
-      entry.kind !== "waiver" && (entry.major === 0 || giverOf(entry) === "model")
+      entry.kind !== "waiver" && !entry.incomplete && (entry.major === 0 || giverOf(entry) === "model")
     );
     const isEnough = hasApprovals(span, passes, [...passing, ...blocks]);
     const isWaived = passing.some(({ entry }) => entry.kind === "waiver");

@@ -3,7 +3,7 @@
 import { pastPolicy } from "../../../config/past_policy.ts";
 import { allowsDisputes, reviewerOf } from "../../../config/reviewer.ts";
 import { type Cover, type CoverState, isCovered } from "../../../coverage/cover.ts";
-import { givenBy } from "../../../coverage/entries.ts";
+import { givenBy, nameOfFinding } from "../../../coverage/entries.ts";
 import type { Covers } from "../../../coverage/gate_line.ts";
 import { POLICY_APPROVAL } from "../../../coverage/gates.ts";
 import type { Finding } from "../../../findings/finding.ts";
@@ -60,9 +60,9 @@ const STANDINGS: Record<CoverState, Standing> = {
   missing: "verdict_missing",
 };
 
-function remarksOf({ gate, entries }: LedgerReview): Remarked[] {
+function remarksOf({ gate, state, entries }: LedgerReview): Remarked[] {
   return entries.flatMap(({ reviewer, findings }) =>
-    findings.filter(({ severity }) => severity !== "major").map((remark) => {
+    findings.filter(({ severity }) => severity !== "major" || state === "waived").map((remark) => {
       const { severity, message } = remark;
       return { gate, reviewer, severity, message, ...placeOfRemark(remark) };
     })
@@ -124,13 +124,16 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
   const byCover = [...all].filter(([, { commit, carried }]) => [commit, ...carried].some((id) => inRange.has(id)));
   const hasOwners = Boolean(history.defaultBranch.policy?.owners.length);
   const { config } = await pastPolicy(within.repository, history.defaultBranch.tip);
+  const blocking = request ? byCover.flatMap(([{ open, standing }]) => [...open, ...standing]) : [];
+  const nearby = (await Promise.all(blocking.map(({ bucket }) => ledger.inBucket(bucket)))).flat();
+  const upheld = new Set(nearby.filter(({ entry }) => entry.kind === "upholding").map(({ entry }) => entry.about));
   function remediesFor(cover: Cover): Remedies {
     const { gate, files } = cover.span;
     const isUnread = cover.state === "missing" && cover.entries.every(({ entry }) => givenBy(entry) === "person");
     return {
       flags: flagsFor(coverage, cover),
       hasOwners,
-      mayDispute: allowsDisputes(config),
+      mayDispute: (finding) => allowsDisputes(config) && !upheld.has(nameOfFinding(finding)),
       model: reviewerOf(config, findGate(config.verdicts.gates, gate.name)).name,
       failure: isUnread ? failureOf(within.repository, exactOf(gate.name, files)) : null,
     };

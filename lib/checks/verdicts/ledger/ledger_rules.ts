@@ -1,7 +1,7 @@
 // Changes that the ledger does not cover, and entries that count for nothing.
 
 import { type Cover, laterBlock, type Silence } from "../../../coverage/cover.ts";
-import { type Entry, givenBy, nameOfFinding } from "../../../coverage/entries.ts";
+import { type Entry, givenBy, nameOfFinding, type RaisedFinding } from "../../../coverage/entries.ts";
 import { versionOf } from "../../../coverage/gates.ts";
 import { isReviewer } from "../../../coverage/people.ts";
 import { type Finding, findingOf } from "../../../findings/finding.ts";
@@ -80,7 +80,7 @@ export interface Remedies {
   /** Those that name the change. */
   readonly flags: string;
   readonly hasOwners: boolean;
-  readonly mayDispute: boolean;
+  mayDispute(finding: RaisedFinding): boolean;
   /** The name that CI's reviewer signs under, if the config says. */
   readonly model: string | undefined;
   readonly failure: FailedReview | null;
@@ -111,8 +111,8 @@ function blockFindings(
   const raised = new Map([...open, ...standing].map((one) => [nameOfFinding(one), one]));
   const ofEntries = [...raised.values()].map((one) => {
     const answers = [
-      ...one.by === "model" && mayDispute
-        ? [`dispute it with \`countersign dispute ${one.id} ${flags} --reason TEXT\``]
+      ...one.by === "model" && mayDispute(one)
+        ? [`dispute it with \`countersign dispute ${one.id} ${flags} --reason TEXT --key REVIEWERS_KEY\``]
         : [],
       ...hasOwners
         ? [`have an owner run \`countersign overrule ${one.id} ${flags} --reviewer NAME --reason TEXT --key FILE\``]

@@ -1,0 +1,57 @@
+// A finding's id, which it keeps for the life of its request.
+
+import type { EntryFinding } from "../../coverage/entries.ts";
+import type { ChangedLine } from "../brief/changed_lines.ts";
+import type { ChangeReview } from "../change_review.ts";
+import { isMajor } from "../verdict_question.ts";
+import { linesAbout } from "./blocked_lines.ts";
+import type { Unsigned } from "./entries_file.ts";
+import { liftedFindings, openToModel, saysTheSame } from "./story.ts";
+import { type GatedChange, gatesOfChange, type NamedChange } from "./subject.ts";
+
+/** Gives the ids that no finding of the request has, in any gate. */
+export async function newIds(subject: NamedChange, unsigned: readonly Unsigned[] = []): Promise<() => string> {
+  const signed = (await gatesOfChange(subject)).flatMap(({ rounds }) => rounds.map(({ entry }) => entry));
+  const waiting = unsigned.flatMap((entry) =>
+    "record" in entry || !subject.asked.commits.has(entry.head) ? [] : [entry]
+  );
+  let last = 0;
+  for (const { findings } of [...signed, ...waiting]) {
+    for (const [index, { id }] of findings.entries()) last = Math.max(last, Number(id?.slice(1) ?? index + 1) || 0);
+  }
+  return () => `F${++last}`;
+}
+
+/** Two rounds that ran at once may have given one id to two findings. The later gets another. */
+export async function withFreeIds(subject: NamedChange, findings: readonly EntryFinding[]): Promise<EntryFinding[]> {
+  const signed = (await gatesOfChange(subject)).flatMap(({ rounds }) => rounds.flatMap(({ entry }) => entry.findings));
+  const nextId = await newIds(subject);
+  const isTaken = (found: EntryFinding): boolean =>
+    signed.some((one) => one.id && one.id === found.id && !saysTheSame(one, found));
+  return findings.some(isTaken) ? findings.map((found) => ({ ...found, id: nextId() })) : [...findings];
+}
+
+/** A round's findings as its entry has them. One that is reported again keeps its id, and stays lifted if it was. */
+export function numbered(
+  gated: GatedChange,
+  review: Pick<ChangeReview, "findings" | "open">,
+  changed: readonly ChangedLine[],
+  nextId: () => string,
+): EntryFinding[] {
+  const stillOpen = openToModel(gated).filter(({ id }) => review.open.includes(id));
+  const settled = [...liftedFindings(gated).map(([finding]) => finding), ...stillOpen];
+  const earlier = gated.rounds.flatMap(({ entry }) => entry.findings);
+  const taken = new Set<string>();
+  return review.findings.filter((found) => !isMajor(found) || !settled.some((one) => saysTheSame(one, found))).map(
+    (found) => {
+      const id = earlier.find((one) => one.id && !taken.has(one.id) && saysTheSame(one, found))?.id ?? nextId();
+      taken.add(id);
+      return {
+        ...found,
+        message: found.message.toWellFormed(),
+        id,
+        lines: isMajor(found) ? linesAbout(found, changed) : undefined,
+      };
+    },
+  );
+}
