@@ -198,3 +198,12 @@ Deno.test("another request hears of a block on a short line or a removed one, an
   const { brief } = round(project, CLEAN, ["--range", "main..other", "--request", "2"]);
   assert.match(brief, /It is fixed at one[^]*Nothing is checked.\nAn owner overruled it there: It is public/);
 });
+
+Deno.test("the words of an overruled finding still block other lines", () => {
+  const project = withRequest();
+  round(project, { findings: [LEAK] });
+  overruled(project, "F1");
+  project.commit("Worse", { "b.txt": "print(token)\nprint(password)\n" });
+  const { code, stderr } = round(project, { findings: [LEAK, { ...LEAK, line: 2 }] });
+  assert.deepEqual([code, stderr.match(/F\d major: b.txt:\d/g)], [1, ["F2 major: b.txt:2"]]);
+});

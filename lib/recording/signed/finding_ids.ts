@@ -39,10 +39,17 @@ export function numbered(
   nextId: () => string,
 ): EntryFinding[] {
   const stillOpen = openToModel(gated).filter(({ id }) => review.open.includes(id));
-  const settled = [...liftedFindings(gated).map(([finding]) => finding), ...stillOpen];
+  const lifted = liftedFindings(gated).map(([finding]) => finding);
+  // The same words about other lines are another finding.
+  const isLifted = (found: EntryFinding): boolean =>
+    lifted.some((one) =>
+      saysTheSame(one, found) && linesAbout(found, changed).every((line) => one.lines?.includes(line))
+    );
+  const isNew = (found: EntryFinding): boolean =>
+    !isMajor(found) || !(isLifted(found) || stillOpen.some((one) => saysTheSame(one, found)));
   const earlier = gated.rounds.flatMap(({ entry }) => entry.findings);
-  const taken = new Set<string>();
-  return review.findings.filter((found) => !isMajor(found) || !settled.some((one) => saysTheSame(one, found))).map(
+  const taken = new Set(lifted.map(({ id }) => id));
+  return review.findings.filter(isNew).map(
     (found) => {
       const id = earlier.find((one) => one.id && !taken.has(one.id) && saysTheSame(one, found))?.id ?? nextId();
       taken.add(id);

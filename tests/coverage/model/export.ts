@@ -5,6 +5,7 @@ import { findRepository } from "../../../lib/git/repository.ts";
 import { exactOf, lineSumIn, patchOf } from "../../../lib/ledger/answers.ts";
 import { sealEntry, unsealEntry } from "../../../lib/ledger/entry.ts";
 import { fileInBucket } from "../../../lib/ledger/file_names.ts";
+import { rubricOf } from "../../../lib/recording/brief/rubric.ts";
 import { memoized } from "../../../lib/runtime/memoized.ts";
 import { newKey, numbered, Project } from "../../support/project.ts";
 import { CONFIG, SIGNERS, slotsOf } from "./repository.ts";
@@ -113,6 +114,9 @@ export class Exported {
       ...entry,
       ...await this.withRepository((repository) => this.digestsOf(repository, entry.gate, change)),
       ...entry.line_sum === undefined ? { line_sum: undefined } : {},
+      rubric: entry.by === "model"
+        ? (await rubricOf({ name: entry.gate, rubric: [], advisory: false }, [])).digest
+        : null,
       base: this.ids.get(entry.base),
       head: this.ids.get(entry.head),
       seen: entry.seen?.map(({ branch, commit }) => ({ branch, commit: this.ids.get(commit) })),

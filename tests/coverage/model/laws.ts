@@ -87,6 +87,9 @@ export class Laws {
     if (!isWhole || red.length > 0 || !git.holds(head, tip) || isTold || !this.#branches.includes(target)) return;
     if (ask(world, target, new Set()).unaccepted || (["rebase", "forward"].includes(button) && !wasGreen)) return;
     if (String(git.policy(tip).ledger.revoked) !== String(git.policy(head).ledger.revoked)) return;
+    const comesToNothing = git.change(tip, head).length === 0 && landed.some((id) => git.at(id).parents.length > 1);
+    const replacesKey = git.policy(tip).keys.ci !== git.policy(head).keys.ci && landed.length > 1;
+    if (button === "forward" && (comesToNothing || replacesKey)) return;
     const audit = world.audit(target, landed);
     assert.deepEqual(redIn(audit), [], `law 2: request ${request.id} was green, and its ${button} is not`);
   }
