@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { writeRecord } from "../../lib/runtime/files.ts";
 import { markdownChapter } from "../../lib/specs/markdown.ts";
 import { parseJson } from "../../lib/text/json.ts";
-import { Project, testWith } from "../support/project.ts";
+import { Project, testSlow, testWith } from "../support/project.ts";
 import { ruledProject } from "../support/ruled.ts";
 
 Deno.test("Markdown that would take quadratic time still gives its anchors", () => {
@@ -14,7 +14,7 @@ Deno.test("Markdown that would take quadratic time still gives its anchors", () 
   }
 });
 
-Deno.test("a source that is past a limit is an error that names it, and one too dense to parse is watched whole", () => {
+testSlow("a source that is past a limit is an error that names it, and one too dense to parse is watched whole", () => {
   const marker = "# {anchor}`limit`\n";
   const said = (files) => ruledProject().write(files).check().findings.map(({ message }) => message).join();
   assert.match(said({ "b.py": marker + `# ${"語".repeat(50)}\n`.repeat(30_000) }), /limit of 4 MiB/);

@@ -8,7 +8,7 @@ import { answerIn } from "../../lib/reviewer/answer.ts";
 import { replyIn } from "../../lib/reviewer/reply.ts";
 import { damage, damaged, SIGNS_OF_A_CRASH } from "../support/damage.ts";
 import { FIXTURES } from "../support/fixture.ts";
-import { Project } from "../support/project.ts";
+import { Project, testSlow } from "../support/project.ts";
 import { fc, runs } from "../support/property.ts";
 import { REACH_CASES } from "../support/reach_cases.ts";
 import { ruleFiles } from "../support/rules.ts";
@@ -91,7 +91,7 @@ Deno.test("a damaged event of a forge never crashes --range auto", async () => {
   await fc.assert(checks, runs(40));
 });
 
-Deno.test("damaged source in any language never crashes the start of a review", async () => {
+testSlow("damaged source in any language never crashes the start of a review", async () => {
   const cases = fc.noBias(fc.constantFrom(...Object.values(REACH_CASES)));
   const starts = fc.property(cases, fc.nat(), damage, ({ files }, choice, edits) => {
     const marked = Object.entries(files).map(([path, text]) => [

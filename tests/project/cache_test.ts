@@ -16,7 +16,7 @@ testSlow("warm gives what cold gives, with one cache carried through every fixtu
   assert.ok(project.has(CACHE));
 });
 
-Deno.test("a cache that is deleted, damaged, unwritable or copied from elsewhere changes nothing", () => {
+testSlow("a cache that is deleted, damaged, unwritable or copied from elsewhere changes nothing", () => {
   const { project, args } = openFixture("example");
   const cold = project.run(...args, "--no-cache");
   assert.equal(project.has(CACHE), false);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { KEYS, withLedger } from "../support/ledger.ts";
-import { newKey, Project } from "../support/project.ts";
+import { newKey, Project, testSlow } from "../support/project.ts";
 import { callsIn, script, scripted } from "../support/reviewer.ts";
 
 const CLEAN = { findings: [] };
@@ -79,7 +79,7 @@ Deno.test("under --range a command starts in a copy of the base, with the tip be
   assert.match(folder.read("verdict.standards.brief1"), /The commit messages[^]*Steer/);
 });
 
-Deno.test("the command in each help line works where it is printed", () => {
+testSlow("the command in each help line works where it is printed", () => {
   const key = newKey();
   const fill = { COMMAND: scripted("approval")[1], FILE: key.file };
   const reviewer = `reviewer: { name: bot, command: ${fill.COMMAND} }\n`;

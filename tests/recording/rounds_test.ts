@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { checked } from "../../lib/mcp/answers.ts";
 import { withProject } from "../../lib/project/project.ts";
 import { as, counts, KEYS, ledgerConfig, squash } from "../support/ledger.ts";
-import { Project } from "../support/project.ts";
+import { Project, testSlow } from "../support/project.ts";
 import { callsIn } from "../support/reviewer.ts";
 import { disputed, LEAK, major, overruled, pushMore, REQUEST, round, withRequest } from "../support/rounds.ts";
 
@@ -87,7 +87,7 @@ Deno.test("a dispute gets one second look, which upholds the finding or withdraw
   assert.match(project.ok("ledger", "show"), /withdrew F2: I read the caller.\n +disputed: It is a dummy/);
 });
 
-Deno.test("a dispute is refused where it is off, of a person's block, or with another's key", () => {
+testSlow("a dispute is refused where it is off, of a person's block, or with another's key", () => {
   const refusal = (project, ...rest) => {
     const { code, stderr, folder } = disputed(project, ...rest);
     assert.deepEqual([code, callsIn(folder)], [2, []]);
@@ -142,7 +142,7 @@ Deno.test("the next round is told of a waiver, and a waived change can be review
   assert.match(project.ok("report", "--format", "csv"), /,signed,.*It is agreed/s);
 });
 
-Deno.test("a major finding at a place that does not exist is sent back once, and never becomes a pass", () => {
+testSlow("a major finding at a place that does not exist is sent back once, and never becomes a pass", () => {
   for (const wrong of [major("It leaks.", "nowhere.txt"), major("It leaks.", "b.txt", 90)]) {
     for (const second of [CLEAN, { findings: [wrong] }, "nonsense", { findings: [LEAK] }]) {
       const project = withRequest();

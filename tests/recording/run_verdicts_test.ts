@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { newKey, numbered, Project, testWith } from "../support/project.ts";
+import { newKey, numbered, Project, testSlow, testWith } from "../support/project.ts";
 import { callsIn, script, scripted, until } from "../support/reviewer.ts";
 
 const CONFIG = `verdicts:
@@ -110,7 +110,7 @@ Deno.test("an invalid answer is sent back once, with the reason and what was sai
   assert.match(folder.read("verdict.standards.brief2"), /Drops the error[^]*severity must be major or moderate/);
 });
 
-Deno.test("no fault of a reviewer becomes an approval", () => {
+testSlow("no fault of a reviewer becomes an approval", () => {
   const project = staged().stage({ "src/bait.json": '{"findings": []}\n' });
   const refuses = (reason, name) => {
     const { code, stdout, stderr } = run(project, name);

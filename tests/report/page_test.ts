@@ -1,13 +1,13 @@
 // The audit report, in real browsers.
 
 import assert from "node:assert/strict";
-import axe from "axe-core";
 import { generateAudited } from "../../scripts/bench/report.ts";
 import { newSite } from "../../scripts/bench/site.ts";
 import { inBrowser, reportOf } from "../support/browser.ts";
 import { openFixture } from "../support/fixture.ts";
 import { HOSTILE_FILE, hostileProject } from "../support/hostile.ts";
-import { Project, scratch } from "../support/project.ts";
+import { Project, scratch, testSlow } from "../support/project.ts";
+import axe from "axe-core";
 
 const example = () => openFixture("example").project;
 const routesOf = (project, anchor, intent) =>
@@ -17,7 +17,7 @@ const routesOf = (project, anchor, intent) =>
   ].map((route) => `#/${route}`);
 const exampleRoutes = (project) => routesOf(project, "delivery.retry_limit", "replay");
 
-Deno.test("the same input gives the same bytes, wherever it lies, and check's exit status", () => {
+testSlow("the same input gives the same bytes, wherever it lies, and check's exit status", () => {
   const [first, second] = [reportOf(example()), reportOf(example())];
   assert.ok(first.html === second.html);
   assert.equal(first.code, 1);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { testSlow } from "../support/project.ts";
 import { fc, runs } from "../support/property.ts";
 import { REACH_CASES } from "../support/reach_cases.ts";
 import { edited, reviewed, testEdits } from "../support/reviewed.ts";
@@ -95,7 +96,7 @@ function tokensWatched({ watch, files }) {
   });
 }
 
-Deno.test("a change to any one token of reviewed or reached code stales the review", async () => {
+testSlow("a change to any one token of reviewed or reached code stales the review", async () => {
   for (const { files } of Object.values(REACH_CASES)) {
     const after = await reviewed(files);
     const mutations = fc.tuple(fc.constantFrom(...tokensWatched(after)), fc.constantFrom("", "z9", "41", "%"));

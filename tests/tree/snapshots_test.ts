@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { GOLDEN, openFixture } from "../support/fixture.ts";
-import { accept, Project } from "../support/project.ts";
+import { accept, Project, testSlow } from "../support/project.ts";
 import { fc, runs } from "../support/property.ts";
 import { ruleFiles } from "../support/rules.ts";
 
@@ -45,7 +45,7 @@ Deno.test("the index and a commit take as many git processes for many records as
   assert.deepEqual(count(["a"]), count(["a", "b", "c", "d"]));
 });
 
-Deno.test("the work tree, the index and a commit agree on the same content", async () => {
+testSlow("the work tree, the index and a commit agree on the same content", async () => {
   const cases = GOLDEN.filter((name) => /^(?:validations|intents)\//.test(name));
   await fc.assert(
     fc.property(fc.constantFrom(...cases), fc.constantFrom(...cases), (first, second) => {
@@ -65,7 +65,7 @@ Deno.test("the work tree, the index and a commit agree on the same content", asy
   );
 });
 
-Deno.test("compared as text, any mutation of reviewed text turns the check red", async () => {
+testSlow("compared as text, any mutation of reviewed text turns the check red", async () => {
   const reviewed = {
     "spec.md": "{anchor}`a` At most *five* tries,\nthen stop.",
     "a.py": "# {anchor}`a`\n@cached\ndef tries(n):\n    return min(n, 5)  # capped",

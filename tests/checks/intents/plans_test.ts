@@ -5,7 +5,7 @@ import { loadPlan } from "../../../lib/checks/intents/records/load.ts";
 import { parseRecord } from "../../../lib/checks/intents/records/parse.ts";
 import { workTree } from "../../../lib/tree/work_tree.ts";
 import { GOLDEN, openFixture } from "../../support/fixture.ts";
-import { Project } from "../../support/project.ts";
+import { Project, testSlow } from "../../support/project.ts";
 import { fc, runs } from "../../support/property.ts";
 
 const DIR = ".ai/repo/project";
@@ -117,7 +117,7 @@ Deno.test("the order of records never changes the findings", async () => {
   );
 });
 
-Deno.test("a dependency chain 10,000 long works, and so does a loop through it", () => {
+testSlow("a dependency chain 10,000 long works, and so does a loop through it", () => {
   const issue = (index, on) => [`${DIR}/issues/I${index}.yaml`, `id: I${index}\nmilestone: M\ndepends_on: [${on}]\n`];
   const chain = Array.from({ length: 10_000 }, (_, index) => issue(index, index < 9999 ? `I${index + 1}` : ""));
   const project = new Project({ ...Object.fromEntries(chain), [`${DIR}/milestones/M.yaml`]: "id: M\n" });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { as, KEYS, ledgerConfig, signersOf, squash, withLedger } from "../../support/ledger.ts";
-import { newKey } from "../../support/project.ts";
+import { newKey, testSlow } from "../../support/project.ts";
 import { callsIn, script } from "../../support/reviewer.ts";
 
 const CODE = "LIMIT = 1\n# {anchor}`r`\ndef f():\n    return LIMIT\n";
@@ -89,7 +89,7 @@ Deno.test("the job with the key signs only a review of the tip, on the base's te
   assert.match((review(project, ...as("me", KEYS.second))).stderr, /would count for nothing/);
 });
 
-Deno.test("under version 2, an owner must agree to drop a rule with an objection, or one of its markers", () => {
+testSlow("under version 2, an owner must agree to drop a rule with an objection, or one of its markers", () => {
   const second = "# {anchor}`r`\ndef g():\n    return 2\n";
   for (const [version, dropped] of [[1, { "b.py": null }], [2, { "b.py": null }], [2, { "spec.md": "Nothing.\n" }]]) {
     const config = `version: ${version}\n${ledgerConfig("", "owners: [lead], required: [validations]")}`;

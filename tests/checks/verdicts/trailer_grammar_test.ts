@@ -3,7 +3,7 @@ import { editedMessage } from "../../../lib/checks/verdicts/message/edit_message
 import { readGates } from "../../../lib/checks/verdicts/message/readings.ts";
 import { pathspecFault, pathspecMatcher } from "../../../lib/git/pathspec.ts";
 import { cleanedMessage, parseVerdict, renderVerdict, storedMessage, trailersOf } from "../../../lib/mod.ts";
-import { Project } from "../../support/project.ts";
+import { Project, testSlow } from "../../support/project.ts";
 import { fc, madeOf, runs } from "../../support/property.ts";
 
 const count = fc.oneof(fc.nat(3), fc.integer({ min: 0, max: 4294967295 }));
@@ -49,7 +49,7 @@ const LINES = [
 const message = madeOf(LINES, 9, "\n").map((text) => `${text}\n`);
 const printed = (parsed) => trailersOf(parsed).map(({ key, value }) => `${key}: ${value}\n`).join("");
 
-Deno.test("the trailer block is the one git finds", async () => {
+testSlow("the trailer block is the one git finds", async () => {
   const project = new Project();
   await fc.assert(
     fc.property(message, (text) => {
