@@ -31,8 +31,7 @@ function outcome(project, args) {
 }
 
 for (const [form, save] of Object.entries({ ...ANY_FILE, ...RECORDS_ONLY })) {
-  const test = form === "CRLF" ? Deno.test : testSlow;
-  test(`saved with ${form}, every file gives the clean file's result`, () => {
+  testSlow(`saved with ${form}, every file gives the clean file's result`, () => {
     for (const name of CASES) {
       const { project, args } = openFixture(name);
       const clean = outcome(project, args);

@@ -49,7 +49,7 @@ Deno.test("an entry says its commit, its branch and what it saw, and --target na
   assert.deepEqual(project.codes("--range", "release..topic"), []);
 });
 
-Deno.test("the remedy for a lost key is a new root, which each output names", () => {
+testSlow("the remedy for a lost key is a new root, which each output names", () => {
   const project = withLedger();
   const key = newKey();
   project.git("switch", "-q", "main");
@@ -98,7 +98,7 @@ Deno.test("a script that a gate's own reviewer names is policy", () => {
   assert.deepEqual(project.codes(...REQUEST), ["policy_changed"]);
 });
 
-Deno.test("version 2 makes every workflow and .gitattributes policy", () => {
+testSlow("version 2 makes every workflow and .gitattributes policy", () => {
   for (const version of [1, 2]) {
     for (const file of [".github/workflows/build.yml", "src/.gitattributes"]) {
       const project = withLedger(`version: ${version}\n${ledgerConfig()}`);
@@ -128,7 +128,7 @@ Deno.test("an entries file keeps what it holds, and no other file is replaced", 
   assert.deepEqual([project.codes(...REQUEST), project.codes("--range", "main..other")], [["verdict_blocked"], []]);
 });
 
-Deno.test("after a force push between the two jobs, a block is still signed, and a pass is not", () => {
+testSlow("after a force push between the two jobs, a block is still signed, and a pass is not", () => {
   for (const [answer, code] of [[BLOCK, "verdict_blocked"], [PASS, "verdict_missing"]]) {
     const project = withRequest();
     const flags = ["--range", `main..${project.git("rev-parse", "topic")}`, "--request", "7"];
@@ -168,7 +168,7 @@ testSlow("a review that is too long for an entry is recorded with its counts and
   assert.ok(entry.minor === 800 && entry.findings.length < 800);
 });
 
-Deno.test("an entry or a commit of the ledger that git cannot read is one line and status 2", () => {
+testSlow("an entry or a commit of the ledger that git cannot read is one line and status 2", () => {
   for (
     const object of [
       (project) => /^\S+ blob (\S+)/.exec(project.git("ls-tree", "-r", "countersign/ledger", "verdicts"))[1],
@@ -285,7 +285,7 @@ Deno.test("what landed unreviewed, and was then blocked in another request, is n
   assert.deepEqual([again.code, callsIn(again.folder)], [1, []]);
 });
 
-Deno.test("the commits of a rebased request are shown with its own review, once", () => {
+testSlow("the commits of a rebased request are shown with its own review, once", () => {
   const project = withRequest();
   review(project, PASS, ...REQUEST, "--request", "1");
   const land = () => {

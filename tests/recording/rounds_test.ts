@@ -47,7 +47,7 @@ Deno.test("a command that does not use the new key is read as it was", () => {
   assert.deepEqual([round(project, CLEAN).calls, messagesOf(project)], [1, []]);
 });
 
-Deno.test("blocked lines that come back, or come in another request, bring their finding to the brief", () => {
+testSlow("blocked lines that come back, or come in another request, bring their finding to the brief", () => {
   const project = withRequest();
   round(project, { findings: [LEAK] });
   project.commit("Mend", { "b.txt": "pass\n" });
@@ -126,7 +126,7 @@ Deno.test("an overruling is an owner's, lasts through later pushes, and is for o
   assert.match(project.check("--range", "main").notes.join(), /was overruled/);
 });
 
-Deno.test("the next round is told of a waiver, and a waived change can be reviewed afterwards", () => {
+testSlow("the next round is told of a waiver, and a waived change can be reviewed afterwards", () => {
   const project = withRequest();
   const waive = () => project.ok("waive", "standards", ...REQUEST, ...as("lead"), "--reason", "It is agreed.");
   round(project, { findings: [LEAK] });
@@ -175,7 +175,7 @@ Deno.test("a block from a review that did not finish is no pass once it is lifte
   assert.deepEqual([round(project, CLEAN).calls, project.codes(...REQUEST)], [1, []]);
 });
 
-Deno.test("two rounds that ran at once do not give one id to two findings", () => {
+testSlow("two rounds that ran at once do not give one id to two findings", () => {
   const project = withRequest();
   const files = [LEAK, major("It hangs.")].map((found) => {
     const file = new Project().path("entries");
@@ -188,7 +188,7 @@ Deno.test("two rounds that ran at once do not give one id to two findings", () =
   assert.deepEqual(messagesOf(project), ["It prints the token."]);
 });
 
-Deno.test("another request hears of a block on a short line or a removed one, and of its overruling", () => {
+testSlow("another request hears of a block on a short line or a removed one, and of its overruling", () => {
   const project = withRequest(undefined, { "d.txt": "start\ncheck()\nend\n" });
   project.commit("Risk it", { "b.txt": "x = 1\n", "d.txt": "start\nend\n" });
   round(project, { findings: [major("It is fixed at one."), major("Nothing is checked.", "d.txt", 2)] });
