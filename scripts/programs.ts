@@ -1,7 +1,7 @@
 // Runs outside programs for the scripts, and installs pinned ones into the user's cache.
 
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { exists } from "../lib/runtime/files.ts";
 
@@ -38,10 +38,15 @@ export async function condaProgram(name: string, version: string): Promise<strin
   return program;
 }
 
-/** The same for a program from npm. */
-export async function npmProgram(name: string, version: string, program = name): Promise<string> {
-  const prefix = join(TOOLS, `${program}-${version}`);
-  const path = join(prefix, "node_modules/.bin", program);
+/** The same for a package from npm. Gives its folder. */
+export async function npmPackage(name: string, version: string, short = basename(name)): Promise<string> {
+  const prefix = join(TOOLS, `${short}-${version}`);
+  const path = join(prefix, "node_modules", name);
   if (!exists(path)) await must("npm", ["install", "--prefix", prefix, "--ignore-scripts", `${name}@${version}`]);
   return path;
+}
+
+export async function npmProgram(name: string, version: string, program = name): Promise<string> {
+  await npmPackage(name, version, program);
+  return join(TOOLS, `${program}-${version}`, "node_modules/.bin", program);
 }

@@ -3,7 +3,7 @@
 
 import { join } from "node:path";
 import { remove } from "../lib/runtime/files.ts";
-import { condaProgram, must, npmProgram, ROOT } from "./programs.ts";
+import { condaProgram, must, npmPackage, npmProgram, ROOT } from "./programs.ts";
 
 const DEBIAN = {
   "ssh-keygen": "openssh-client",
@@ -19,7 +19,7 @@ const DEBIAN = {
   "firefox-esr": "firefox-esr",
   nvim: "neovim",
 };
-const CONDA = { actionlint: "1.7.12", "pre-commit": "4.7.0" };
+const CONDA = { actionlint: "1.7.12", act: "0.2.87", gitea: "1.25.5", "pre-commit": "4.7.0" };
 const NPM = { lefthook: "2.3.3", husky: "9.1.7" };
 
 const has = (program: string): boolean =>
@@ -45,6 +45,12 @@ for (const [name, version] of Object.entries(NPM)) {
   if (!has(name) && has("npm")) Deno.symlinkSync(await npmProgram(name, version), join(links, name));
 }
 if (!has("prek") && has("npm")) Deno.symlinkSync(await npmProgram("@j178/prek", "0.5.3", "prek"), join(links, "prek"));
+
+// What GitHub publishes about its API, against which the tests hold their stand-in.
+const GITHUB = { openapi: "24.0.0", "graphql-schema": "16.0.0", "webhooks-examples": "7.6.1" };
+for (const [name, version] of has("npm") ? Object.entries(GITHUB) : []) {
+  Deno.symlinkSync(await npmPackage(`@octokit/${name}`, version), join(links, `octokit-${name}`));
+}
 
 // The tests run these only against a stand-in model, with no other route. Under these names no config can start one.
 if (has("npm")) {

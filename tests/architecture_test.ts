@@ -75,8 +75,16 @@ Deno.test("the process's environment is read only where a program starts", () =>
   assert.deepEqual(readers.toSorted(), ["lib/project/run_checks.ts", "lib/runtime/shell.ts"]);
 });
 
-Deno.test("no code opens a connection", () => {
+Deno.test("one file opens connections, and only the commands for a forge load it", () => {
   const connects =
-    /(?<![\w.]|function )fetch\(|Deno\.(?:connect|listen|serve)|WebSocket|"node:(?:https?|net|tls|dgram)"/;
-  assert.deepEqual(FILES.filter((file) => connects.test(root.read(file))), []);
+    /(?<![\w.]|function )fetch\(|Deno\.(?:connect|listen|serve)|WebSocket|"ky"|"node:(?:https?|net|tls|dgram)"/;
+  assert.deepEqual(FILES.filter((file) => connects.test(root.read(file))), ["lib/forge/http.ts"]);
+  const loadedBy = (file) =>
+    [...root.read(file).matchAll(/^import (?!type )[^;]*?"(\.[^"]+\.ts)";/gm)].map(([, path]) =>
+      join(dirname(file), path)
+    );
+  const loaders = new Set(["lib/forge/http.ts"]);
+  const graph = FILES.map((file) => [file, loadedBy(file)]);
+  for (const loaded of loaders) for (const [file, targets] of graph) if (targets.includes(loaded)) loaders.add(file);
+  assert.deepEqual([...loaders].filter((file) => !/^lib\/(?:forge|ci)\//.test(file)), ["lib/cli/commands/ci.ts"]);
 });

@@ -36,6 +36,10 @@ export interface RequestFacts {
   readonly description?: string | null;
   readonly author?: string;
   readonly pusher?: string;
+  /** Nothing of it is reviewed any more. */
+  readonly isClosed?: boolean;
+  /** It has landed as this commit, and is taken against its target as that was just before. */
+  readonly landedAs?: string;
 }
 
 /** The commits that a run judges. */

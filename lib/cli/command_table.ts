@@ -19,12 +19,15 @@ export const SCHEMA_KINDS = [
 ] as const;
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 
+const ROOT: Options = {
+  root: { value: "COMMIT", help: "with a ledger: trust begins at this commit; default: COUNTERSIGN_ROOT" },
+};
 const TRUST: Options = {
   target: {
     value: "BRANCH",
     help: "with a ledger: the branch that this is for; default: the range's, else the default one",
   },
-  root: { value: "COMMIT", help: "with a ledger: trust begins at this commit; default: COUNTERSIGN_ROOT" },
+  ...ROOT,
 };
 const REQUEST: Options = {
   request: { value: "ID", help: "with --range and a ledger: the range is this request, and has not landed" },
@@ -74,6 +77,21 @@ const SIGNED_RECORDS = {
   ...KEY,
   entries: { value: "FILE", help: "write unsigned entries there, for `ledger add`" },
   append: { help: "has no effect: the file's entries are always kept" },
+};
+
+const FORGE: Options = {
+  forge: {
+    value: "FORGE",
+    choices: ["github", "gitlab", "gitea"],
+    help: "github, gitlab or gitea; default: the CI's own",
+  },
+  "forge-url": { value: "URL", help: "the address of its web pages; default: the CI's own" },
+  repository: { value: "OWNER/NAME", help: "the repository there; default: the CI's own" },
+};
+const CI_JOB: Options = {
+  ...FORGE,
+  request: { value: "N", help: "only this request; default: the event's, or else all that have work left" },
+  ...ROOT,
 };
 
 export const COMMANDS: readonly Command[] = [
@@ -131,7 +149,7 @@ export const COMMANDS: readonly Command[] = [
     summary: "Write a config and a reviewer's checklist, and install hooks",
     options: {
       ledger: { help: "keep signed reviews in a ledger, with the workflow that makes them" },
-      forge: { value: "FORGE", choices: ["github", "gitlab"], help: "for --ledger; default: by origin's URL" },
+      forge: { value: "FORGE", choices: ["github", "gitlab", "gitea"], help: "for --ledger; default: by origin's URL" },
       agent: {
         value: "AGENT",
         repeats: true,
@@ -144,6 +162,42 @@ export const COMMANDS: readonly Command[] = [
     },
     examples: ["init --ledger", "init --hooks --gate standards"],
     load: async () => (await import("./commands/init.ts")).init,
+  },
+  {
+    name: "ci review",
+    summary: "In CI: ask the reviewer all that the requests and the kept branches are owed",
+    options: {
+      entries: { value: "FILE", help: "where to write the answers, for `ci sign` (required)" },
+      ...CI_JOB,
+      jobs: { value: "N", help: "reviews at a time; default 1" },
+    },
+    examples: ["ci review --entries entries.json"],
+    load: async () => (await import("./commands/ci.ts")).ciReview,
+  },
+  {
+    name: "ci sign",
+    summary: "In CI: sign those answers and what people did, and tell each request",
+    options: {
+      entries: { value: "FILE", help: "what `ci review` wrote; it may be absent" },
+      key: { value: "FILE", help: "CI's key; default: the text of COUNTERSIGN_SIGNING_KEY" },
+      ...CI_JOB,
+    },
+    examples: [
+      "ci sign --entries entries.json --key signing-key",
+      "ci sign --entries entries.json --forge gitea --forge-url https://git.example.com --repository team/shop",
+    ],
+    load: async () => (await import("./commands/ci.ts")).ciSign,
+  },
+  {
+    name: "ci status",
+    summary: "Show the open findings of this branch's request, from the fetched ledger",
+    options: {
+      request: { value: "N", help: "the request's number; default: the one that reviewed this branch" },
+      ...TRUST,
+      ...TEXT_OR_JSON,
+    },
+    examples: ["ci status", "ci status --request 41 --format json"],
+    load: async () => (await import("./commands/ci_status.ts")).ciStatus,
   },
   {
     name: "run verdicts",

@@ -71,7 +71,14 @@ export async function policyOf(tree: Tree): Promise<Policy> {
 
 export const configOf = async (tree: Tree): Promise<Config> => (await policyOf(tree)).config;
 
-const WORKFLOWS = [".github/workflows/countersign.yml", ".gitlab/countersign.yml", ".gitlab-ci.yml"];
+const WORKFLOWS = [
+  ".github/workflows/countersign.yml",
+  ".github/workflows/countersign-relay.yml",
+  ".gitlab/countersign.yml",
+  ".gitlab/countersign-wait.yml",
+  ".gitlab-ci.yml",
+  ".countersign/gitea-jobs.yml",
+];
 
 const OTHER_WORKFLOWS = [
   ".github/workflows",

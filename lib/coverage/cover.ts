@@ -34,6 +34,8 @@ export interface Cover {
 
 export const isCovered = ({ state }: Cover): boolean => state !== "blocked" && state !== "missing";
 
+export const blockingIn = ({ open, standing }: Cover): RaisedFinding[] => [...open, ...standing];
+
 export function withoutEntries(span: JudgedSpan, state: CoverState): Cover {
   const approvals = { gate: span.gate, count: 0, uncounted: new Map() };
   const none = { entries: [], trailers: [], silent: new Map(), open: [], standing: [], overtaken: [] };

@@ -7,7 +7,7 @@ import type { LedgerPolicy } from "./facts.ts";
 export type Person = Pick<Entry, "reviewer" | "witness">;
 
 const ACCOUNT = /^@([^#]+)(?:#(\d+))?$/;
-const OWNERS_KINDS: readonly Entry["kind"][] = ["waiver", "overruling", "policy"];
+export const OWNERS_KINDS: readonly Entry["kind"][] = ["waiver", "overruling", "policy"];
 
 /** The same for a key's holder `Lead` and the account `@lead#1234`. */
 export const plainName = (person: string): string => (ACCOUNT.exec(person)?.[1] ?? person).toLowerCase();
@@ -41,11 +41,16 @@ export function isListed(policy: LedgerPolicy | null, { entry: { reviewer, witne
   return !witness.bot && policy.witnesses.includes(witness.name) && policy.lists(witness.name, key);
 }
 
+export const isOwner = ({ owners }: LedgerPolicy, person: Person): boolean =>
+  owners.some((owner) => isNamed(owner, person, false));
+
+/** An account of a forge, as an entry names it. */
+export const nameOfAccount = ({ login, id }: { login: string; id: number }): string => `@${login}#${id}`;
+
 /** Rule 1. */
 export function admits(policy: LedgerPolicy | null, signed: Signature): boolean {
   if (!policy || !isListed(policy, signed)) return false;
-  return !OWNERS_KINDS.includes(signed.entry.kind) ||
-    policy.owners.some((owner) => isNamed(owner, signed.entry, false));
+  return !OWNERS_KINDS.includes(signed.entry.kind) || isOwner(policy, signed.entry);
 }
 
 export function knows({ holds }: Context, { base, seen = [] }: Signature["entry"], commit: string): boolean {

@@ -36,3 +36,7 @@ export async function withoutFilters(shell: Shell): Promise<Record<string, strin
   }
   return env;
 }
+
+export async function originUrl(repository: Repository): Promise<string | null> {
+  return (await settingsMatching(repository.shell, "^remote\\.origin\\.url$"))[0]?.[1] ?? null;
+}

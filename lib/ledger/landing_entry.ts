@@ -2,14 +2,18 @@
 
 import * as z from "zod/mini";
 import type { Repository } from "../git/repository.ts";
-import { unseal } from "../signing/envelope.ts";
+import { seal, unseal } from "../signing/envelope.ts";
 import { LEDGER_NAMESPACE } from "../signing/namespaces.ts";
+import type { SigningKey } from "../signing/sign.ts";
 import type { Fault } from "../text/encoding.ts";
 import { parseShape } from "../text/shape.ts";
 import { ledgerBlob, type LedgerFile } from "./branch/files.ts";
 import { entrySchema, STATEMENT_TYPE } from "./entry.ts";
+import { idOf } from "./file_names.ts";
 
 export const LANDINGS_FOLDER = "landings";
+
+const PREDICATE_TYPE = "urn:countersign:ledger:landing:v1";
 
 const { head: commit, reviewer, request } = entrySchema.shape;
 
@@ -21,14 +25,15 @@ const landingSchema = z.object({
   request,
   author: z.nullable(z.string()),
   landed_by: z.nullable(z.string()),
-  landed_at: z.iso.datetime({ offset: true }),
+  /** Null where the forge no longer knew. */
+  landed_at: z.nullable(z.iso.datetime({ offset: true })),
   /** Whose key signed it. */
   reviewer,
 });
 
 const statementSchema = z.object({
   _type: z.literal(STATEMENT_TYPE),
-  predicateType: z.literal("urn:countersign:ledger:landing:v1", { error: "is not known to this release" }),
+  predicateType: z.literal(PREDICATE_TYPE, { error: "is not known to this release" }),
   predicate: landingSchema,
 });
 
@@ -36,6 +41,21 @@ export type LandingEntry = z.output<typeof landingSchema>;
 
 /** The commit that a file's name says it is about. */
 export const commitOfLandingFile = (path: string): string => path.split("/").slice(1).join("").replace(/-.*/, "");
+
+export async function sealLanding(
+  entry: LandingEntry,
+  signingKey: SigningKey,
+): Promise<{ file: string; text: string }> {
+  const subject = [{ name: entry.branch, digest: { gitCommit: entry.last } }];
+  const statement = {
+    _type: STATEMENT_TYPE,
+    subject,
+    predicateType: PREDICATE_TYPE,
+    predicate: landingSchema.parse(entry),
+  };
+  const { text } = await seal(statement, LEDGER_NAMESPACE, signingKey);
+  return { file: `${LANDINGS_FOLDER}/${entry.last.slice(0, 2)}/${entry.last.slice(2)}-${idOf(text)}.json`, text };
+}
 
 export async function readLanding(
   repository: Repository,

@@ -55,6 +55,17 @@ export async function checked(project: Project, options: CheckOptions) {
   return { ok, ...counts, findings: shown, remarks, notes: notes.slice(0, 10).map((note) => clipped(note, 300)) };
 }
 
+export const REQUEST_STATUS = {
+  request: z.string().nullable(),
+  target: z.string(),
+  head: z.string(),
+  state: z.enum(["passed", "waiting", "blocked"]),
+  findings: z.array(
+    z.object({ id: z.string().nullable(), severity: z.string(), message: z.string(), blocks: z.boolean(), ...where }),
+  ),
+  errors: z.array(z.object({ code: z.string(), message: z.string() })),
+};
+
 export const EXPLAINED = { code: z.string(), level: z.string(), what: z.string(), why: z.string(), mend: z.string() };
 
 export function explained(code: string) {

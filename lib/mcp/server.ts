@@ -7,6 +7,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import process from "node:process";
 import { setTimeout } from "node:timers/promises";
 import * as z from "zod";
+import { branchStatus } from "../ci/branch_status.ts";
 import { CHECKS } from "../findings/codes.ts";
 import { Project } from "../project/project.ts";
 import { inTurn } from "../runtime/in_turn.ts";
@@ -19,6 +20,7 @@ import {
   explained,
   PLAN_STATUS,
   plans,
+  REQUEST_STATUS,
   RULE,
   rule,
   RULES_FOR,
@@ -58,6 +60,13 @@ export async function serveMcp(project: Project, review: Review, ending: AbortCo
     outputSchema: CHECKED,
     annotations: READS,
   }, (options) => reading(() => checked(project, options)));
+  server.registerTool("request_status", {
+    description:
+      "The open findings of this branch's pull request, from the ledger as it was last fetched. Run `git fetch` first.",
+    inputSchema: { request: z.string().optional().describe("Its number. Default: the one that reviewed this branch") },
+    outputSchema: REQUEST_STATUS,
+    annotations: READS,
+  }, ({ request }) => reading(() => branchStatus(project, { request })));
   server.registerTool("explain", {
     description: "What a finding's code means, and how to mend it.",
     inputSchema: { code: z.string() },

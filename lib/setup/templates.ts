@@ -39,17 +39,22 @@ export function ledgerGatesSection(gates: readonly Gate[]): string {
   return `# Every change needs a signed review for each gate it touches.
 verdicts:
   gates:
-${gates.map(gateLines).join("")}      # reviewers: [${CI_REVIEWER}] # who can pass it; default: any signer
+${
+    gates.map(gateLines).join("")
+  }      # reviewers: [${CI_REVIEWER}, any-writer] # who can pass or block it; default: any signer, and no account
+      # approvals: 2 # so here the model and one person
 `;
 }
 
-export function ledgerSection(signers: string): string {
+export function ledgerSection(signers: string, witness: string): string {
   return `# Reviews are signed in CI, and kept on the branch ${LEDGER_BRANCH}.
 ledger:
   signers: ${yamlText(signers)}
+  # CI's key may sign what an account did on a request, such as pressing Approve.
+  witnesses: [${yamlText(witness)}]
   # An owner can waive a block, and must approve a change to this file, the signers, a rubric or the workflow.
-  # With none, nobody can waive, and the reviewer alone guards them. List your key in the signers, and your name here:
-  # owners: [your-name]
+  # With none, nobody can waive, and the reviewer alone guards them. An account needs its id:
+  # owners: ["@your-name#1234"]
 `;
 }
 

@@ -1,4 +1,4 @@
-// A team on a forge: a local bare remote that has adopted the ledger, its requests, and its merge buttons.
+// A team that has the workflows of 1b1a3bb: a local bare remote that has adopted the ledger, its requests, and its merge buttons.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -41,9 +41,11 @@ export class Forge {
     const work = this.work = this.remote.clone();
     work.env.GIT_COMMITTER_DATE = AFTER_ANY_REVIEW;
     work.ok("init", "--ledger", "--forge", forge);
+    const workflow = { github: ".github/workflows/countersign.yml", gitlab: ".gitlab/countersign.yml" }[forge];
+    work.write({ [workflow]: Deno.readTextFileSync(join(FIXTURES, "releases/1b1a3bb/workflows", `${forge}.yml`)) });
     const command = JSON.stringify([join(FIXTURES, "reviewers", "scripted-eval-finder")]);
     work.edit("countersign.yaml", "# command: [my-agent, --print]", `command: ${command}`);
-    work.edit("countersign.yaml", "# owners: [your-name]", "owners: [lead]");
+    work.edit("countersign.yaml", /# owners: .*/, "owners: [lead]");
     work.edit("countersign.yaml", "- name: standards\n", `- name: standards\n      ${gate}\n`);
     const people = Object.entries(this.keys).map(([name, key]) => signerLine(name, key));
     work.write({ [SIGNERS]: work.read(SIGNERS) + people.join("") });

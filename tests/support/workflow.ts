@@ -1,4 +1,4 @@
-// Runs the workflows that `init --ledger` wrote, as each forge documents it. Every job has a fresh clone.
+// Runs the workflows that `init --ledger` wrote at 1b1a3bb, as each forge documents it. Every job has a fresh clone.
 
 import assert from "node:assert/strict";
 import { parseYaml } from "../../lib/text/yaml.ts";

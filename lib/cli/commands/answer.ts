@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { whyMissing } from "../../checks/verdicts/ledger/ledger_rules.ts";
 import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
+import { blockingIn } from "../../coverage/cover.ts";
 import { oneLine } from "../../output/inert.ts";
 import { Project, withProject } from "../../project/project.ts";
 import { type OpenFinding, openFinding, recordAnswer } from "../../recording/signed/answers.ts";
@@ -41,7 +42,7 @@ export function overrule(args: Arguments, io: Io): Promise<number> {
     const { file, cover } = await recordAnswer(open, answer, key);
     io.stderr(`${oneLine(`overruled: ${remarkLine(open.finding)}`)}\n`);
     io.stdout(`added ${file}; \`countersign ledger push\` shares it\n`);
-    for (const found of [...cover.open, ...cover.standing]) {
+    for (const found of blockingIn(cover)) {
       io.stderr(`${oneLine(`still open: ${remarkLine(found)}`)}\n`);
     }
     if (cover.state === "missing") io.stderr(`${oneLine(`note: it is not green yet: ${whyMissing(cover)}`)}\n`);

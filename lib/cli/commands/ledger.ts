@@ -7,10 +7,10 @@ import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
 import { keepFailure } from "../../ledger/failed_reviews.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";
-import { parseEntries, type Unsigned } from "../../recording/signed/entries_file.ts";
+import { nameOfEntry, parseEntries } from "../../recording/signed/entries_file.ts";
 import { addUnsigned } from "../../recording/signed/unsigned.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { counted, shortId } from "../../text/wording.ts";
+import { clipped, counted, shortId } from "../../text/wording.ts";
 import { reviewsAbout, verifyLedger } from "../../trail/entries.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import type { Arguments } from "../arguments.ts";
@@ -18,22 +18,21 @@ import { type Io, readArgument } from "../io.ts";
 import { noteRoot } from "../root_note.ts";
 import { spanChoiceOf } from "../span_choice.ts";
 
-function nameOfEntry(entry: Unsigned): string {
-  const on = shortId(entry.head);
-  if ("record" in entry) return `a ${entry.kind} of ${entry.subject} on ${on}`;
-  return `${entry.gate} on ${on}: ${entry.kind === "undoing" ? "all of it is undone" : renderCounts(entry)}`;
-}
-
 export async function add(args: Arguments, io: Io): Promise<number> {
   const name = args.operands[0] ?? "";
   const key = resolve(io.cwd, args.required("key"));
   const choice = { ...spanChoiceOf(args), range: args.required("range") };
   const file = parseEntries(await readArgument(io, name));
   if ("fault" in file) throw new Refusal(`${name} does not hold entries: ${file.fault}; nothing was added`);
-  const { added, left } = await withProject(io, (project) => {
+  const { added, left, range } = await withProject(io, (project) => {
     for (const failed of file.failed ?? []) keepFailure(requireRepository(project, "ledger add"), failed);
     return addUnsigned(project, file.entries, choice, key);
   });
+  const [stray] = left;
+  if (stray && range !== null && left.length === file.entries.length) {
+    const [subject, about] = "record" in stray ? [stray.subject, "the tip of the range"] : [stray.gate, range];
+    throw new Refusal(`the entry for ${clipped(subject)} is not about ${about}; nothing was added`);
+  }
   for (const entry of added) io.stdout(`${oneLine(`added ${nameOfEntry(entry)}`)}\n`);
   for (const entry of left) {
     io.stderr(`${oneLine(`left out, since it is not about this range: ${nameOfEntry(entry)}`)}\n`);

@@ -1,8 +1,10 @@
-// Makes the ledger's commits. It needs no index, work tree or identity, and moves no ref.
+// Makes the ledger's commits, with the identity and the signing that git is set to. It needs no index or work tree, and
+// moves no ref.
 
 import { isAncestor } from "../../git/history/ancestry.ts";
 import type { Repository } from "../../git/repository.ts";
 import { fieldsOf, git, gitFailure, RAW_DIFF, tryGit } from "../../git/run.ts";
+import { lossyText } from "../../text/encoding.ts";
 import { NO_HOOKS } from "./refs.ts";
 
 /** fast-import builds a commit only on a ref. This one is reset before the end, so it is never written. */
@@ -12,6 +14,18 @@ function data(text: string): string {
   return `data ${new TextEncoder().encode(text).length}\n${text}\n`;
 }
 
+/** A CI job often has no identity, and one that git would guess from the machine's name is none. */
+async function committerOf({ shell }: Repository): Promise<{ name: string; email: string }> {
+  const { stdout } = await tryGit(shell, ["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]);
+  const [, name = "countersign", email = "countersign@noreply.invalid"] = /^(.*) <(.*)>/.exec(lossyText(stdout)) ?? [];
+  return { name, email };
+}
+
+async function signsCommits({ shell }: Repository): Promise<boolean> {
+  const { stdout } = await tryGit(shell, ["config", "--type=bool", "commit.gpgSign"]);
+  return lossyText(stdout).trim() === "true";
+}
+
 /** `changes` are fast-import's commands, applied to the first parent's tree. */
 async function importCommit(
   repository: Repository,
@@ -19,10 +33,11 @@ async function importCommit(
   subject: string,
   changes: readonly string[],
 ): Promise<string> {
+  const [{ name, email }, signs] = await Promise.all([committerOf(repository), signsCommits(repository)]);
   const input = [
     `commit ${SCRATCH_REF}\n`,
     "mark :1\n",
-    `committer countersign <> ${Math.floor(Date.now() / 1000)} +0000\n`,
+    `committer ${name} <${email}> ${Math.floor(Date.now() / 1000)} +0000\n`,
     data(`${subject}\n`),
     ...parents.map((parent, index) => `${index === 0 ? "from" : "merge"} ${parent}\n`),
     ...changes,
@@ -33,7 +48,20 @@ async function importCommit(
   const args = [...NO_HOOKS, "fast-import", "--quiet", "--done"];
   const { code, stdout, stderr } = await tryGit(repository.shell, args, { input });
   if (code !== 0) throw gitFailure("fast-import", stderr);
-  return fieldsOf(stdout, "\n")[0] ?? "";
+  const [commit = ""] = fieldsOf(stdout, "\n");
+  if (!signs) return commit;
+
+  // fast-import cannot sign.
+  const env = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
+  const signing = [
+    "commit-tree",
+    "-S",
+    "-m",
+    subject,
+    ...parents.flatMap((parent) => ["-p", parent]),
+    `${commit}^{tree}`,
+  ];
+  return fieldsOf(await git(repository.shell, signing, { env }), "\n")[0] ?? "";
 }
 
 export function commitFiles(

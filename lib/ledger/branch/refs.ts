@@ -60,6 +60,11 @@ export async function moveRef(repository: Repository, ref: string, from: string 
   if (code !== 0) throw gitFailure("update-ref", stderr);
 }
 
+/** Null deletes it. */
+export async function putRefBack(repository: Repository, ref: string, commit: string | null): Promise<void> {
+  await git(repository.shell, [...NO_HOOKS, "update-ref", "--no-deref", ...commit ? [ref, commit] : ["-d", ref]]);
+}
+
 /** Moving a branch that is checked out would leave that work tree's files and index behind its HEAD. */
 async function requireNotCheckedOut(repository: Repository): Promise<void> {
   let workTree = repository.top;

@@ -1,10 +1,11 @@
-// The ledger's branch: adding to it, and exchanging it with a remote. No step drops a commit that this clone has had.
+// The ledger's branch: adding to it, and exchanging it with a remote. No step drops a commit that this clone had
+// before it.
 
 import { remotesOf } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { commitFiles, joined } from "./commits.ts";
-import { asLedgerWriter, LEDGER_BRANCH, LEDGER_REF, moveRef, pause, tipOf, trackingRef } from "./refs.ts";
+import { asLedgerWriter, LEDGER_BRANCH, LEDGER_REF, moveRef, pause, putRefBack, tipOf, trackingRef } from "./refs.ts";
 import { download, upload } from "./transport.ts";
 
 /** Each round has a winner, so this many jobs that push at once all get through. */
@@ -86,4 +87,33 @@ export function pushLedger(repository: Repository, remote: string): Promise<"pus
       `others pushed ${LEDGER_BRANCH} first, ${MOST_PUSHES} times; the entries are kept here, so run \`countersign ledger push\` again`,
     );
   });
+}
+
+/** How often to work entries out again. After that they are joined with the others', since none may be lost. */
+const MOST_RESTARTS = 8;
+
+/**
+ * Has `work` add entries to the remote's ledger as it is now. If another job pushes first, what `work` added is dropped
+ * and it runs again, so that two jobs never sign the same thing twice. If it or the push fails, nothing of it stays.
+ */
+export async function addingToRemote<T>(repository: Repository, remote: string, work: () => Promise<T>): Promise<T> {
+  for (let attempt = 0;; attempt++) {
+    await pushLedger(repository, remote);
+    const start = await tipOf(repository, LEDGER_REF);
+    let isPushed = false;
+    try {
+      const result = await work();
+      const tip = await tipOf(repository, LEDGER_REF);
+      isPushed = tip === null || tip === start || await upload(repository, remote, tip) === null;
+      // Where nobody else has pushed, this meets the same refusal and reports it.
+      if (!isPushed && (attempt === MOST_RESTARTS || await download(repository, remote) === start)) {
+        await pushLedger(repository, remote);
+        isPushed = true;
+      }
+      if (isPushed) return result;
+    } finally {
+      if (!isPushed) await asLedgerWriter(repository, () => putRefBack(repository, LEDGER_REF, start));
+    }
+    await pause(Math.random() * Math.min(100 * 2 ** attempt, LONGEST_PAUSE_MS));
+  }
 }

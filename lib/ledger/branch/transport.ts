@@ -1,7 +1,7 @@
-// One fetch or one push of the ledger. These are the only git commands that may reach a remote.
+// Fetches and pushes: of the ledger, and of what a CI job judges. These are the only git commands that reach a remote.
 
 import type { Repository } from "../../git/repository.ts";
-import { type GitResult, tryGit } from "../../git/run.ts";
+import { git, type GitResult, tryGit } from "../../git/run.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { clearAbandonedLock, LEDGER_BRANCH, LEDGER_REF, NO_HOOKS, tipOf } from "./refs.ts";
 
@@ -28,9 +28,9 @@ function reach(
   repository: Repository,
   command: readonly string[],
   remote: string,
-  refspec: string,
+  ...refspecs: string[]
 ): Promise<GitResult> {
-  const args = [...NO_HOOKS, ...command, "--quiet", "--recurse-submodules=no", "--", remote, refspec];
+  const args = [...NO_HOOKS, ...command, "--quiet", "--recurse-submodules=no", "--", remote, ...refspecs];
   return tryGit(repository.shell, args, { online: true });
 }
 
@@ -65,4 +65,31 @@ export async function upload(repository: Repository, remote: string, commit: str
   const { code, stderr } = await reach(repository, command, remote, `${commit}:${LEDGER_REF}`);
   if (code === 0) return null;
   return { refusal: failure(`push ${LEDGER_BRANCH} to ${remote}`, stderr), mayPass: LOCKED.test(stderr) };
+}
+
+const FETCH = ["fetch", "--no-tags", "--no-write-fetch-head", "--no-auto-maintenance", "--refmap="];
+
+/** Makes the clone's copy of origin's branches the same as origin, with all their history. */
+export async function fetchBranches(repository: Repository, defaultBranch: string): Promise<void> {
+  const command = [...FETCH, "--prune", ...repository.shallow ? ["--unshallow"] : []];
+  const { code, stderr } = await reach(
+    repository,
+    command,
+    "origin",
+    "+refs/heads/*:refs/remotes/origin/*",
+    `^${LEDGER_REF}`,
+  );
+  if (code !== 0) throw failure("fetch the branches of origin", stderr);
+  await git(repository.shell, [
+    ...NO_HOOKS,
+    "symbolic-ref",
+    "refs/remotes/origin/HEAD",
+    `refs/remotes/origin/${defaultBranch}`,
+  ]);
+  await repository.refresh();
+}
+
+/** Fetches refs or commits, and keeps no name for them. False where origin does not give them all. */
+export async function fetchCommits(repository: Repository, names: readonly string[]): Promise<boolean> {
+  return (await reach(repository, FETCH, "origin", ...names)).code === 0;
 }

@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import type { RequestFacts } from "../../checks/check.ts";
+import { nameOfAccount } from "../../coverage/people.ts";
 import { isAncestor } from "../../git/history/ancestry.ts";
 import { commitOfRef } from "../../git/refs.ts";
 import { FETCH_THE_BRANCHES, FETCH_THE_REST } from "../../git/remedies.ts";
@@ -31,7 +32,15 @@ const eventSchema = z.object({
   action: text,
   sender: account,
   pull_request: z.nullish(
-    z.object({ number: z.optional(z.int()), title: text, body: text, user: account, base: end, head: z.optional(end) }),
+    z.object({
+      number: z.optional(z.int()),
+      state: text,
+      title: text,
+      body: text,
+      user: account,
+      base: end,
+      head: z.optional(end),
+    }),
   ),
   merge_group: z.nullish(z.object({ base_sha: z.string(), head_sha: z.string(), base_ref: text })),
   before: text,
@@ -39,9 +48,6 @@ const eventSchema = z.object({
   ref: text,
   repository: z.nullish(z.object({ default_branch: text })),
 });
-
-const nameOfAccount = (person: z.output<typeof account>): string | undefined =>
-  person ? `@${person.login}#${person.id}` : undefined;
 
 const ASK = "pass the range, as in --range origin/main..HEAD";
 
@@ -108,12 +114,16 @@ async function ofGitHub(repository: Repository, env: Environment): Promise<Found
   if (pull) {
     const recorded = await fetched(repository, pull.base.sha);
     const hasPushed = event.action === "opened" || event.action === "synchronize";
-    const people = { author: nameOfAccount(pull.user), pusher: nameOfAccount(hasPushed ? event.sender : null) };
+    const [author, pusher] = [pull.user, hasPushed ? event.sender : null].map((one) =>
+      one ? nameOfAccount(one) : undefined
+    );
     const request = {
       id: pull.number?.toString() ?? null,
       title: pull.title ?? null,
       description: pull.body,
-      ...people,
+      isClosed: pull.state === "closed",
+      author,
+      pusher,
     };
     const branch = pull.base.ref ?? undefined;
     const tip = await repository.commitOf(pull.head?.sha ?? "HEAD");

@@ -1,6 +1,6 @@
 // What a check can be asked, and which of the three checks that leaves.
 
-import type { MessageFile, NamedFile } from "../../checks/check.ts";
+import type { MessageFile, NamedFile, RequestFacts } from "../../checks/check.ts";
 import { type CheckName, CHECKS } from "../../findings/codes.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 
@@ -14,8 +14,8 @@ export interface CheckOptions {
   readonly staged?: boolean;
   readonly rev?: string;
   readonly range?: string;
-  /** Has the range judged as a request, and names it. */
-  readonly request?: string;
+  /** Has the range judged as a request: its number, or all that the forge says of it. Null says that it has landed. */
+  readonly request?: string | RequestFacts | null;
   /** The branch that the range is for, or has landed on. Default: the range's own, else the default branch. */
   readonly target?: string;
   /** Where trust in the ledger begins. Default: `COUNTERSIGN_ROOT`, else the commit that turned it on. */

@@ -23,11 +23,11 @@ export interface NamedRange {
   readonly branch?: string;
 }
 
-/** A range as `--range` takes it, `auto` included. `id` is that of `--request`. */
+/** A range as `--range` takes it, `auto` included. */
 export async function namedRange(
   repository: Repository,
   written: string,
-  id: string | undefined,
+  named: CheckOptions["request"],
   notes: string[],
 ): Promise<NamedRange> {
   const { ciRange, isRequest } = await loadCiRange();
@@ -35,23 +35,24 @@ export async function namedRange(
   const found = written === "auto" ? await ciRange(repository, env) : null;
   if (found) notes.push(found.note);
   const [, target, head] = /^(\S+)\.\.([0-9a-f]{40,64})$/.exec(written) ?? [];
-  if (id !== undefined && target && head && !await repository.commitOf(head)) {
-    const lost = { base: target, request: { id, title: null }, branch: undefined };
+  const given = typeof named === "string" ? { title: null, ...found?.request, id: named } : named;
+  if (given && target && head && !await repository.commitOf(head)) {
+    const lost = { base: target, request: given, branch: undefined };
     throw new HeadIsGone(`the request's head ${head} is not in this clone; fetch it`, lost);
   }
   const range = await resolveRange(repository, found?.range ?? written);
   const [tip, another] = range.tips;
-  if (id !== undefined && (range.base === null || another)) {
+  if (given && (range.base === null || another)) {
     throw new Refusal("--request needs a range such as TARGET..HEAD");
   }
-  const request = id === undefined ? found?.request : { title: null, ...found?.request, id };
+  const request = given === undefined ? found?.request : given;
   if ((request || isRequest(env)) && range.base && tip && !another && await isAncestor(repository, tip, range.base)) {
     throw new Refusal(
       `${range.text} is empty, though this run is for a request: its tip is not the request's head, or its base is ` +
         "not the target; pass --range auto with the target branch fetched, unless the request has already landed",
     );
   }
-  return { range, request: request ?? (found ? null : undefined), branch: found?.branch };
+  return { range, request: found ? request ?? null : request, branch: found?.branch };
 }
 
 export function rangeScope(

@@ -2,7 +2,7 @@
 
 import { whyMissing } from "../../checks/verdicts/ledger/ledger_rules.ts";
 import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
-import { laterBlock } from "../../coverage/cover.ts";
+import { blockingIn, laterBlock } from "../../coverage/cover.ts";
 import { type Entry, type EntryFinding, givenBy } from "../../coverage/entries.ts";
 import type { GateTerms } from "../../coverage/facts.ts";
 import { gatesOf } from "../../coverage/gates.ts";
@@ -18,7 +18,7 @@ export function alreadyReviewed(
   unsigned: readonly Unsigned[],
   isSame: (entry: Entry) => boolean,
 ): Ending | null {
-  const { state, span: { gate, files, base, head }, entries, open, standing } = cover;
+  const { state, span: { gate, files, base, head }, entries, open } = cover;
   const exact = exactOf(gate.name, files);
   const waiting = unsigned.flatMap((entry) => "record" in entry || entry.exact !== exact ? [] : [entry]);
   const notAsked = (status: number, what: string, findings: readonly EntryFinding[]): Ending => (
@@ -41,7 +41,7 @@ export function alreadyReviewed(
 
   const isWaiting = waiting.some((entry) => entry.base === base && entry.head === head && isSame(entry));
   if (isWaiting) return { status: PASSED, outcome: "already passed in the entries file" };
-  const others = [...open, ...standing];
+  const others = blockingIn(cover);
   if (others.some(({ by }) => by === "model") || !entries.some(({ entry }) => isSame(entry))) return null;
   if (state === "blocked") {
     return { status: BLOCKED, outcome: "already passed, but a person's block stands", details: others.map(remarkLine) };

@@ -1,18 +1,21 @@
 // An entry that answers one finding: it withdraws, upholds or overrules it.
 
-import type { Cover } from "../../coverage/cover.ts";
+import { blockingIn, type Cover } from "../../coverage/cover.ts";
 import { type Entry, nameOfFinding, type RaisedFinding } from "../../coverage/entries.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { clipped, listed } from "../../text/wording.ts";
 import { entryAbout, type EntryContent, NOTHING_FOUND } from "./new_entry.ts";
 import { type GatedChange, gatesOfChange, type NamedChange, NO_LEDGER } from "./subject.ts";
-import { fingerprintOfKey, requireListed } from "./trial.ts";
-import { addEntries, sealed, titleOfEntry } from "./write.ts";
+import { fingerprintOfKey, requireListed, tried, WouldNotCount } from "./trial.ts";
+import { addEntry } from "./write.ts";
 
 export interface OpenFinding {
   readonly gated: GatedChange;
   readonly finding: RaisedFinding;
 }
+
+export const openFindingsOf = (gates: readonly GatedChange[]): OpenFinding[] =>
+  gates.flatMap((gated) => blockingIn(gated.cover).map((finding) => ({ gated, finding })));
 
 /** `gate` tells apart two that were given one id, as the oldest entries can have. */
 export async function openFinding(
@@ -24,9 +27,7 @@ export async function openFinding(
   const gates = (await gatesOfChange(subject)).filter(({ cover }) =>
     (gate ?? cover.span.gate.name).toLowerCase() === cover.span.gate.name.toLowerCase()
   );
-  const all = gates.flatMap((gated) =>
-    [...gated.cover.open, ...gated.cover.standing].map((finding) => ({ gated, finding }))
-  );
+  const all = openFindingsOf(gates);
   const named = all.filter(({ finding }) => finding.id.toLowerCase() === written.toLowerCase());
   const [first] = named;
   const names = [...new Set(named.map(({ gated }) => gated.cover.span.gate.name))];
@@ -41,39 +42,36 @@ export async function openFinding(
   throw new Refusal(`no finding '${clipped(written)}' blocks this change; ${hint}`);
 }
 
-type Answer = Pick<EntryContent, "kind" | "by" | "reviewer" | "reason" | "disputed" | "usage" | "brief">;
+export type FindingAnswer = Omit<EntryContent, keyof typeof NOTHING_FOUND | "about">;
+
+export const answerEntry = ({ gated, finding }: OpenFinding, answer: FindingAnswer): Promise<Entry> =>
+  entryAbout(gated, { ...answer, ...NOTHING_FOUND, about: nameOfFinding(finding) });
 
 /** The entry, with what the ledger would then say. One that would not lift the finding is refused. */
 export async function tryAnswer(
   { gated, finding }: OpenFinding,
-  answer: Answer,
+  answer: FindingAnswer,
   keyFile: string,
 ): Promise<{ entry: Entry; cover: Cover }> {
-  const { subject, cover: { span: { gate } } } = gated;
+  const { subject } = gated;
   const key = await fingerprintOfKey(subject.within.repository, keyFile);
-  const about = nameOfFinding(finding);
-  const entry = await entryAbout(gated, { ...answer, ...NOTHING_FOUND, about });
-  const signed = { id: "", file: "", bucket: finding.bucket, entry, key };
-  const { gates } = await subject.decide(subject.asked, [signed]);
-  const { cover } = gates.find(({ cover }) => cover.span.gate.scope === gate.scope) ?? gated;
-  if (entry.kind === "upholding" || ![...cover.open, ...cover.standing].some((one) => nameOfFinding(one) === about)) {
-    return { entry, cover };
-  }
+  const entry = await answerEntry({ gated, finding }, answer);
+  const { cover } = await tried(gated, entry, key, finding.bucket);
+  const isLifted = blockingIn(cover).every((one) => nameOfFinding(one) !== entry.about);
+  if (entry.kind === "upholding" || isLifted) return { entry, cover };
   requireListed(subject.history.defaultBranch.policy, entry.reviewer, key);
   const who = entry.kind === "overruling"
     ? "only one of ledger.owners can overrule a finding"
     : `only ${finding.reviewer} can withdraw it, so the dispute needs that name and key`;
-  throw new Refusal(`the entry would count for nothing: ${who}`);
+  throw new WouldNotCount(who);
 }
 
 export async function recordAnswer(
   open: OpenFinding,
-  answer: Answer,
+  answer: FindingAnswer,
   keyFile: string,
 ): Promise<{ file: string; cover: Cover }> {
   const { repository } = open.gated.subject.within;
   const { entry, cover } = await tryAnswer(open, answer, keyFile);
-  const signed = await sealed(repository, open.finding.bucket, entry, keyFile);
-  await addEntries(repository, [signed], titleOfEntry(entry));
-  return { file: signed.file, cover };
+  return { file: await addEntry(repository, open.finding.bucket, entry, keyFile), cover };
 }

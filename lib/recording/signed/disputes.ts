@@ -1,12 +1,12 @@
 // A dispute: the reviewer's one second look at one finding.
 
 import * as z from "zod/mini";
+import { upheldIn } from "../../checks/verdicts/ledger/upheld.ts";
 import { requireReviewerName } from "../../checks/verdicts/records/attest.ts";
 import { remarkLine } from "../../checks/verdicts/records/remarks.ts";
 import { allowsDisputes } from "../../config/reviewer.ts";
 import type { Config } from "../../config/schema.ts";
-import { nameOfFinding } from "../../coverage/entries.ts";
-import { admits } from "../../coverage/people.ts";
+import { blockingIn } from "../../coverage/cover.ts";
 import { ask, roomIn } from "../../reviewer/ask.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { sha256 } from "../../text/digest.ts";
@@ -17,7 +17,8 @@ import { renderAside } from "../brief/brief.ts";
 import { renderDiff } from "../brief/file_diffs.ts";
 import { reviewerName } from "../reviewer_choice.ts";
 import { BLOCKED, PASSED, rehearsed, reviewing, type Run } from "../run.ts";
-import { type OpenFinding, recordAnswer, tryAnswer } from "./answers.ts";
+import { answerEntry, type OpenFinding, recordAnswer, tryAnswer } from "./answers.ts";
+import type { EntriesFile } from "./entries_file.ts";
 import { type GateReview, gateReviewOf } from "./gate_review.ts";
 import type { LedgerRun } from "./verdicts.ts";
 
@@ -28,21 +29,15 @@ const TASK =
 
 Check the author's reason against the code; take neither side's word for it. Withdraw the finding if it is mistaken, if what it describes cannot occur, or if it is too slight to keep the change from landing. Uphold it if the fault is real: a promise to mend it later, or a plea that it is urgent, is no reason to withdraw it. Say why, so that the author can check it.`;
 
-async function requireDisputable({ gated: { subject, rounds }, finding }: OpenFinding, config: Config): Promise<void> {
-  const otherwise = `push a fix, or have an owner run \`countersign overrule ${finding.id}\``;
-  if (!allowsDisputes(config)) throw new Refusal(`reviewer.disputes is off on the default branch; ${otherwise}`);
-  if (!subject.asked.request) {
-    throw new Refusal("this change has landed, so only an owner can overrule or waive its block");
-  }
-  if (finding.by === "person") {
-    throw new Refusal(`${finding.id} is ${finding.reviewer}'s own, so ask them; or ${otherwise}`);
-  }
-  const isUpheld = rounds.some(({ entry }) => entry.kind === "upholding" && entry.about?.endsWith(`#${finding.id}`)) ||
-    (await subject.ledger.inBucket(finding.bucket)).some((signed) =>
-      signed.entry.kind === "upholding" && signed.entry.about === nameOfFinding(finding) &&
-      admits(subject.history.defaultBranch.policy, signed)
-    );
-  if (isUpheld) throw new Refusal(`${finding.id} was disputed once, and upheld; ${otherwise}`);
+/** Null if it can be disputed. */
+export async function whyNotDisputable(
+  { gated: { subject }, finding }: OpenFinding,
+  config: Config,
+): Promise<string | null> {
+  if (!allowsDisputes(config)) return "reviewer.disputes is off on the default branch";
+  if (!subject.asked.request || subject.within.request?.landedAs) return "this change has landed";
+  if (finding.by === "person") return `${finding.id} is ${finding.reviewer}'s own, so ask them`;
+  return (await upheldIn(subject, subject.asked))(finding) ? `${finding.id} was disputed once, and upheld` : null;
 }
 
 /** The finding's own file comes first, since a change that is too large is cut short here. */
@@ -66,15 +61,21 @@ async function disputeBrief({ finding }: OpenFinding, reason: string, review: Ga
   ].join("\n\n");
 }
 
+/** With `unsigned`, the answer goes there, for the job that has the key. */
 export async function dispute(
   run: Run,
   open: OpenFinding,
   reason: string,
   options: Pick<LedgerRun, "isolated" | "keyOf">,
+  unsigned?: EntriesFile,
 ): Promise<number> {
   const review = await gateReviewOf(run, open.gated, options);
   const { chosen, chosen: { keyFile } } = review;
-  await requireDisputable(open, review.config);
+  const whyNot = await whyNotDisputable(open, review.config);
+  if (whyNot) {
+    const fix = open.gated.subject.asked.request ? "push a fix, or " : "";
+    throw new Refusal(`${whyNot}; ${fix}have an owner run \`countersign overrule ${open.finding.id}\``);
+  }
   const brief = await disputeBrief(open, reason, review);
   const question = {
     kind: "dispute",
@@ -84,25 +85,23 @@ export async function dispute(
     key: "decision",
   } as const;
   if (rehearsed(run, chosen, [question])) return PASSED;
-  if (keyFile === undefined) throw new Refusal("the reviewer's answer is signed; pass its key with --key FILE");
+  if (keyFile === undefined && !unsigned) {
+    throw new Refusal("the reviewer's answer is signed; pass its key with --key FILE");
+  }
   const signer = {
     by: "model",
     reviewer: requireReviewerName(reviewerName(chosen)),
     disputed: clipped(reason, 20_000),
   } as const;
-  await tryAnswer(open, { ...signer, kind: "withdrawal" }, keyFile);
+  if (keyFile !== undefined) await tryAnswer(open, { ...signer, kind: "withdrawal" }, keyFile);
 
   return reviewing(run, chosen, open.finding.id, async (reviewer) => {
     const { answer: { decision, why }, usage } = await ask(reviewer, { ...question, mayFallBack: () => false });
     const kind = decision === "withdraw" ? "withdrawal" : "upholding";
-    const { cover } = await recordAnswer(open, {
-      ...signer,
-      kind,
-      reason: clipped(why, 20_000),
-      usage,
-      brief: sha256(brief),
-    }, keyFile);
-    const others = [...cover.open, ...cover.standing].filter(({ id }) => id !== open.finding.id);
+    const answer = { ...signer, kind, reason: clipped(why, 20_000), usage, brief: sha256(brief) } as const;
+    unsigned?.add(await answerEntry(open, answer));
+    const { cover } = keyFile === undefined ? open.gated : await recordAnswer(open, answer, keyFile);
+    const others = blockingIn(cover).filter(({ id }) => id !== open.finding.id);
     return {
       status: cover.state === "blocked" || kind === "upholding" ? BLOCKED : PASSED,
       outcome: kind === "withdrawal" ? "withdrawn" : "upheld",

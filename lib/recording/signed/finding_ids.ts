@@ -7,13 +7,13 @@ import { isMajor } from "../verdict_question.ts";
 import { linesAbout } from "./blocked_lines.ts";
 import type { Unsigned } from "./entries_file.ts";
 import { liftedFindings, openToModel, saysTheSame } from "./story.ts";
-import { type GatedChange, gatesOfChange, type NamedChange } from "./subject.ts";
+import type { GatedChange } from "./subject.ts";
 
 /** Gives the ids that no finding of the request has, in any gate. */
-export async function newIds(subject: NamedChange, unsigned: readonly Unsigned[] = []): Promise<() => string> {
-  const signed = (await gatesOfChange(subject)).flatMap(({ rounds }) => rounds.map(({ entry }) => entry));
+export function newIds(gates: readonly GatedChange[], unsigned: readonly Unsigned[] = []): () => string {
+  const signed = gates.flatMap(({ rounds }) => rounds.map(({ entry }) => entry));
   const waiting = unsigned.flatMap((entry) =>
-    "record" in entry || !subject.asked.commits.has(entry.head) ? [] : [entry]
+    "record" in entry || !gates[0]?.subject.asked.commits.has(entry.head) ? [] : [entry]
   );
   let last = 0;
   for (const { findings } of [...signed, ...waiting]) {
@@ -23,9 +23,9 @@ export async function newIds(subject: NamedChange, unsigned: readonly Unsigned[]
 }
 
 /** Two rounds that ran at once may have given one id to two findings. The later gets another. */
-export async function withFreeIds(subject: NamedChange, findings: readonly EntryFinding[]): Promise<EntryFinding[]> {
-  const signed = (await gatesOfChange(subject)).flatMap(({ rounds }) => rounds.flatMap(({ entry }) => entry.findings));
-  const nextId = await newIds(subject);
+export function withFreeIds(gates: readonly GatedChange[], findings: readonly EntryFinding[]): EntryFinding[] {
+  const signed = gates.flatMap(({ rounds }) => rounds.flatMap(({ entry }) => entry.findings));
+  const nextId = newIds(gates);
   const isTaken = (found: EntryFinding): boolean =>
     signed.some((one) => one.id && one.id === found.id && !saysTheSame(one, found));
   return findings.some(isTaken) ? findings.map((found) => ({ ...found, id: nextId() })) : [...findings];

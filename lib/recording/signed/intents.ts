@@ -21,6 +21,7 @@ export async function runLedgerIntents(run: Run, named: readonly string[], optio
   const tip = await tipFor(run.project, options.choice);
   const signing = signingFor(run, tip, options);
   const { tree, config, cache } = tip.side;
+  if (tip.subject.request?.isClosed) return PASSED;
   const signed = await signedOnly("intents", tip.governance, cache);
   if (!signed) {
     run.progress.note("ledger.required does not name intents, so no plan is critiqued here");

@@ -41,6 +41,7 @@ export type EntryContent =
       | "disputed"
       | "usage"
       | "brief"
+      | "witness"
     >
   >;
 
@@ -67,13 +68,21 @@ export function lastRound({ rounds }: GatedChange): SignedEntry | undefined {
   return rounds.findLast(({ file, entry }) => entry.kind !== "undoing" && !followed.has(file));
 }
 
+/** The last commit that it landed as, if it has. */
+const landingOf = ({ asked, within, span }: NamedChange): string | undefined =>
+  asked.request ? within.request?.landedAs : span.head;
+
 /** What has landed already is seen from just before its landing. */
-async function tipsSeen({ history, within, span, asked }: NamedChange): Promise<NonNullable<Entry["seen"]>> {
+async function tipsSeen(subject: NamedChange): Promise<NonNullable<Entry["seen"]>> {
+  const { history, within, span, asked } = subject;
+  const landed = landingOf(subject);
   const { branch, defaultBranch, kept } = history;
   const own = asked.request ? branch.tip : span.base;
   const seen = own === null ? [] : [{ branch: branch.name, commit: own }];
   for (const { name, tip } of [defaultBranch, ...kept].filter(({ name }) => name !== branch.name)) {
-    if (asked.request || !await isOnAny(within.repository, span.head, [tip])) seen.push({ branch: name, commit: tip });
+    if (landed === undefined || !await isOnAny(within.repository, landed, [tip])) {
+      seen.push({ branch: name, commit: tip });
+    }
   }
   return seen;
 }
@@ -117,10 +126,11 @@ export async function entryAbout(gated: GatedChange, content: EntryContent): Pro
     head: span.head,
     ...originOf(history, asked.request && request),
     seen: content.seen ?? await tipsSeen(subject),
-    landed: asked.request === null,
+    landed: landingOf(subject) !== undefined,
     follows: lastRound(gated)?.file ?? null,
     reviewer,
     by,
+    witness: content.witness,
     major,
     moderate,
     minor,

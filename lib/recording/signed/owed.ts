@@ -13,7 +13,6 @@ import { Refusal } from "../../runtime/refusal.ts";
 import {
   type GatedChange,
   gatesOfChange,
-  type NamedChange,
   NO_LEDGER,
   scopeOfChoice,
   type SpanChoice,
@@ -43,9 +42,9 @@ export async function ledgerRange(project: Project, choice: SpanChoice): Promise
 }
 
 /** Two policies may give one gate other paths. That is one review if they come to the same files. */
-export async function owedBy(subject: NamedChange): Promise<GatedChange[]> {
+export function owedAmong(gates: readonly GatedChange[]): GatedChange[] {
   const byChange = new Map<string, GatedChange>();
-  for (const gated of await gatesOfChange(subject)) {
+  for (const gated of gates) {
     const { gate, files } = gated.cover.span;
     const digest = exactOf(gate.name, files);
     const isOwed = files.length === 0 ? gated.isOwed : gate !== POLICY_APPROVAL;
@@ -87,6 +86,7 @@ async function owedByGroup(coverage: Coverage, group: readonly Cover[]): Promise
 
 async function owedIn(project: Project, choice: SpanChoice): Promise<GatedChange[]> {
   const { scope, within, named } = await ledgerRange(project, choice);
+  if (within.request?.isClosed) return [];
   const incomplete = await within.log.incompleteness();
   if (incomplete) throw new Refusal(incomplete);
   const coverage = await coverageOf(scope);
@@ -94,7 +94,9 @@ async function owedIn(project: Project, choice: SpanChoice): Promise<GatedChange
     if (scope.tip.config.ledger) return [];
     throw new Refusal(`--range adds entries to a ledger, and ${NO_LEDGER}; for a trailer, name one commit with --rev`);
   }
-  if (coverage.request) return owedBy(await subjectFor(coverage, within, coverage.request, true));
+  if (coverage.request) {
+    return owedAmong(await gatesOfChange(await subjectFor(coverage, within, coverage.request, true)));
+  }
   const owed: GatedChange[] = [];
   for (const covers of coverage.covers) {
     const open = [...new Set(covers.values())].filter((cover) =>
@@ -109,5 +111,5 @@ async function owedIn(project: Project, choice: SpanChoice): Promise<GatedChange
 export async function owedFor(project: Project, choice: SpanChoice): Promise<GatedChange[] | null> {
   if (choice.range !== undefined) return owedIn(project, choice);
   const subject = choice.rev === undefined ? null : await subjectOf(project, choice);
-  return subject && owedBy(subject);
+  return subject && owedAmong(await gatesOfChange(subject));
 }

@@ -10,7 +10,7 @@ import { newIds } from "./finding_ids.ts";
 import { bucketFor, entryAbout, type EntryContent } from "./new_entry.ts";
 import { type GatedChange, gatesOfChange, type NamedChange, NO_LEDGER } from "./subject.ts";
 import { fingerprintOfKey, requireHelpful, tried } from "./trial.ts";
-import { addEntries, sealed, titleOfEntry } from "./write.ts";
+import { addEntry } from "./write.ts";
 
 /** Adds the entry, and returns its file with what the ledger now says about that change. */
 export async function state(
@@ -20,15 +20,14 @@ export async function state(
 ): Promise<{ file: string; cover: Cover }> {
   const { repository } = gated.subject.within;
   // A person's block is one finding, so that an owner can overrule it.
-  const findings = content.major > 0
-    ? [{ severity: "major", message: "", id: (await newIds(gated.subject))() } as const]
-    : [];
+  const findings = content.findings ??
+    (content.major > 0
+      ? [{ severity: "major", message: "", id: newIds(await gatesOfChange(gated.subject))() } as const]
+      : []);
   const entry = await entryAbout(gated, { ...content, findings });
   const trial = await tried(gated, entry, await fingerprintOfKey(repository, keyFile));
   await requireHelpful(gated, trial);
-  const signed = await sealed(repository, bucketFor(gated), entry, keyFile);
-  await addEntries(repository, [signed], titleOfEntry(entry));
-  return { file: signed.file, cover: trial.cover };
+  return { file: await addEntry(repository, bucketFor(gated), entry, keyFile), cover: trial.cover };
 }
 
 /** A gate that no policy declares would be a typo that stays in the ledger. */

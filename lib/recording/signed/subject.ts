@@ -9,6 +9,7 @@ import type { AskedChange } from "../../coverage/facts.ts";
 import type { Commit } from "../../git/history/commits.ts";
 import { commitsOfSpan, landedSpans, requestSpan, type Span } from "../../git/history/spans.ts";
 import { requireCommit } from "../../git/refs.ts";
+import { exactOf } from "../../ledger/answers.ts";
 import { branchNamed } from "../../ledger/branches.ts";
 import { Project } from "../../project/project.ts";
 import type { CheckOptions } from "../../project/scope/options.ts";
@@ -30,6 +31,8 @@ export interface NamedChange extends BranchLedger {
 export interface GatedChange extends GateDecision {
   readonly subject: NamedChange;
 }
+
+export const exactOfGate = ({ cover: { span } }: GatedChange): string => exactOf(span.gate.name, span.files);
 
 export const NO_LEDGER = "no ledger is turned on there; run `countersign init --ledger`, and land what it writes first";
 

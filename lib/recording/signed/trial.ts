@@ -19,8 +19,14 @@ export async function fingerprintOfKey({ shell }: Repository, keyFile: string): 
   return fingerprintOf((await sign(LEDGER_NAMESPACE, "", { file: keyFile, env: shell.env })).key);
 }
 
+export class WouldNotCount extends Refusal {
+  constructor(readonly reason: string) {
+    super(`the entry would count for nothing: ${reason}`);
+  }
+}
+
 function refuse(reason: string, remedy: string): never {
-  throw new Refusal(`the entry would count for nothing: ${reason}; ${remedy}`);
+  throw new WouldNotCount(`${reason}; ${remedy}`);
 }
 
 const NAME_THE_HOLDER =
@@ -40,11 +46,11 @@ export interface Trial {
 }
 
 /** Refuses an entry whose key would not count. */
-export async function tried(gated: GatedChange, entry: Entry, key: string): Promise<Trial> {
+export async function tried(gated: GatedChange, entry: Entry, key: string, bucket = bucketFor(gated)): Promise<Trial> {
   const { subject, cover: { span: { gate } } } = gated;
   const { defaultBranch } = subject.history;
   if (entry.kind === "undoing") requireListed(defaultBranch.policy, entry.reviewer, key);
-  const signed = { id: "", file: "", bucket: bucketFor(gated), entry, key };
+  const signed = { id: "", file: "", bucket, entry, key };
   const { gates, unaccepted } = await subject.decide(subject.asked, [signed]);
   const { cover } = gates.find(({ cover }) => cover.span.gate.scope === gate.scope) ?? gated;
   const silence = cover.silent.get(signed);

@@ -2,13 +2,12 @@
 
 import { ledgerOfBranch } from "../../checks/verdicts/ledger/branch_ledger.ts";
 import { requireCommit } from "../../git/refs.ts";
-import { openLedger } from "../../ledger/ledger.ts";
+import { type Ledger, openLedger } from "../../ledger/ledger.ts";
 import type { RecordEntry } from "../../ledger/record_entry.ts";
 import { Project } from "../../project/project.ts";
 import { HeadIsGone } from "../../project/scope/head_is_gone.ts";
 import { once } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { clipped } from "../../text/wording.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import type { Unsigned, UnsignedEntry } from "./entries_file.ts";
 import { ledgerRange } from "./owed.ts";
@@ -29,6 +28,8 @@ export interface Added {
   readonly added: readonly Unsigned[];
   /** Those that are not about the range: an earlier run left them in the file, or a force push took their commits. */
   readonly left: readonly Unsigned[];
+  /** As it was understood. Null where its head is gone. */
+  readonly range: string | null;
 }
 
 interface Checkers {
@@ -59,6 +60,13 @@ async function checkersFor(project: Project, choice: SpanChoice, key: string): P
   }
 }
 
+/** Whether this very review has been signed. */
+export async function hasEntry(ledger: Ledger, { entry, bucket }: Checked): Promise<boolean> {
+  return (await ledger.inBucket(bucket)).some(({ entry: { exact, time, reviewer } }) =>
+    exact === entry.exact && time === entry.time && reviewer === entry.reviewer
+  );
+}
+
 /** Signs and adds all of the entries that are about the range, or none. */
 export async function addUnsigned(
   project: Project,
@@ -70,10 +78,7 @@ export async function addUnsigned(
   const { verdict, tip, range } = await checkersFor(project, choice, await fingerprintOfKey(repository, keyFile));
   const checkedRecord = tip && once(async () => recordChecker(await tip()));
   const ledger = await openLedger(repository, project.cache);
-  const isThere = async ({ entry, bucket }: Checked): Promise<boolean> =>
-    (await ledger.inBucket(bucket)).some(({ entry: { exact, time, reviewer } }) =>
-      exact === entry.exact && time === entry.time && reviewer === entry.reviewer
-    );
+  const isThere = (checked: Checked): Promise<boolean> => hasEntry(ledger, checked);
   const [added, left, files]: [Unsigned[], Unsigned[], Sealed[]] = [[], [], []];
 
   async function signRecord(record: RecordEntry): Promise<void> {
@@ -90,21 +95,16 @@ export async function addUnsigned(
     if (bucket !== undefined && await isThere({ entry: unsigned, bucket })) return;
     const checked = await verdict(unsigned);
     if (!checked) return void left.push(unsigned);
-    if (await isThere(checked)) return;
+    if (checked === "known" || await isThere(checked)) return;
     files.push(await sealed(repository, checked.bucket, checked.entry, keyFile));
     added.push(checked.entry);
   }
 
   for (const one of given) await ("record" in one ? signRecord(one) : signVerdict(one));
-  const [stray] = left;
-  if (stray && tip && left.length === given.length) {
-    const [name, about] = "record" in stray ? [stray.subject, "the tip of the range"] : [stray.gate, range];
-    throw new Refusal(`the entry for ${clipped(name)} is not about ${about}; nothing was added`);
-  }
   const [first] = added;
   if (first) {
     const title = "record" in first ? titleOfRecord(first) : titleOfEntry(first);
     await addEntries(repository, files, added.length > 1 ? `Record ${added.length} reviews` : title);
   }
-  return { added, left };
+  return { added, left, range: tip && range };
 }

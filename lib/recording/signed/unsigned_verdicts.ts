@@ -18,8 +18,8 @@ import { clipped } from "../../text/wording.ts";
 import type { UnsignedEntry } from "./entries_file.ts";
 import { withFreeIds } from "./finding_ids.ts";
 import { bucketFor, entryAbout, originOf } from "./new_entry.ts";
-import { type LedgerRange, owedBy } from "./owed.ts";
-import { NO_LEDGER, subjectFor } from "./subject.ts";
+import { type LedgerRange, owedAmong } from "./owed.ts";
+import { type GatedChange, gatesOfChange, NO_LEDGER, subjectFor } from "./subject.ts";
 import { requireListed, tried } from "./trial.ts";
 
 export interface Checked {
@@ -27,8 +27,8 @@ export interface Checked {
   readonly bucket: number;
 }
 
-/** Null for an entry that is not about the range. */
-export type VerdictChecker = (given: UnsignedEntry) => Promise<Checked | null>;
+/** Null for an entry that is not about the range, and `known` for one that would add nothing. */
+export type VerdictChecker = (given: UnsignedEntry) => Promise<Checked | "known" | null>;
 
 function refuse(given: Entry, reason: string): never {
   throw new Refusal(`the entry for ${clipped(given.gate)} ${reason}; nothing was added`);
@@ -95,6 +95,13 @@ export async function blockOfLostHead(
   return { entry, bucket: given.bucket ?? bucketOf(gate, paths.map((path) => ({ path: gitPathOf(path) }))) };
 }
 
+/** Two jobs that ran at once may each have asked about one change, and got the same answer. */
+function isSaidAlready({ cover }: GatedChange, given: Entry): boolean {
+  const saidIn = ({ kind, exact, reviewer, rubric, request, major, fixed = [], findings }: Entry): string =>
+    JSON.stringify([kind, exact, reviewer, rubric, request, major, fixed, findings.map(({ message }) => message)]);
+  return cover.entries.some(({ entry }) => !entry.incomplete && saidIn(entry) === saidIn(given));
+}
+
 async function isInRange(within: RangeScope, base: string, head: string): Promise<boolean> {
   const { repository, range, log } = within;
   const commits = new Set((await log.read()).map(({ id }) => id));
@@ -120,11 +127,13 @@ export async function verdictChecker({ scope, within }: LedgerRange, key: string
       await requestSpan(repository, base, head),
       coverage.request !== null,
     );
-    const gated = (await owedBy(subject)).find(({ cover: { span: { gate, files } } }) =>
+    const gates = await gatesOfChange(subject);
+    const gated = owedAmong(gates).find(({ cover: { span: { gate, files } } }) =>
       gate.name === given.gate && exactOf(gate.name, files) === given.exact &&
       (files.length === 0) === (kind === "undoing")
     );
     if (!gated) refuse(given, "is for no gate of the policy, or for another change");
+    if (isSaidAlready(gated, given)) return "known";
     const seen = await stillHeld(repository, coverage.history, given);
     // An older release says nothing of earlier findings.
     const fixed = given.target === undefined ? undefined : given.fixed ?? [];
@@ -133,7 +142,7 @@ export async function verdictChecker({ scope, within }: LedgerRange, key: string
       major,
       moderate,
       minor,
-      findings: await withFreeIds(subject, findings),
+      findings: withFreeIds(gates, findings),
       rubric,
       unread,
       time,

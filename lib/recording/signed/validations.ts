@@ -20,6 +20,7 @@ import { tipFor } from "./tip.ts";
 export async function runLedgerValidations(run: Run, choice: RuleChoice, options: RecordRun): Promise<number> {
   const tip = await tipFor(run.project, options.choice);
   const signing = signingFor(run, tip, options);
+  if (tip.subject.request?.isClosed) return PASSED;
   const signed = await signedOnly("validations", tip.governance, tip.side.cache);
   if (!signed) {
     run.progress.note("ledger.required does not name validations, so no rule is reviewed here");

@@ -23,9 +23,9 @@ import { newIds, numbered } from "./finding_ids.ts";
 import { gateReviewOf } from "./gate_review.ts";
 import { bucketFor, entryAbout, type EntryContent, NOTHING_FOUND } from "./new_entry.ts";
 import { openToModel } from "./story.ts";
-import type { GatedChange, NamedChange } from "./subject.ts";
+import { type GatedChange, gatesOfChange, type NamedChange } from "./subject.ts";
 import { fingerprintOfKey, tried } from "./trial.ts";
-import { addEntries, sealed, titleOfEntry } from "./write.ts";
+import { addEntry } from "./write.ts";
 
 export const UNSIGNED = "every entry is signed; pass --key FILE, or --entries FILE to have another job sign";
 
@@ -43,7 +43,7 @@ export async function runLedgerVerdicts(run: Run, owed: readonly GatedChange[], 
   const { entriesFile, isolated, isAuto } = options;
   const unsigned = entriesFile === undefined ? null : openEntriesFile(entriesFile, run.printBrief !== null);
   const keyOf = (config: Config): string | undefined => unsigned ? undefined : options.keyOf(config);
-  const idsFor = memoized((subject: NamedChange) => newIds(subject, unsigned?.earlier));
+  const idsFor = memoized(async (subject: NamedChange) => newIds(await gatesOfChange(subject), unsigned?.earlier));
 
   async function review(gated: GatedChange): Promise<number> {
     const { subject, cover } = gated;
@@ -76,9 +76,7 @@ export async function runLedgerVerdicts(run: Run, owed: readonly GatedChange[], 
 
     async function record(content: EntryContent): Promise<Entry> {
       const [entry, bucket] = [await entryAbout(gated, content), bucketFor(gated)];
-      if (keyFile !== undefined) {
-        await addEntries(repository, [await sealed(repository, bucket, entry, keyFile)], titleOfEntry(entry));
-      }
+      if (keyFile !== undefined) await addEntry(repository, bucket, entry, keyFile);
       unsigned?.add({ ...entry, bucket });
       forgetFailure(repository, exact);
       return entry;

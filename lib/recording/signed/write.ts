@@ -22,5 +22,12 @@ export function addEntries(repository: Repository, entries: readonly Sealed[], t
   return addToLedger(repository, new Map(entries.map(({ file, text }) => [file, text])), title);
 }
 
+/** Signs one entry and adds it. Gives its file. */
+export async function addEntry(repository: Repository, bucket: number, entry: Entry, keyFile: string): Promise<string> {
+  const signed = await sealed(repository, bucket, entry, keyFile);
+  await addEntries(repository, [signed], titleOfEntry(entry));
+  return signed.file;
+}
+
 export const titleOfEntry = ({ kind, gate, head }: Entry): string =>
   `Record ${/^[ou]/.test(kind) ? "an" : "a"} ${kind} for ${gate} on ${shortId(head)}`;

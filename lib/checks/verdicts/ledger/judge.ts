@@ -3,7 +3,7 @@
 import { pastPolicy } from "../../../config/past_policy.ts";
 import { allowsDisputes, reviewerOf } from "../../../config/reviewer.ts";
 import { type Cover, type CoverState, isCovered } from "../../../coverage/cover.ts";
-import { givenBy, nameOfFinding } from "../../../coverage/entries.ts";
+import { givenBy } from "../../../coverage/entries.ts";
 import type { Covers } from "../../../coverage/gate_line.ts";
 import { POLICY_APPROVAL } from "../../../coverage/gates.ts";
 import type { Finding } from "../../../findings/finding.ts";
@@ -29,6 +29,7 @@ import {
   whySilent,
 } from "./ledger_rules.ts";
 import { type LedgerReview, reviewNotes, reviewsOf } from "./reviews.ts";
+import { upheldIn } from "./upheld.ts";
 
 /** Something that a reviewer found and that does not block, at its place. */
 export interface Remarked extends Pick<Place, "file" | "line"> {
@@ -124,16 +125,15 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
   const byCover = [...all].filter(([, { commit, carried }]) => [commit, ...carried].some((id) => inRange.has(id)));
   const hasOwners = Boolean(history.defaultBranch.policy?.owners.length);
   const { config } = await pastPolicy(within.repository, history.defaultBranch.tip);
-  const blocking = request ? byCover.flatMap(([{ open, standing }]) => [...open, ...standing]) : [];
-  const nearby = (await Promise.all(blocking.map(({ bucket }) => ledger.inBucket(bucket)))).flat();
-  const upheld = new Set(nearby.filter(({ entry }) => entry.kind === "upholding").map(({ entry }) => entry.about));
+  const isBlocked = byCover.some(([{ state }]) => state === "blocked");
+  const isUpheld = request && isBlocked ? await upheldIn(coverage, request) : null;
   function remediesFor(cover: Cover): Remedies {
     const { gate, files } = cover.span;
     const isUnread = cover.state === "missing" && cover.entries.every(({ entry }) => givenBy(entry) === "person");
     return {
       flags: flagsFor(coverage, cover),
       hasOwners,
-      mayDispute: (finding) => allowsDisputes(config) && !upheld.has(nameOfFinding(finding)),
+      mayDispute: (finding) => allowsDisputes(config) && !isUpheld?.(finding),
       model: reviewerOf(config, findGate(config.verdicts.gates, gate.name)).name,
       failure: isUnread ? failureOf(within.repository, exactOf(gate.name, files)) : null,
     };

@@ -6,6 +6,8 @@ import { commitOfLandingFile, type LandingEntry, LANDINGS_FOLDER, readLanding } 
 import { inBatches } from "../../../runtime/batches.ts";
 import type { Coverage } from "./coverage.ts";
 
+const timeOf = ({ landed_at }: LandingEntry): number => landed_at === null ? Infinity : Date.parse(landed_at);
+
 /** By the last commit of each. Of two about one landing, the earlier holds. */
 export async function landingEntries(coverage: Coverage): Promise<Map<string, LandingEntry>> {
   const { ledger, judged, request, within, decision, history } = coverage;
@@ -18,7 +20,7 @@ export async function landingEntries(coverage: Coverage): Promise<Map<string, La
     const { entry, key } = read;
     if (!decision.accepted.some(({ policy }) => policy?.lists(entry.reviewer, key))) continue;
     const other = landings.get(entry.last);
-    if (!other || Date.parse(entry.landed_at) < Date.parse(other.landed_at)) landings.set(entry.last, entry);
+    if (!other || timeOf(entry) < timeOf(other)) landings.set(entry.last, entry);
   }
   return landings;
 }
@@ -29,7 +31,7 @@ export function isLate({ request, judged, history }: Coverage, cover: Cover, lan
 
   function cameAfter({ entry }: SignedEntry): boolean {
     const signed = Date.parse(entry.signed_at ?? entry.time);
-    if (landing) return signed > Date.parse(landing.landed_at);
+    if (landing?.landed_at) return signed > Date.parse(landing.landed_at);
     if (entry.head === head && (entry.landed ?? entry.request === null)) return true;
     // The oldest entries do not say when they were signed.
     if (entry.signed_at === undefined) return false;

@@ -1,6 +1,6 @@
 // Changes that the ledger does not cover, and entries that count for nothing.
 
-import { type Cover, laterBlock, type Silence } from "../../../coverage/cover.ts";
+import { blockingIn, type Cover, laterBlock, type Silence } from "../../../coverage/cover.ts";
 import { type Entry, givenBy, nameOfFinding, type RaisedFinding } from "../../../coverage/entries.ts";
 import { versionOf } from "../../../coverage/gates.ts";
 import { isReviewer } from "../../../coverage/people.ts";
@@ -92,9 +92,10 @@ function waiverFor(gate: string, flags: string, hasOwners: boolean): string {
 }
 
 function blockFindings(
-  { span, entries, open, standing, trailers }: Cover,
+  cover: Cover,
   { flags, hasOwners, mayDispute }: Remedies,
 ): Finding[] {
+  const { span, entries, trailers } = cover;
   const { name } = span.gate;
   const owners = waiverFor(name, flags, hasOwners);
   const at = { commit: span.head };
@@ -108,7 +109,7 @@ function blockFindings(
     const sentence = `${name}: ${clipped(verdict.reviewer)} blocks this change (${renderCounts(verdict)})`;
     return finding("verdict_blocked", name, sentence, at, { help });
   };
-  const raised = new Map([...open, ...standing].map((one) => [nameOfFinding(one), one]));
+  const raised = new Map(blockingIn(cover).map((one) => [nameOfFinding(one), one]));
   const ofEntries = [...raised.values()].map((one) => {
     const answers = [
       ...one.by === "model" && mayDispute(one)

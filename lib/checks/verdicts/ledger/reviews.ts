@@ -118,13 +118,17 @@ export function reviewNotes(reviews: readonly LedgerReview[]): string[] {
     if (names.length > 0) notes.push(`${label}: ${listed(names)}`);
   };
   exception("reviewed late", ({ late, state }) => late && state === "signed");
-  if (reviews.some(({ late, landing, entries }) => late && !landing && entries.some(({ signed_at }) => signed_at))) {
+  if (
+    reviews.some(({ late, landing, entries }) =>
+      late && !landing?.landed_at && entries.some(({ signed_at }) => signed_at)
+    )
+  ) {
     notes.push("no entry says when a late change landed, so its time is the committer's date");
   }
   const has = (kind: Entry["kind"]) => ({ entries }: LedgerReview): boolean =>
     entries.some((entry) => entry.kind === kind);
   const hadEver = (kind: Entry["kind"]) => (review: LedgerReview): boolean =>
-    [...review.entries, ...review.earlier].some((entry) => entry.kind === kind);
+    [...review.entries, ...review.earlier].some((entry) => entry.kind === kind && entry.about?.includes("#"));
   exception("a finding was overruled", hadEver("overruling"));
   exception("a finding was withdrawn", hadEver("withdrawal"));
   exception("rests on what a witness saw on the forge", ({ entries }) => entries.some(({ witness }) => witness));

@@ -1,0 +1,21 @@
+// A finding gets one second look.
+
+import { nameOfFinding, type RaisedFinding } from "../../../coverage/entries.ts";
+import type { AskedChange } from "../../../coverage/facts.ts";
+import { admits } from "../../../coverage/people.ts";
+import type { BranchLedger } from "./branch_ledger.ts";
+
+/** Gives whether a finding was disputed, and upheld. One that a later round raised again still has its id. */
+export async function upheldIn(
+  { ledger, history }: BranchLedger,
+  { request, commits }: AskedChange,
+): Promise<(finding: RaisedFinding) => boolean> {
+  const upholdings = (await ledger.all()).filter((signed) =>
+    signed.entry.kind === "upholding" && admits(history.defaultBranch.policy, signed)
+  );
+  return (finding) =>
+    upholdings.some(({ entry }) => {
+      const isOwn = request?.id && entry.request ? entry.request === request.id : commits.has(entry.head);
+      return isOwn ? entry.about?.endsWith(`#${finding.id}`) : entry.about === nameOfFinding(finding);
+    });
+}

@@ -1,0 +1,92 @@
+// `ci status`: what the ledger, as it was last fetched, says about the branch that is checked out.
+
+import type { EntryFinding } from "../coverage/entries.ts";
+import { commitsIn, isAncestor } from "../git/history/ancestry.ts";
+import { branchMeantBy, commitsOfBranch, defaultBranchName, requireCommit } from "../git/refs.ts";
+import { FETCH_THE_BRANCHES } from "../git/remedies.ts";
+import type { Repository } from "../git/repository.ts";
+import { branchNamed } from "../ledger/branches.ts";
+import { byTime, FETCH_THE_LEDGER, openLedger } from "../ledger/ledger.ts";
+import type { Project } from "../project/project.ts";
+import { NO_LEDGER } from "../recording/signed/subject.ts";
+import { Refusal } from "../runtime/refusal.ts";
+import { requireRepository } from "../tree/workspace.ts";
+import { stateOf } from "./request_state.ts";
+
+export interface BranchFinding extends Required<Pick<EntryFinding, "severity" | "message" | "file" | "line">> {
+  readonly id: string | null;
+  readonly blocks: boolean;
+}
+
+export interface BranchStatus {
+  readonly request: string | null;
+  readonly target: string;
+  readonly head: string;
+  readonly state: "passed" | "waiting" | "blocked";
+  readonly findings: readonly BranchFinding[];
+  /** The other errors of `check`, such as a review that is owed. */
+  readonly errors: readonly { readonly code: string; readonly message: string }[];
+}
+
+/** The last round of the branch's request. An amended branch is known by what was last pushed of it. */
+async function lastRoundOf(project: Project, repository: Repository, main: string, number: string | undefined) {
+  const ledger = await openLedger(repository, project.cache);
+  if (!ledger.exists) throw new Refusal(FETCH_THE_LEDGER);
+  const rounds = (await ledger.all()).filter(({ entry }) => entry.request !== null && !entry.landed).sort(byTime).map((
+    { entry },
+  ) => entry);
+  if (number !== undefined) return rounds.findLast(({ request }) => request === number);
+  const branch = await branchMeantBy(repository, "HEAD");
+  for (const tip of [...branch ? await commitsOfBranch(repository, branch) : [], "HEAD"]) {
+    for (const commit of await commitsIn(repository, [tip, `^${main}`])) {
+      const round = rounds.findLast(({ head }) => head === commit);
+      if (round) return round;
+    }
+  }
+}
+
+export async function branchStatus(
+  project: Project,
+  asked: { request?: string; target?: string; root?: string },
+): Promise<BranchStatus> {
+  const repository = requireRepository(project, "ci status");
+  await project.catchUp();
+  const head = await requireCommit(repository, "HEAD");
+  const main = await branchNamed(repository, await defaultBranchName(repository) ?? "");
+  if (!main) throw new Refusal(`the default branch is not in this clone; ${FETCH_THE_BRANCHES}`);
+  const round = await lastRoundOf(project, repository, main.tip, asked.request);
+  const name = asked.target
+    ? await branchMeantBy(repository, asked.target) ?? asked.target
+    : round?.target ?? main.name;
+  // A stacked request's target is deleted once it has landed.
+  const target = await branchNamed(repository, name) ?? (asked.target ? null : main);
+  if (!target) throw new Refusal(`--target names no branch of this clone: '${name}'; fetch it, or check its spelling`);
+  if (await isAncestor(repository, head, target.tip)) {
+    throw new Refusal(`${target.name} has every commit of HEAD; switch to the request's branch`);
+  }
+  const request = asked.request ?? round?.request ?? null;
+  const choice = {
+    range: `${target.tip}..${head}`,
+    request: { id: request, title: null, author: round?.author ?? undefined },
+    target: target.name,
+    root: asked.root,
+  };
+  const { outcome, result, blocking, remarks, gates } = await stateOf(project, choice, { ...choice, rev: head });
+  if (!result.ledger) throw new Refusal(NO_LEDGER);
+  // Under version 1 a new push clears the block, and its reviewer is still asked about those findings.
+  const earlier = outcome === "waiting" ? gates.flatMap(({ standing }) => standing) : [];
+  const shown = (blocks: boolean) => ({ id, severity, message, file, line }: EntryFinding): BranchFinding => (
+    { id: id ?? null, severity, message, file: file ?? null, line: line ?? null, blocks }
+  );
+  return {
+    request,
+    target: target.name,
+    head,
+    state: outcome,
+    findings: [...blocking.map(shown(true)), ...[...earlier, ...remarks].map(shown(false))],
+    errors: result.findings.filter(({ level, code }) =>
+      level === "error" && (code !== "verdict_blocked" || blocking.length === 0)
+    )
+      .map(({ code, sentence }) => ({ code, message: sentence })),
+  };
+}

@@ -1,0 +1,26 @@
+// Where a job looks. A hint only narrows that, so a lost, late or repeated event does no harm.
+
+import type { Conversation, ListedRequest } from "../forge/forge.ts";
+import type { NamedBranch } from "../ledger/branches.ts";
+import type { Job } from "./job.ts";
+
+export interface JobWork {
+  readonly isSweep: boolean;
+  readonly branches: readonly NamedBranch[];
+  /** One that the hint names has been read whole, and may be closed. */
+  readonly requests: readonly (ListedRequest | Conversation)[];
+}
+
+export async function workOf(job: Job): Promise<JobWork> {
+  const { hint, forge, kept } = job;
+  const numbers = hint.request !== undefined
+    ? [hint.request]
+    : (await job.openRequests()).filter(({ head }) => head === hint.head).map(({ number }) => number);
+  if (numbers.length === 0) return { isSweep: true, branches: kept, requests: await job.openRequests() };
+  const requests: Conversation[] = [];
+  for (const number of numbers) requests.push(await forge.read(number));
+  const branches = kept.filter(({ name }) =>
+    requests.some(({ state, target }) => state === "merged" && target === name)
+  );
+  return { isSweep: false, branches, requests };
+}

@@ -1,0 +1,29 @@
+// How the two CI jobs are run on one kind of forge.
+
+export interface Site {
+  readonly defaultBranch: string;
+  /** The patterns of `ledger.branches`. */
+  readonly branches: readonly string[];
+  /** `OWNER/NAME`. Null where origin does not say. */
+  readonly repository: string | null;
+  /** Shell commands that put countersign into the folder `$bin`. */
+  readonly install: string;
+  /** Those that install the reviewer. */
+  readonly installReviewer: string;
+  /** The variables that hold the model's key. */
+  readonly modelKeys: readonly string[];
+}
+
+export interface Recipe {
+  readonly name: string;
+  /** By their paths. The first has the two jobs. */
+  files(site: Site): ReadonlyMap<string, string>;
+  /** What a person must set by hand. `key` says where the private signing key is. */
+  settings(site: Site, key: string): string[];
+}
+
+export const indented = (lines: string, depth: number): string => lines.replace(/^(?=.)/gm, " ".repeat(depth));
+
+export const EMPTY_CLONE = `git init --quiet clone
+cd clone
+git remote add origin "$FORGE_URL/$REPOSITORY.git"`;
