@@ -7,7 +7,7 @@ import { sha256 } from "../text/digest.ts";
 import { textOfPath } from "../text/git_path.ts";
 import type { Job } from "./job.ts";
 import { isModelsRound, type RequestState, stateOf } from "./request_state.ts";
-import { choiceOf, landedChoice, type RequestView, troubleIn, viewOf } from "./request_view.ts";
+import { checkOf, choiceOf, gatesAt, landedChoice, type RequestView, troubleIn, viewOf } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
 import { findingText, remedyText, type Summary, summaryFor, troubleSummary } from "./summary.ts";
 import type { Telling } from "./tell.ts";
@@ -60,8 +60,11 @@ export async function assess(job: SigningJob, view: RequestView): Promise<Assess
   const judged = landing
     ? { ...landedChoice(job, request.target, base, landing.last), rev: landing.last, only: ["verdicts" as const] }
     : { ...choice, rev: request.head };
-  const state = await stateOf(job.project, choice, judged).catch(troubleIn);
-  if (typeof state === "string") return inTrouble(request, state);
+  const result = await checkOf(job.project, judged).catch(troubleIn);
+  if (typeof result === "string") return inTrouble(request, result);
+  const gates = await gatesAt(job, choice).catch(troubleIn);
+  if (typeof gates === "string") return inTrouble(request, gates);
+  const state = stateOf(result, gates);
   const summary = summaryFor(job, view, state, await rulesReviewed(job, request));
   return { ...summary, inline: landing ? [] : inlineFor(job, view, state) };
 }

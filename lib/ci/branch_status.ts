@@ -8,7 +8,8 @@ import type { Repository } from "../git/repository.ts";
 import { branchNamed } from "../ledger/branches.ts";
 import { byTime, FETCH_THE_LEDGER, openLedger } from "../ledger/ledger.ts";
 import type { Project } from "../project/project.ts";
-import { NO_LEDGER } from "../recording/signed/subject.ts";
+import { runChecks } from "../project/run_checks.ts";
+import { gatesOfChange, NO_LEDGER, subjectOf } from "../recording/signed/subject.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { requireRepository } from "../tree/workspace.ts";
 import { stateOf } from "./request_state.ts";
@@ -71,8 +72,10 @@ export async function branchStatus(
     target: target.name,
     root: asked.root,
   };
-  const { outcome, result, blocking, remarks, gates } = await stateOf(project, choice, { ...choice, rev: head });
-  if (!result.ledger) throw new Refusal(NO_LEDGER);
+  const subject = await subjectOf(project, choice);
+  if (!subject) throw new Refusal(NO_LEDGER);
+  const result = await runChecks(project, { ...choice, rev: head });
+  const { outcome, blocking, remarks, gates } = stateOf(result, await gatesOfChange(subject));
   // Under version 1 a new push clears the block, and its reviewer is still asked about those findings.
   const earlier = outcome === "waiting" ? gates.flatMap(({ standing }) => standing) : [];
   const shown = (blocks: boolean) => ({ id, severity, message, file, line }: EntryFinding): BranchFinding => (

@@ -10,9 +10,10 @@ import type { Commit } from "../git/history/commits.ts";
 import { commitsOf } from "../git/history/spans.ts";
 import type { NamedBranch } from "../ledger/branches.ts";
 import type { LandingEntry } from "../ledger/landing_entry.ts";
-import { scopeOfChoice } from "../recording/signed/subject.ts";
+import { scopeOfChoice, type SpanChoice } from "../recording/signed/subject.ts";
 import { once } from "../runtime/memoized.ts";
 import { fetchHeads, type Job, obtain } from "./job.ts";
+import { remembered } from "./remembered.ts";
 import { landedChoice } from "./request_view.ts";
 
 export type LandingFacts = Omit<LandingEntry, "reviewer">;
@@ -30,9 +31,12 @@ const MOST_ASKED = 50;
 /** A forge tells of a push a moment after it has taken it. */
 const FRESH_SECONDS = 600;
 
-export async function coverageOn(job: Job, { name, tip }: NamedBranch): Promise<Coverage | null> {
-  return coverageOf(await scopeOfChoice(job.project, landedChoice(job, name, null, tip)));
-}
+const coverageByChoice = remembered(async (project, choice: SpanChoice) =>
+  coverageOf(await scopeOfChoice(project, choice))
+);
+
+export const coverageOn = (job: Job, { name, tip }: NamedBranch): Promise<Coverage | null> =>
+  coverageByChoice(job.project, landedChoice(job, name, null, tip));
 
 /** How many commits, from the first of `line`, a request landed as. A rebase keeps each one's author and message. */
 async function lengthOf(job: Job, merge: Merge, line: readonly Commit[]): Promise<number> {

@@ -7,11 +7,9 @@ import { POLICY_APPROVAL } from "../coverage/gates.ts";
 import type { Code } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
 import { byTime } from "../ledger/ledger.ts";
-import type { Project } from "../project/project.ts";
-import { type CheckDetails, runChecks } from "../project/run_checks.ts";
-import type { CheckOptions } from "../project/scope/options.ts";
+import type { CheckDetails } from "../project/run_checks.ts";
 import { owedAmong } from "../recording/signed/owed.ts";
-import { type GatedChange, gatesOfChange, type SpanChoice, subjectOf } from "../recording/signed/subject.ts";
+import type { GatedChange } from "../recording/signed/subject.ts";
 
 export interface RequestState {
   readonly outcome: "passed" | "waiting" | "blocked";
@@ -44,11 +42,8 @@ const UNREVIEWED: readonly Code[] = [
 export const isModelsRound = ({ entry }: SignedEntry): boolean =>
   entry.kind === "verdict" && givenBy(entry) === "model";
 
-/** `judged` is the range that decides: the request's own, or what it landed as. */
-export async function stateOf(project: Project, choice: SpanChoice, judged: CheckOptions): Promise<RequestState> {
-  const result = await runChecks(project, judged);
-  const subject = await subjectOf(project, choice);
-  const all = subject ? await gatesOfChange(subject) : [];
+/** `result` is of the range that decides: the request's own, or what it landed as. `all` are the request's gates. */
+export function stateOf(result: CheckDetails, all: readonly GatedChange[]): RequestState {
   const gates = owedAmong(all);
   const found = result.findings.filter(({ level }) => level === "error");
   const has = (code: Code): boolean => found.some((one) => one.code === code);

@@ -9,9 +9,13 @@ import { requestSpan } from "../git/history/spans.ts";
 import { commitOfRef } from "../git/refs.ts";
 import { patchOf } from "../ledger/answers.ts";
 import type { LandingEntry } from "../ledger/landing_entry.ts";
+import { runChecks } from "../project/run_checks.ts";
+import type { CheckOptions } from "../project/scope/options.ts";
 import { type GatedChange, gatesOfChange, type SpanChoice, subjectOf } from "../recording/signed/subject.ts";
+import { once } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { fetchHeads, type Job, obtain, originRef } from "./job.ts";
+import { remembered } from "./remembered.ts";
 
 export interface RequestView<R extends ForgeRequest = ForgeRequest> {
   readonly request: R;
@@ -25,13 +29,13 @@ export interface RequestView<R extends ForgeRequest = ForgeRequest> {
 async function lastPusher({ repository }: Job, { head, pushes }: Conversation, base: string): Promise<Account | null> {
   const patchAt = async (commit: string): Promise<string> =>
     patchOf(repository, "", (await requestSpan(repository, base, commit)).files);
-  const patch = await patchAt(head);
+  const patch = once(() => patchAt(head));
   let wanted = head;
   for (const [index, push] of [...pushes.entries()].reverse()) {
     if (push.head !== wanted) continue;
     const before = push.before ?? pushes.slice(0, index).findLast((one) => one.head !== wanted)?.head;
     // Where what it replaced is gone, it is taken to have changed something.
-    if (!before || !await obtain(repository, before) || await patchAt(before).catch(() => null) !== patch) {
+    if (!before || !await obtain(repository, before) || await patchAt(before).catch(() => null) !== await patch()) {
       return push.by;
     }
     wanted = before;
@@ -84,11 +88,15 @@ export function landedChoice({ root }: Job, branch: string, base: string | null,
   return { range: base === null ? head : `${base}..${head}`, request: null, target: originRef(branch), root };
 }
 
-/** By the ledger as it is now. */
-export async function gatesAt({ project }: Job, choice: SpanChoice): Promise<GatedChange[]> {
+const gatesByChoice = remembered(async (project, choice: SpanChoice) => {
   const subject = await subjectOf(project, choice);
   return subject ? gatesOfChange(subject) : [];
-}
+});
+
+/** By the ledger as it is now. */
+export const gatesAt = ({ project }: Job, choice: SpanChoice): Promise<GatedChange[]> => gatesByChoice(project, choice);
+
+export const checkOf = remembered((project, options: CheckOptions) => runChecks(project, options));
 
 /** For `catch`: why a request cannot be judged. Anything else is the job's own failure. */
 export function troubleIn(error: unknown): string {

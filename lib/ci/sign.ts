@@ -2,11 +2,11 @@
 
 import { landingEntries } from "../checks/verdicts/ledger/lateness.ts";
 import type { Conversation } from "../forge/forge.ts";
-import { LEDGER_REF, pause, tipOf } from "../ledger/branch/refs.ts";
+import { pause } from "../ledger/branch/refs.ts";
 import { addingToRemote } from "../ledger/branch/sync.ts";
 import type { NamedBranch } from "../ledger/branches.ts";
 import { sealLanding } from "../ledger/landing_entry.ts";
-import { type CheckDetails, runChecks } from "../project/run_checks.ts";
+import type { CheckDetails } from "../project/run_checks.ts";
 import { addEntries } from "../recording/signed/write.ts";
 import { counted } from "../text/wording.ts";
 import { isTwin } from "./assessment.ts";
@@ -15,7 +15,7 @@ import { coverageOn, type LandingFacts, landingsOn } from "./landings.ts";
 import { isIdle, lookAt, tellUnrecorded } from "./look.ts";
 import { ownPosts, SUMMARY } from "./marks.ts";
 import { tellQueue } from "./queue.ts";
-import { landedChoice } from "./request_view.ts";
+import { checkOf, landedChoice } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
 import { workOf } from "./work.ts";
 
@@ -88,7 +88,7 @@ async function keepBranch(job: SigningJob, branch: NamedBranch, named: ReadonlyS
 }
 
 const audit = (job: SigningJob, { name, tip }: NamedBranch): Promise<CheckDetails> =>
-  runChecks(job.project, { ...landedChoice(job, name, null, tip), rev: tip });
+  checkOf(job.project, { ...landedChoice(job, name, null, tip), rev: tip });
 
 /** Gives the result of each kept branch that it was asked to look at. */
 export async function signAll(job: SigningJob): Promise<Map<string, CheckDetails>> {
@@ -122,9 +122,7 @@ export async function signAll(job: SigningJob): Promise<Map<string, CheckDetails
   if (!isSweep || [...results.values()].every(({ ok }) => ok)) return results;
   // A direct push has no request, so its waiver may be written on any.
   const closed = (await job.forge.latelyClosed()).filter((number) => !seen.has(number));
-  const before = await tipOf(job.repository, LEDGER_REF);
   await settle(job, closed.map((number) => ({ number })));
-  if (before === await tipOf(job.repository, LEDGER_REF)) return results;
   for (const branch of branches) results.set(branch.name, await audit(job, branch));
   return results;
 }

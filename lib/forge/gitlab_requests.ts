@@ -128,9 +128,8 @@ export async function readMergeRequest(project: GitLabProject, number: string): 
     return { before: null, head, by: pushed ? accountOf(pushed.author, self) : null, at };
   }).sort(byAge).map((push, index) => index === 0 ? { ...push, by: null } : push);
 
-  /** An approval names no commit, so it is for the head only if it came after the last push. */
-  const headAt = (at: string): string | null =>
-    isBeforeAny(at, pushes.map((push) => push.at)) ? null : pushes.at(-1)?.head ?? null;
+  /** An approval names no commit, so it is for the last head that was pushed before it. */
+  const headAt = (at: string): string | null => pushes.findLast((push) => !isBeforeAny(at, [push.at]))?.head ?? null;
 
   const posts = notes.flatMap((one): Post[] => {
     const says = one.system ? VOTES[one.body] : undefined;

@@ -171,7 +171,7 @@ export class OnGitea {
       comments: [{ path: file, new_position: 1, body }],
     });
 
-  async edit(request, id, body) {
+  async edit(_request, id, body) {
     const second = Math.floor(Date.now() / 1000);
     await until(() => Date.now() / 1000 >= second + 1);
     await this.api("colleague", "PATCH", `issues/comments/${id}`, { body });
