@@ -3,7 +3,6 @@
 import type { Conversation } from "../forge/forge.ts";
 import { isAncestor } from "../git/history/ancestry.ts";
 import { addingToRemote } from "../ledger/branch/sync.ts";
-import { openLedger } from "../ledger/ledger.ts";
 import { isOnAny } from "../project/scope/landed.ts";
 import { nameOfEntry, type Unsigned } from "../recording/signed/entries_file.ts";
 import type { SpanChoice } from "../recording/signed/subject.ts";
@@ -14,7 +13,7 @@ import { memoized } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { fetchHeads, type Job, obtain } from "./job.ts";
 import { coverageOn, landingsOn } from "./landings.ts";
-import { baseOf, choiceOf, landedChoice, troubleIn, viewOf } from "./request_view.ts";
+import { baseOf, choiceOf, landedChoice, ledgerNow, troubleIn, viewOf } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
 
 /** It is signed where the forge shows its dispute. */
@@ -69,9 +68,9 @@ async function choiceForLanded(job: Job, entry: Unsigned): Promise<SpanChoice | 
   return null;
 }
 
-async function isInLedger({ repository, project }: Job, entry: Unsigned): Promise<boolean> {
+async function isInLedger({ project }: Job, entry: Unsigned): Promise<boolean> {
   if ("record" in entry || entry.bucket === undefined) return false;
-  return hasEntry(await openLedger(repository, project.cache), { entry, bucket: entry.bucket });
+  return hasEntry(await ledgerNow(project, null), { entry, bucket: entry.bucket });
 }
 
 /** Gives the numbers of the requests that the file is about, each with whether all of its entries were dealt with. */

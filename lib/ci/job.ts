@@ -8,6 +8,7 @@ import type { Forge, ForgeAddress, ForgeRequest, ListedRequest } from "../forge/
 import type { Hint } from "../forge/hint.ts";
 import { ForgeFailure } from "../forge/http.ts";
 import { parseRemoteUrl } from "../forge/remote_url.ts";
+import { commitOfRef } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { originUrl } from "../git/settings.ts";
 import { fetchLedger } from "../ledger/branch/sync.ts";
@@ -67,13 +68,19 @@ export async function openJob(project: Project, { address, ...options }: JobOpti
     throw new Refusal(`${name} has no ledger yet; run \`countersign init --ledger\`, and land what it writes`);
   }
 
+  const kept = [main, ...await keptBranches(repository, main)] as const;
+  for (const branch of kept) {
+    if (branch.tip === await commitOfRef(repository, originRef(branch.name))) continue;
+    throw new Refusal(`${branch.name} has commits here that the forge lacks; run this in a fresh clone`);
+  }
+
   let [failures, outages] = [0, 0];
   return {
     ...options,
     project,
     repository,
     forge,
-    kept: [main, ...await keptBranches(repository, main)],
+    kept,
     config: written.config,
     policy,
     openRequests: once(async () => {

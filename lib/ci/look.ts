@@ -42,6 +42,8 @@ export async function lookAt(
   request: Conversation,
   landing: RequestView["landing"] = null,
 ): Promise<boolean> {
+  // Its landing may be unknown only because of that failure, and a command would then be refused for good.
+  if (request.state === "merged" && landing === null && job.hasFailed()) return false;
   const isJudged = request.state === "open" || landing !== null;
   const found = isJudged ? await judgeable(job, request, landing).catch(troubleIn) : null;
   const view = typeof found === "string" ? null : found;

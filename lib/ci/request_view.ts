@@ -9,11 +9,13 @@ import { requestSpan } from "../git/history/spans.ts";
 import { commitOfRef } from "../git/refs.ts";
 import { patchOf } from "../ledger/answers.ts";
 import type { LandingEntry } from "../ledger/landing_entry.ts";
+import { openLedger } from "../ledger/ledger.ts";
 import { runChecks } from "../project/run_checks.ts";
 import type { CheckOptions } from "../project/scope/options.ts";
 import { type GatedChange, gatesOfChange, type SpanChoice, subjectOf } from "../recording/signed/subject.ts";
 import { once } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
+import { requireRepository } from "../tree/workspace.ts";
 import { fetchHeads, type Job, obtain, originRef } from "./job.ts";
 import { remembered } from "./remembered.ts";
 
@@ -103,3 +105,7 @@ export function troubleIn(error: unknown): string {
   if (error instanceof Refusal && !(error instanceof ForgeFailure)) return error.message;
   throw error;
 }
+
+export const ledgerNow = remembered((project, _: null) =>
+  openLedger(requireRepository(project, "a CI job"), project.cache)
+);

@@ -7,7 +7,6 @@ import { POLICY_APPROVAL } from "../coverage/gates.ts";
 import { isListed } from "../coverage/people.ts";
 import type { Post } from "../forge/forge.ts";
 import { patchOf } from "../ledger/answers.ts";
-import { openLedger } from "../ledger/ledger.ts";
 import type { EntriesText } from "../recording/signed/entries_file.ts";
 import type { GatedChange } from "../recording/signed/subject.ts";
 import { fingerprintOfKey } from "../recording/signed/trial.ts";
@@ -15,6 +14,7 @@ import { Refusal } from "../runtime/refusal.ts";
 import { parseSigners } from "../signing/signers.ts";
 import type { Job } from "./job.ts";
 import { accountAsPerson } from "./permission.ts";
+import { ledgerNow } from "./request_view.ts";
 
 export interface SigningJob extends Job {
   readonly keyFile: string;
@@ -50,7 +50,8 @@ export async function witnessOf(
   job: SigningJob,
   post: Post,
 ): Promise<Required<Pick<Entry, "reviewer" | "witness" | "by">>> {
-  const writes = (post.vote?.isOfficial ?? true) && await job.forge.canWrite(post.author);
+  // On Gitea an author can make a review unofficial, by asking for it again. That must not undo a block.
+  const writes = (post.vote?.says !== "approve" || post.vote.isOfficial) && await job.forge.canWrite(post.author);
   const { reviewer, witness } = accountAsPerson(post.author, writes);
   return { reviewer, by: "person", witness: { ...witness, name: job.witness ?? "", link: post.link } };
 }
@@ -63,11 +64,12 @@ export interface Witnessed {
 }
 
 export async function witnessed(
-  { repository, project, policy }: Job,
+  job: Job,
   post: Post,
   kinds: readonly Entry["kind"][],
 ): Promise<Witnessed> {
-  const all = await (await openLedger(repository, project.cache)).all();
+  const all = await (await ledgerNow(job.project, null)).all();
+  const { policy } = job;
   const entries = all.filter(({ entry }) => entry.witness?.link === post.link && kinds.includes(entry.kind));
   return {
     entries,

@@ -59,7 +59,7 @@ export function remedyText(job: SigningJob, found: Pick<RaisedFinding, "id" | "b
   const id = asProse(found.id, 20);
   const answers = [
     ...found.by === "model" && allowsDisputes(job.config)
-      ? [`If it is wrong, reply \`/countersign dispute ${id} REASON\`.`]
+      ? [`If ${id} is wrong, reply \`/countersign dispute ${id} REASON\`.`]
       : [],
     ...job.policy.owners.length > 0 ? [`An owner can ${ownerWrites(job)} \`/countersign overrule ${id} REASON\`.`] : [],
   ];

@@ -78,13 +78,14 @@ const NO_REVIEWER = "they are not among the `reviewers` of a gate that this chan
 async function approve(voting: Voting): Promise<string | null> {
   const { job, view: { request, landing }, post, person } = voting;
   const gates = await gatesNow(voting);
-  if (post.author.id === request.author.id) return "an author cannot approve their own request";
-  if ([...theirGates(voting, gates), ...policyGate(voting, gates)].length === 0) return NO_REVIEWER;
-  if (!job.witness) return NO_WITNESS;
   const counts = gates.some(({ cover }) =>
     cover.entries.some((signed) => signed.entry.witness?.link === post.link && !cover.approvals.uncounted.has(signed))
   );
   const signed = await witnessed(job, post, ["verdict", "policy"]);
+  if (counts && signed.isSigned) return null;
+  if (post.author.id === request.author.id) return "an author cannot approve their own request";
+  if ([...theirGates(voting, gates), ...policyGate(voting, gates)].length === 0) return NO_REVIEWER;
+  if (!job.witness) return NO_WITNESS;
   const isCurrent = post.vote?.head === request.head && !post.isBeforeRetarget;
   const outdated = counts
     ? null

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { findRepository } from "../../lib/git/repository.ts";
 import { LEDGER_BRANCH } from "../../lib/ledger/branch/refs.ts";
 import { addToLedger, fetchLedger, pushLedger } from "../../lib/ledger/branch/sync.ts";
+import { KEYS, pass, withLedger } from "../support/ledger.ts";
 import { programPath, Project, ROOT, testBinary, testSlow, testWith } from "../support/project.ts";
 
 function newRemote() {
@@ -45,7 +46,6 @@ const TWENTY = Array.from({ length: 20 }, (_, index) => `job${index}`).sort();
 testBinary("adding and pushing leave HEAD, the index and the work tree alone, and run no hook", async () => {
   const remote = newRemote();
   const clone = remote.clone().stage({ "staged.txt": "s\n" }).write({ "a.txt": "edited\n" });
-  clone.git("config", "commit.gpgSign", "true");
   clone.git("config", "user.useConfigOnly", "true");
   for (const hook of ["pre-push", "reference-transaction"]) writeProgram(clone, `.git/hooks/${hook}`, "exit 1");
   const state = () => clone.git("status", "--porcelain=v2", "--branch");
@@ -209,4 +209,23 @@ testWith(["strace"], "a git that is killed at any write loses nothing, and block
     }
     assert.ok(kills > 0, `command ${nth}`);
   }
+});
+
+Deno.test("the ledger's commits have git's identity, and are signed where git signs", () => {
+  const project = withLedger();
+  project.commit("Change", { "b.txt": "b\n" });
+  const last = (format) => project.git("log", "-1", `--format=${format}`, "countersign/ledger");
+  project.env.GIT_COMMITTER_EMAIL = "ci@example.invalid";
+  pass(project);
+  assert.deepEqual([last("%ce"), last("%GK")], ["ci@example.invalid", ""]);
+  const settings = {
+    "gpg.format": "ssh",
+    "user.signingKey": KEYS.ci.file,
+    "commit.gpgSign": "yes",
+    "gpg.ssh.allowedSignersFile": ".countersign/allowed_signers",
+  };
+  for (const setting of Object.entries(settings)) project.git("config", ...setting);
+  pass(project, "main..topic", "lead");
+  assert.deepEqual([last("%G?"), project.git("rev-list", "--count", "countersign/ledger")], ["G", "2"]);
+  project.ok("ledger", "verify");
 });

@@ -43,6 +43,17 @@ testSlow("when main has moved close to the change, the job on main reviews what 
   passes(forge.audit());
 });
 
+testSlow("a request that is edited after it has landed is not reviewed again", () => {
+  const forge = new Forge();
+  const request = forge.open([appWith(5)]);
+  passes(forge.review(request));
+  forge.merge(request);
+  forge.afterPush(forge.push("main", (work) => work.commit("Later", appWith(5, 6))));
+  const before = forge.reviews;
+  forge.review({ ...request, state: "closed" });
+  assert.equal(forge.reviews, before);
+});
+
 testSlow("a merge queue lands reviewed requests, and ejects one that has become another change", () => {
   const forge = new Forge();
   const [first, far, close] = [10, 30, 12].map((line) => forge.open([appWith(line)]));

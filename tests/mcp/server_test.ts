@@ -13,7 +13,7 @@ testBinary("the tools tell of rules, codes and plans, and refuse what they canno
   await withClient(ruledProject().write(planFiles()), async (call, tools) => {
     assert.deepEqual(
       tools.map(({ name }) => name),
-      ["check", "explain", "rules_for", "rule", "plan_status", "start_review", "poll_review"],
+      ["check", "request_status", "explain", "rules_for", "rule", "plan_status", "start_review", "poll_review"],
     );
     const ids = async (args) => (await call("rules_for", args)).rules.map(({ id }) => id);
     assert.deepEqual(await ids({ file: "queue.py" }), ["limit", "order"]);

@@ -49,12 +49,24 @@ Deno.test("the forge is told by origin's host, and then by its CI file", () => {
 
 testWith(["actionlint", "shellcheck"], "the workflows that init writes pass their linters", () => {
   const project = Project.repo();
-  for (const forge of ["github", "gitlab"]) project.ok("init", "--ledger", "--forge", forge);
-  assert.equal(project.must("actionlint", GITHUB), "");
+  project.write({
+    "countersign.yaml": 'ledger: { branches: ["release/*"] }\n',
+    ".countersign/allowed_signers": `a ${newKey().public}\n`,
+  });
+  for (const forge of ["github", "gitlab", "gitea"]) project.ok("init", "--ledger", "--forge", forge);
+  const relay = ".github/workflows/countersign-relay.yml";
+  assert.equal(project.must("actionlint", GITHUB, relay), "");
+  assert.doesNotMatch(project.read(GITHUB) + project.read(relay), /pull_request_target/);
+  assert.deepEqual(parseYaml(project.read(relay)).value.on.push.branches, ["release/**"]);
+  assert.doesNotMatch(project.read(relay), /secrets\./);
+  // Gitea has only that version of the artifact actions.
+  assert.equal(project.must("actionlint", "-ignore", "artifact@v3.* is too old", ".countersign/gitea-jobs.yml"), "");
   const jobs = parseYaml(project.read(GITLAB)).value;
-  for (const name of ["countersign", "countersign-review", "countersign-sign"]) {
-    const { extends: parent, script } = jobs[name];
-    project.write({ [name]: [...jobs[parent].before_script, ...script].join("\n") });
+  for (const name of ["countersign-review", "countersign-sign"]) {
+    project.write({ [name]: ["set -e", ...jobs.default.before_script, ...jobs[name].script].join("\n") });
     project.must("shellcheck", "--shell=sh", name);
   }
+  const { stage, rules } = parseYaml(project.read(".gitlab/countersign-wait.yml")).value["countersign-wait"];
+  assert.equal(stage, ".post");
+  assert.ok(rules[0].if.endsWith(String.raw`$CI_DEFAULT_BRANCH || $CI_COMMIT_BRANCH =~ /^(release\/.*)$/`));
 });

@@ -104,8 +104,10 @@ export class Forge {
   }
 
   /** The workflow's run for a request. */
-  review({ number, target, head }) {
-    const event = { pull_request: { number, base: { ref: target, sha: this.tip(target) }, head: { sha: head } } };
+  review({ number, target, head, state = "open" }) {
+    const event = {
+      pull_request: { number, state, base: { ref: target, sha: this.tip(target) }, head: { sha: head } },
+    };
     return runOnGitHub({ ...this.runner, commit: this.tip("main"), name: "pull_request_target", event });
   }
 

@@ -78,6 +78,8 @@ export async function fetchBranches(repository: Repository, defaultBranch: strin
     "origin",
     "+refs/heads/*:refs/remotes/origin/*",
     `^${LEDGER_REF}`,
+    // Through origin/HEAD, a branch of that name would take the default one's place.
+    "^refs/heads/HEAD",
   );
   if (code !== 0) throw failure("fetch the branches of origin", stderr);
   await git(repository.shell, [

@@ -68,6 +68,20 @@ ENABLED=false
   return {
     url,
     tokens,
+    newToken: (name, scopes) =>
+      home.must(
+        ...gitea,
+        "admin",
+        "user",
+        "generate-access-token",
+        "-u",
+        name,
+        "-t",
+        scopes[0],
+        "--scopes",
+        scopes.join(),
+        "--raw",
+      ).split("\n").at(-1),
     stop() {
       if (!stopped) server.kill("SIGKILL");
       return stopped ??= server.status;
