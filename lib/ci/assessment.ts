@@ -1,15 +1,17 @@
 // Judges a request by the clone alone, and gives what its page should show.
 
 import { requires } from "../checks/signed_only.ts";
+import { allowsDisputes } from "../config/reviewer.ts";
 import type { CommitStatus, ForgeRequest } from "../forge/forge.ts";
 import { signedRecords } from "../ledger/signed_records.ts";
 import { sha256 } from "../text/digest.ts";
 import { textOfPath } from "../text/git_path.ts";
 import type { Job } from "./job.ts";
+import { asProse } from "./markdown.ts";
 import { isModelsRound, type RequestState, stateOf } from "./request_state.ts";
 import { checkOf, choiceOf, gatesAt, landedChoice, type RequestView, troubleIn, viewOf } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
-import { findingText, remedyText, type Summary, summaryFor, troubleSummary } from "./summary.ts";
+import { findingText, type Summary, summaryFor, troubleSummary } from "./summary.ts";
 import type { Telling } from "./tell.ts";
 
 export interface Assessment extends Summary {
@@ -31,7 +33,11 @@ function inlineFor(job: SigningJob, { request }: RequestView, { gates, blocking 
     const { id, file, line, severity, message } = found;
     const block = blocking.find((one) => one.id === id && one.message === message);
     if (!file || !line || !changed.has(file) || !(block || severity === "moderate")) return [];
-    const body = [findingText(found, ""), ...block ? [remedyText(job, block)] : []].join("\n\n");
+    const dispute = allowsDisputes(job.config)
+      ? `If it is wrong, reply \`/countersign dispute ${asProse(id ?? "", 20)} REASON\`. `
+      : "";
+    const hint = `${dispute}The main comment says whether it still blocks.`;
+    const body = [findingText(found, ""), ...block ? [hint] : []].join("\n\n");
     return [{
       mark: `finding ${sha256(`${id} ${file} ${message}`).slice(0, 20)}`,
       commit: request.head,

@@ -5,7 +5,7 @@ import { commitsIn, isAncestor } from "../git/history/ancestry.ts";
 import { branchMeantBy, commitsOfBranch, defaultBranchName, requireCommit } from "../git/refs.ts";
 import { FETCH_THE_BRANCHES } from "../git/remedies.ts";
 import type { Repository } from "../git/repository.ts";
-import { branchNamed } from "../ledger/branches.ts";
+import { branchNamed, keptBranches, type NamedBranch } from "../ledger/branches.ts";
 import { byTime, FETCH_THE_LEDGER, openLedger } from "../ledger/ledger.ts";
 import type { Project } from "../project/project.ts";
 import { runChecks } from "../project/run_checks.ts";
@@ -22,6 +22,8 @@ export interface BranchFinding extends Required<Pick<EntryFinding, "severity" | 
 export interface BranchStatus {
   readonly request: string | null;
   readonly target: string;
+  /** Neither a review nor the caller has named the target. */
+  readonly target_is_guessed: boolean;
   readonly head: string;
   readonly state: "passed" | "waiting" | "blocked";
   readonly findings: readonly BranchFinding[];
@@ -46,6 +48,19 @@ async function lastRoundOf(project: Project, repository: Repository, main: strin
   }
 }
 
+/** A backport whose pass carried over has no round to name its target. */
+async function nearestKept(repository: Repository, main: NamedBranch, head: string): Promise<string> {
+  let nearest = { name: main.name, ahead: Infinity };
+  for (const { name, tip } of [main, ...await keptBranches(repository, main)]) {
+    const ahead = (await commitsIn(repository, [head, `^${tip}`])).length;
+    const isNearer = ahead < nearest.ahead ||
+      (ahead === nearest.ahead && await isAncestor(repository, tip, head) &&
+        !await isAncestor(repository, main.tip, head));
+    if (isNearer) nearest = { name, ahead };
+  }
+  return nearest.name;
+}
+
 export async function branchStatus(
   project: Project,
   asked: { request?: string; target?: string; root?: string },
@@ -58,7 +73,7 @@ export async function branchStatus(
   const round = await lastRoundOf(project, repository, main.tip, asked.request);
   const name = asked.target
     ? await branchMeantBy(repository, asked.target) ?? asked.target
-    : round?.target ?? main.name;
+    : round?.target ?? await nearestKept(repository, main, head);
   // A stacked request's target is deleted once it has landed.
   const target = await branchNamed(repository, name) ?? (asked.target ? null : main);
   if (!target) throw new Refusal(`--target names no branch of this clone: '${name}'; fetch it, or check its spelling`);
@@ -68,7 +83,8 @@ export async function branchStatus(
   const request = asked.request ?? round?.request ?? null;
   const choice = {
     range: `${target.tip}..${head}`,
-    request: { id: request, title: null, author: round?.author ?? undefined },
+    // With no number, the approvals of any request would count.
+    request: { id: request ?? "unknown", title: null, author: round?.author ?? undefined },
     target: target.name,
     root: asked.root,
   };
@@ -84,6 +100,7 @@ export async function branchStatus(
   return {
     request,
     target: target.name,
+    target_is_guessed: !asked.target && round?.target !== target.name,
     head,
     state: outcome,
     findings: [...blocking.map(shown(true)), ...[...earlier, ...remarks].map(shown(false))],

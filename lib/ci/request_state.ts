@@ -20,6 +20,8 @@ export interface RequestState {
   readonly lacking: readonly GatedChange[];
   /** Each once, though it blocks in several gates. */
   readonly blocking: readonly RaisedFinding[];
+  /** The major findings that a waiver lets through. */
+  readonly waived: readonly RaisedFinding[];
   /** What the last round found that does not block. */
   readonly remarks: readonly EntryFinding[];
   /** The errors that are not about a gate or the policy. */
@@ -69,6 +71,7 @@ export function stateOf(result: CheckDetails, all: readonly GatedChange[]): Requ
     gates,
     lacking,
     blocking,
+    waived: gates.flatMap(({ cover }) => cover.state === "waived" ? blockingIn(cover) : []),
     remarks: speaking.flatMap(({ entry }) => entry.findings).filter(({ severity }) => severity !== "major"),
     errors,
     unapproved: [...new Set(unapproved.map(({ subject }) => subject))],

@@ -2,7 +2,7 @@
 
 import { whyMissing } from "../checks/verdicts/ledger/ledger_rules.ts";
 import { allowsDisputes } from "../config/reviewer.ts";
-import { laterBlock } from "../coverage/cover.ts";
+import { blockingIn, laterBlock } from "../coverage/cover.ts";
 import { type EntryFinding, givenBy, type RaisedFinding, type SignedEntry } from "../coverage/entries.ts";
 import type { Finding } from "../findings/finding.ts";
 import { exactOfGate, type GatedChange } from "../recording/signed/subject.ts";
@@ -43,8 +43,11 @@ const placeText = ({ file, line }: Pick<EntryFinding, "file" | "line">): string 
 export const findingText = (found: EntryFinding, place = placeText(found)): string =>
   `**${found.id ? `${asProse(found.id, 20)}, ` : ""}${found.severity}**${place} ${asProse(found.message)}`;
 
-function blockText(found: RaisedFinding): string {
-  if (found.by === "model") return findingText(found);
+/** Two gates may find the same thing, so where several block, each finding names its own. */
+function blockText({ state: { rounds, gates } }: Told, found: RaisedFinding): string {
+  const gate = rounds.find(({ id }) => id === found.entry)?.entry.gate;
+  const isShared = gates.filter(({ cover }) => blockingIn(cover).length > 0).length > 1;
+  if (found.by === "model") return findingText(found) + (gate && isShared ? ` (gate ${asCode(gate)})` : "");
   const message = found.message === "" ? "." : `: ${asProse(found.message)}`;
   return `**${asProse(found.id, 20)}** ${nameInComment(found.reviewer)} requested changes${message}`;
 }
@@ -53,9 +56,10 @@ const errorText = (found: Finding): string =>
   `**\`${found.code}\`**${placeText(found)} ${asProse(found.sentence)}. To mend it: ${asProse(found.remedy)}.`;
 
 /** Where an owner writes a command. */
-const ownerWrites = ({ forge }: SigningJob): string => forge.showsEdits ? "reply" : "write in a review";
+const ownerWrites = ({ forge }: SigningJob): string =>
+  forge.showsEdits ? "reply" : "submit a review (Files Changed, then Review) that says";
 
-export function remedyText(job: SigningJob, found: Pick<RaisedFinding, "id" | "by">): string {
+function remedyText(job: SigningJob, found: Pick<RaisedFinding, "id" | "by">): string {
   const id = asProse(found.id, 20);
   const answers = [
     ...found.by === "model" && allowsDisputes(job.config)
@@ -114,6 +118,12 @@ function gateWaits(told: Told, gated: GatedChange): string[] {
   const approvals = count === 1 ? "an approval" : `${count} approvals`;
   const changed = listed(files.map(({ path }) => asCode(textOfPath(path))), 3);
   const why = gate.paths.length > 0 ? `because ${changed} changed` : `for ${asCode(gate.name)}`;
+  if (told.view.landing) {
+    return [
+      ...model,
+      `a waiver, since it landed without ${approvals} ${why}. The branch is red until then. ${waiverText(told)}`,
+    ];
+  }
   if (people.length > 0) return [...model, `${approvals} by ${people.map(mentionOf).join(" or ")}, ${why}.`];
   if (cover.approvals.gate.reviewers.length === 0) return [...model, `${approvals} signed with a listed key, ${why}.`];
   return [
@@ -130,9 +140,9 @@ function waits(told: Told): string[] {
     ...lacking.flatMap((gated) => gateWaits(told, gated)),
     ...unapproved.length > 0
       ? [
-        `an owner's approval, by ${owners}, because of ${
-          listed(unapproved.map(asCode), 3)
-        }. On their own request, an owner can ${ownerWrites(job)} ${command}.`,
+        `an owner's approval, by ${owners}, because of ${listed(unapproved.map(asCode), 3)}. ${
+          landing ? "An" : "On their own request, an"
+        } owner can ${ownerWrites(job)} ${command}.`,
       ]
       : [],
     ...unreviewed.length > 0
@@ -223,10 +233,13 @@ export function summaryFor(
   );
   const text = [
     `**${headline}** ${round > 0 && isRead ? `Round ${round}, at` : "At"} \`${commandId(view.request.head)}\`.`,
-    ...fitted([...blocking.map(blockText), ...errors.map(errorText)]),
+    ...fitted([...blocking.map((found) => blockText(told, found)), ...errors.map(errorText)]),
     ...remedies(told),
     ...waits(told),
     ...settled(told),
+    ...state.waived.length > 0
+      ? ["Waived, and still to be mended:", ...fitted(state.waived.map((found) => blockText(told, found)))]
+      : [],
     ...result.notes.filter((note) => /^(?:squash or merge this request|trust begins at)/.test(note)).map((note) =>
       `Note: ${asProse(note)}.`
     ),

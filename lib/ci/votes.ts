@@ -160,8 +160,8 @@ export async function witnessVotes(job: SigningJob, view: RequestView<Conversati
   const notes = [];
   for (const post of new Map(votes.map((post) => [post.author.id, post])).values()) {
     const whyNot = await witnessVote(job, view, post);
-    const what = post.vote?.says === "approve" ? "approval" : "request for changes";
-    if (whyNot) notes.push(`The ${what} by ${nameInComment(post.author.login)} does not count: ${whyNot}.`);
+    const [what, does] = post.vote?.says === "approve" ? ["approval", "count"] : ["request for changes", "block"];
+    if (whyNot) notes.push(`The ${what} by ${nameInComment(post.author.login)} does not ${does}: ${whyNot}.`);
   }
   return notes;
 }

@@ -129,10 +129,10 @@ async function conversationAt(api: Api, repo: string, number: string, self: numb
       id: String(one.id),
       link: one.html_url || `${value.number}#review-${one.id}`,
       ...from(one.user),
-      // This text stays as it was submitted, whoever edits what the page shows.
-      body: one.body,
+      body: submitted?.body.includes("/countersign") ? submitted.body : one.body,
       at: submitted?.created_at ?? one.submitted_at,
-      edit: "none",
+      // An edit changes the event, which the page shows, and never the review.
+      edit: (submitted?.body ?? "") === one.body ? "none" : "edited",
       isBeforeRetarget: (submitted?.id ?? 0) < retargeted,
       vote: says && { says: isTakenBack ? "nothing" : says, head: one.commit_id || null, isOfficial: one.official },
     }]);

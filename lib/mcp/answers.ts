@@ -58,6 +58,7 @@ export async function checked(project: Project, options: CheckOptions) {
 export const REQUEST_STATUS = {
   request: z.string().nullable(),
   target: z.string(),
+  target_is_guessed: z.boolean(),
   head: z.string(),
   state: z.enum(["passed", "waiting", "blocked"]),
   findings: z.array(

@@ -273,3 +273,28 @@ onGitHub(
     );
   },
 );
+
+onGitHub(
+  "`ci status` takes neither main for a backport's target, nor another request's approval",
+  async (team, host) => {
+    await team.pushTo("release/1", harmless("version"), team.tip("main"));
+    const first = await team.open(AUTH);
+    host.vote("colleague", 1, "approve");
+    await team.ci(first);
+    for (const target of ["release/1", "main"]) {
+      const request = await team.open([harmless("x"), { "x.txt": null, ...AUTH }], { target });
+      const status = JSON.parse(team.clone(request.branch).run("ci", "status", "--format", "json").stdout);
+      assert.deepEqual([status.target, status.target_is_guessed, status.state], [target, true, "waiting"]);
+    }
+  },
+);
+
+onGitHub("a request that landed without its approval is offered a waiver", async (team) => {
+  const request = await team.open(AUTH);
+  await team.land(request, "squash", true);
+  await team.ci(null, [0, 1]);
+  assert.match(
+    (await team.page(request)).summary,
+    /landed without an approval .* `\/countersign waive [0-9a-f]{12} REASON`/,
+  );
+});

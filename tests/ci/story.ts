@@ -172,7 +172,7 @@ const CHAPTERS = {
     const request = await team.open(harmless("other"));
     await team.host.close(request.number);
     const commit = await team.pushTo("main", unsafe(5));
-    assert.match(await team.ci(null, [0, 1]), /verdict_blocked/);
+    assert.match(await team.ci(null, [0, 1]), /verdict_blocked.*have an owner write `\/countersign waive/s);
     assert.equal(team.entries().find(({ last }) => last === commit).landed_by, "@owner#1");
     await team.host.order("owner", request.number, `/countersign waive ${short(commit)} Mended next.`);
     await team.sign(request);
@@ -189,10 +189,15 @@ const CHAPTERS = {
     await team.sign(request);
     await team.shows(request, "success", /Waived by owner/);
     await team.land(request);
-    team.script.write({ down: null });
+    team.script.write({
+      down: null,
+      answer: JSON.stringify({ findings: [{ severity: "major", message: "Too hasty." }] }),
+    });
     const before = team.reviews;
     await team.ci();
     assert.equal(team.reviews, before + 1);
+    assert.match((await team.page(request)).summary, /Waived, and still to be mended:\s+\*\*F1, major\*\* Too hasty/);
+    team.script.write({ answer: null });
   },
 
   async "a change of policy needs an owner, who has a command for their own request"(team) {

@@ -98,10 +98,14 @@ testWith(
           await team.host.comment("author", request.number, "Hm."),
           "/countersign dispute F1 It is trusted.",
         );
+        const review = await team.host.order("owner", request.number, "/countersign overrule F1 The wrong request.");
+        const events = await team.host.api("owner", "GET", `issues/${request.number}/timeline`);
+        await team.host.edit(request.number, events.find(({ review_id }) => review_id === review).id, "Never mind.");
         await team.ci();
-        const { answers } = await team.shows(request, "failure", /write in a review `\/countersign overrule F1/);
+        const { answers } = await team.shows(request, "failure", /submit a review .* `\/countersign overrule F1/);
         assert.match(answers[0], /write an owner's command in a review/);
         assert.match(answers[1], /That was edited/);
+        assert.match(answers[2], /That was edited/);
         team.calls.length = 0;
         await team.ci();
         assert.deepEqual(team.calls.filter((call) => /\/\d+(?:\/|$)/.test(call)), [], "an idle sweep reads only lists");

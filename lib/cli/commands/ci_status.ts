@@ -17,6 +17,9 @@ export async function ciStatus(args: Arguments, io: Io): Promise<number> {
     `${request === null ? "this branch" : `request ${request}`}, for ${target}, at ${shortId(head)}: ${state}`,
     ...findings.map((found) => `- ${remarkLine({ ...found, id: found.id ?? undefined })}`),
     ...errors.map(({ code, message }) => `- ${code}: ${message}`),
+    ...status.target_is_guessed
+      ? [`no review names this request's target, so ${target} is a guess; --target names another`]
+      : [],
     ...state === "passed" ? [] : ["`git fetch` brings newer reviews"],
   ];
   io.stdout(

@@ -3,10 +3,10 @@
 import type { Scope } from "../../checks/check.ts";
 import { requires } from "../../checks/signed_only.ts";
 import { type Coverage, coverageOfRequest, policiesOfRequest } from "../../checks/verdicts/ledger/coverage.ts";
-import { flagsFor } from "../../checks/verdicts/ledger/judge.ts";
+import { commitOnForge, flagsFor } from "../../checks/verdicts/ledger/judge.ts";
 import { CONFIG_FILE } from "../../config/config.ts";
 import { policyRoles } from "../../config/policy.ts";
-import { isCovered } from "../../coverage/cover.ts";
+import { type Cover, isCovered } from "../../coverage/cover.ts";
 import { POLICY_APPROVAL } from "../../coverage/gates.ts";
 import { type Finding, findingOf } from "../../findings/finding.ts";
 import { textOfPath } from "../../text/git_path.ts";
@@ -23,8 +23,13 @@ export interface Approvals {
   governs(commit: string | null): boolean;
 }
 
-const helpFor = (flags: string): string =>
-  `have an owner read the whole change, and run \`countersign attest policy ${flags} --reviewer NAME --key FILE\``;
+function helpFor(coverage: Coverage, cover: Cover): string {
+  const commit = commitOnForge(coverage, cover);
+  const how = commit
+    ? `approve its request, or write \`/countersign approve ${commit}\``
+    : `run \`countersign attest policy ${flagsFor(coverage, cover)} --reviewer NAME --key FILE\``;
+  return `have an owner read the whole change, and ${how}`;
+}
 
 async function unagreed(scope: Scope, coverage: Coverage): Promise<Finding[]> {
   const { within } = coverage;
@@ -37,7 +42,7 @@ async function unagreed(scope: Scope, coverage: Coverage): Promise<Finding[]> {
   const judged = coverage.request ? coverage : await coverageOfRequest(scope, within, base, head);
   const cover = judged?.decision.gates.find(({ cover }) => cover.span.gate === POLICY_APPROVAL)?.cover;
   if (!judged?.request || !cover || isCovered(cover)) return [];
-  const help = helpFor(flagsFor(judged, cover));
+  const help = helpFor(judged, cover);
   return (await (await loadObjections()).dismissalsIn(scope, judged.request)).map(({ subject, what }) => {
     const sentence = `this request ${what}, and no owner has agreed to that`;
     return { ...finding("policy_changed", subject, sentence, { commit: head }, { help }), level: "error" };
@@ -50,7 +55,7 @@ export async function judgeApprovals(scope: Scope, coverage: Coverage): Promise<
   );
   const lacking = [...new Set(covers.values())].filter((cover) => !isCovered(cover)).flatMap((cover) => {
     const { files, head, terms } = cover.span;
-    const help = helpFor(flagsFor(coverage, cover));
+    const help = helpFor(coverage, cover);
     const roleOf = policyRoles(scope.tip.config);
     const changed = files.filter(({ path }) => roleOf(path) || terms.policies.some(({ guards }) => guards(path)));
     const names = changed.length > 0 ? changed.map(({ path }) => textOfPath(path)) : [CONFIG_FILE];

@@ -76,6 +76,11 @@ export function flagsFor({ request, history }: Coverage, cover: Cover): string {
   return spanFlags(cover, !request && history.commits.get(head)?.parents[0] === base);
 }
 
+/** What an owner's command names, where owners act on the forge. */
+export function commitOnForge({ history }: Coverage, { span }: Cover): string | null {
+  return history.defaultBranch.policy?.owners.some((owner) => owner.startsWith("@")) ? span.head.slice(0, 12) : null;
+}
+
 const NOT_REBASED = {
   too_long: `it has over ${LIMITS.runCommits} commits`,
   changes_gate: "it changes a gate among other commits",
@@ -133,6 +138,7 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
     return {
       flags: flagsFor(coverage, cover),
       hasOwners,
+      onForge: commitOnForge(coverage, cover),
       mayDispute: (finding) => allowsDisputes(config) && !isUpheld?.(finding),
       model: reviewerOf(config, findGate(config.verdicts.gates, gate.name)).name,
       failure: isUnread ? failureOf(within.repository, exactOf(gate.name, files)) : null,

@@ -80,24 +80,30 @@ export interface Remedies {
   /** Those that name the change. */
   readonly flags: string;
   readonly hasOwners: boolean;
+  /** The commit to name on a request, where some owner is an account. */
+  readonly onForge: string | null;
   mayDispute(finding: RaisedFinding): boolean;
   /** The name that CI's reviewer signs under, if the config says. */
   readonly model: string | undefined;
   readonly failure: FailedReview | null;
 }
 
-function waiverFor(gate: string, flags: string, hasOwners: boolean): string {
+function waiverFor(gate: string, { flags, hasOwners, onForge }: Remedies): string {
+  if (onForge) {
+    return `have an owner write \`/countersign waive ${onForge} REASON\` on its request, or on any once it has landed`;
+  }
   const waiver = `have an owner run \`countersign waive ${gate} ${flags} --reviewer NAME --reason TEXT --key FILE\``;
   return hasOwners ? waiver : `name ledger.owners on the default branch, and ${waiver}`;
 }
 
 function blockFindings(
   cover: Cover,
-  { flags, hasOwners, mayDispute }: Remedies,
+  remedies: Remedies,
 ): Finding[] {
+  const { flags, hasOwners, onForge, mayDispute } = remedies;
   const { span, entries, trailers } = cover;
   const { name } = span.gate;
-  const owners = waiverFor(name, flags, hasOwners);
+  const owners = waiverFor(name, remedies);
   const at = { commit: span.head };
   const helpFor = (isLasting: boolean): string => {
     if (!span.terms.request) return `it has landed, so mend it in a new change, and ${owners}`;
@@ -111,14 +117,16 @@ function blockFindings(
   };
   const raised = new Map(blockingIn(cover).map((one) => [nameOfFinding(one), one]));
   const ofEntries = [...raised.values()].map((one) => {
-    const answers = [
-      ...one.by === "model" && mayDispute(one)
-        ? [`dispute it with \`countersign dispute ${one.id} ${flags} --reason TEXT --key REVIEWERS_KEY\``]
-        : [],
-      ...hasOwners
-        ? [`have an owner run \`countersign overrule ${one.id} ${flags} --reviewer NAME --reason TEXT --key FILE\``]
-        : [],
-    ];
+    const [dispute, overrule] = onForge
+      ? [
+        `reply \`/countersign dispute ${one.id} REASON\` on the request`,
+        `have an owner write \`/countersign overrule ${one.id} REASON\``,
+      ]
+      : [
+        `dispute it with \`countersign dispute ${one.id} ${flags} --reason TEXT --key REVIEWERS_KEY\``,
+        `have an owner run \`countersign overrule ${one.id} ${flags} --reviewer NAME --reason TEXT --key FILE\``,
+      ];
+    const answers = [...one.by === "model" && mayDispute(one) ? [dispute] : [], ...hasOwners ? [overrule] : []];
     const ifWrong = span.terms.request && answers.length > 0 ? `. If ${one.id} is wrong, ${answers.join(", or ")}` : "";
     const help = helpFor(one.by === "person" && versionOf(span) > 1) + ifWrong;
     const source = entries.find(({ id }) => id === one.entry)?.entry;
@@ -136,18 +144,20 @@ export function placeOfRemark({ file, line }: Entry["findings"][number]): Place 
 }
 
 export function coverFindings(cover: Cover, remedies: Remedies): Finding[] {
-  const { flags, hasOwners, model, failure } = remedies;
+  const { flags, model, failure } = remedies;
   if (cover.state === "blocked") return blockFindings(cover, remedies);
   if (cover.state !== "missing") return [];
   const { span: { gate: { name }, head }, entries } = cover;
   if (failure) {
     const what = failure.is_down ? `the reviewer was down: ${failure.reason}` : failure.reason;
-    const help = `run the review again; or, to let a hotfix through, ${waiverFor(name, flags, hasOwners)}`;
+    const help = `run the review again; or, to let a hotfix through, ${waiverFor(name, remedies)}`;
     return [finding("verdict_missing", name, `the gate ${name}: ${clipped(what, 800)}`, { commit: head }, { help })];
   }
   const isForPeople = model !== undefined && !isReviewer(cover.approvals.gate.reviewers, { reviewer: model });
   const help = laterBlock(cover)
-    ? waiverFor(name, flags, hasOwners)
+    ? waiverFor(name, remedies)
+    : isForPeople && remedies.onForge
+    ? `have one of its reviewers approve the request, or ${waiverFor(name, remedies)}`
     : isForPeople || entries.some(({ entry }) => givenBy(entry) === "model")
     ? `have ${
       isForPeople ? "one" : "another"
