@@ -11,6 +11,8 @@ RUN apt-get update \
   && useradd --uid 65532 --create-home countersign
 COPY dist/countersign /usr/local/bin/countersign
 
+# So that a forge with a certificate of its own can be trusted as git trusts it.
+ENV DENO_TLS_CA_STORE=system,mozilla
 USER 65532
 WORKDIR /repo
 ENTRYPOINT ["countersign"]

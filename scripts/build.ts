@@ -9,9 +9,11 @@ import { embedded } from "../lib/runtime/embedded.ts";
 import { exists, remove, writeAtomically } from "../lib/runtime/files.ts";
 import { once } from "../lib/runtime/memoized.ts";
 import type { ByteRange } from "../lib/runtime/own_bytes.ts";
+import type { BuildOrigin } from "../lib/runtime/provenance.ts";
 import { GRAMMARS, RUNTIME_WASM, wasmOf } from "../lib/source/languages.ts";
 import { sha256 } from "../lib/text/digest.ts";
 import { attempt, condaProgram, must, ROOT } from "./programs.ts";
+import { sourceProvenance } from "./provenance.ts";
 
 export const BINARY = join(ROOT, "dist", Deno.build.os === "windows" ? "countersign.exe" : "countersign");
 const BUILD = join(ROOT, "build");
@@ -71,9 +73,10 @@ async function behind(runtime: string): Promise<string> {
 }
 
 /** The module that stands in for lib/runtime/embedded.ts. `loader` is code that defines `packed(name)`. */
-function embeddedModule(loader: string): string {
+function embeddedModule(loader: string, from: BuildOrigin | null): string {
   const sources = [...filesUnder(join(ROOT, "lib")), join(ROOT, "deno.lock"), join(ROOT, "deno.json")];
   return `export const IS_BINARY = true;
+    export const provenance = () => (${JSON.stringify(from)});
     export const buildId = () => "${sha256(sources.map((path) => sha256(Deno.readFileSync(path))).join())}";
     ${loader}
     export async function embedded(name) {
@@ -99,18 +102,22 @@ export async function bundle(entry: string, name: string, replaced: Record<strin
 /** The package's main file is UMD, whose `require` calls a bundler cannot follow. */
 const BUNDLED_IMPORTS = { "jsonc-parser": `${manifest.imports["jsonc-parser"]}/lib/esm/main.js` };
 
-async function bundleWith(name: string, store: (directory: string) => Promise<string>): Promise<string> {
+async function bundleWith(
+  name: string,
+  store: (directory: string) => Promise<string>,
+  from: BuildOrigin | null,
+): Promise<string> {
   const assets = join(BUILD, `${name}-embedded`);
   remove(assets);
   Deno.mkdirSync(assets, { recursive: true });
   const standIn = join(assets, "embedded.js");
-  Deno.writeTextFileSync(standIn, embeddedModule(await store(assets)));
+  Deno.writeTextFileSync(standIn, embeddedModule(await store(assets), from));
   const original = pathToFileURL(join(ROOT, "lib/runtime/embedded.ts")).href;
   return bundle("main.ts", name, { [original]: pathToFileURL(standIn).href });
 }
 
 /** For the pinned runtime, which reads a module only when it is imported. */
-export const bundleProgram = (): Promise<string> => bundleWith("program", inChunks);
+export const bundleProgram = (from = sourceProvenance()): Promise<string> => bundleWith("program", inChunks, from);
 
 function compiling(output: string): string[] {
   return ["compile", "--no-config", "--no-check", V8_FLAGS, PERMISSIONS, "--output", output];
@@ -152,8 +159,8 @@ async function compileOnOlderRuntime(prepare: (runtime: string) => Promise<strin
 }
 
 /** That runtime hashes every module at every start, so the embedded files go between it and the modules. */
-export const buildOnOlderRuntime = (output: string): Promise<void> =>
-  compileOnOlderRuntime((runtime) => bundleWith("program-older", () => behind(runtime)), output);
+export const buildOnOlderRuntime = (output: string, from = sourceProvenance()): Promise<void> =>
+  compileOnOlderRuntime((runtime) => bundleWith("program-older", () => behind(runtime), from), output);
 
 export async function compileForHere(main: string, output: string): Promise<void> {
   if (!await compile(main, output)) await compileOnOlderRuntime(() => Promise.resolve(main), output);

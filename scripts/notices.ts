@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { GRAMMARS, wasmOf } from "../lib/source/languages.ts";
+import { GRAMMAR_COPYRIGHTS } from "./grammar_licences.ts";
 import { ROOT } from "./programs.ts";
 
 interface Package {
@@ -36,6 +37,16 @@ function noticeOf({ name, version, localPath }: Package): string {
   return [`=== ${name} ${version} (${license})`, ...files.map((file) => read(file.name).trim())].join("\n\n");
 }
 
+/** None for a grammar that has a package of its own. */
+function grammarNotice(grammar: typeof GRAMMARS[number]): string[] {
+  const [, name = ""] = /tree-sitter-([\w-]+)\.wasm$/.exec(wasmOf(grammar)) ?? [];
+  if (wasmOf(grammar).includes(`tree-sitter-${name}/`)) return [];
+  const copyrights = GRAMMAR_COPYRIGHTS[name]?.map((holder) => `Copyright (c) ${holder}`);
+  if (!copyrights) throw new Error(`scripts/grammar_licences.ts lacks the grammar ${name}`);
+  const terms = /^Permission is hereby.*/ms.exec(Deno.readTextFileSync(join(ROOT, "LICENSE")))?.[0].trim();
+  return [`=== the grammar tree-sitter-${name} (MIT)\n\n${copyrights.join("\n")}\n\n${terms}`];
+}
+
 export function notices(): string {
   const info = execFileSync(Deno.execPath(), ["info", "--json", "main.ts"], {
     cwd: ROOT,
@@ -44,5 +55,5 @@ export function notices(): string {
   });
   const graph: Graph = JSON.parse(info);
   const heading = "countersign is built on the Deno runtime (MIT), and from these packages.";
-  return `${[heading, ...packagesOf(graph).map(noticeOf)].join("\n\n")}\n`;
+  return `${[heading, ...packagesOf(graph).map(noticeOf), ...GRAMMARS.flatMap(grammarNotice)].join("\n\n")}\n`;
 }

@@ -2,6 +2,8 @@
 // skips, except under CI=true, where it fails.
 
 import { join } from "node:path";
+import type { AgentName } from "../lib/config/schema.ts";
+import { AGENT_RELEASES } from "../lib/reviewer/agents/releases.ts";
 import { remove } from "../lib/runtime/files.ts";
 import { condaProgram, must, npmPackage, npmProgram, ROOT } from "./programs.ts";
 
@@ -54,12 +56,14 @@ for (const [name, version] of has("npm") ? Object.entries(GITHUB) : []) {
 
 // The tests run these only against a stand-in model, with no other route. Under these names no config can start one.
 if (has("npm")) {
+  const agentProgram = (name: AgentName): Promise<string> =>
+    npmProgram(AGENT_RELEASES[name].npm, AGENT_RELEASES[name].version, name);
   const programs: Record<string, string> = {
-    codex: await npmProgram("@openai/codex", "0.177.3", "codex"),
-    gemini: await npmProgram("@google/gemini-cli", "0.72.0", "gemini"),
+    codex: await agentProgram("codex"),
+    gemini: await agentProgram("gemini"),
     // Its install script, which is not run, would only copy this file into place.
     claude: join(
-      await npmProgram("@anthropic-ai/claude-code", "2.1.358", "claude"),
+      await agentProgram("claude"),
       `../../@anthropic-ai/claude-code-${Deno.build.os}-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}/claude`,
     ),
   };

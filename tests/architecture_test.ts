@@ -86,5 +86,8 @@ Deno.test("one file opens connections, and only the commands for a forge load it
   const loaders = new Set(["lib/forge/http.ts"]);
   const graph = FILES.map((file) => [file, loadedBy(file)]);
   for (const loaded of loaders) for (const [file, targets] of graph) if (targets.includes(loaded)) loaders.add(file);
-  assert.deepEqual([...loaders].filter((file) => !/^lib\/(?:forge|ci)\//.test(file)), ["lib/cli/commands/ci.ts"]);
+  assert.deepEqual(
+    [...loaders].filter((file) => !/^lib\/(?:forge|ci|setup)\//.test(file)).sort(),
+    ["ci", "doctor", "rotate"].map((name) => `lib/cli/commands/${name}.ts`),
+  );
 });

@@ -2,19 +2,27 @@
 
 import { requires } from "../checks/signed_only.ts";
 import { allowsDisputes } from "../config/reviewer.ts";
-import type { CommitStatus, ForgeRequest } from "../forge/forge.ts";
+import { type CommitStatus, contextFor, type ForgeRequest } from "../forge/forge.ts";
 import { signedRecords } from "../ledger/signed_records.ts";
 import { sha256 } from "../text/digest.ts";
 import { textOfPath } from "../text/git_path.ts";
 import type { Job } from "./job.ts";
 import { asProse } from "./markdown.ts";
 import { isModelsRound, type RequestState, stateOf } from "./request_state.ts";
-import { checkOf, choiceOf, gatesAt, landedChoice, type RequestView, troubleIn, viewOf } from "./request_view.ts";
+import {
+  checkOf,
+  choiceOf,
+  gatesAt,
+  landedChoice,
+  type RequestView,
+  requestViewOf,
+  troubleIn,
+} from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
-import { findingText, type Summary, summaryFor, troubleSummary } from "./summary.ts";
+import { findingInComment, type SummaryComment, summaryFor, troubleSummary } from "./summary.ts";
 import type { Telling } from "./tell.ts";
 
-export interface Assessment extends Summary {
+export interface RequestPage extends SummaryComment {
   readonly inline: Telling["inline"];
 }
 
@@ -37,7 +45,7 @@ function inlineFor(job: SigningJob, { request }: RequestView, { gates, blocking 
       ? `If it is wrong, reply \`/countersign dispute ${asProse(id ?? "", 20)} REASON\`. `
       : "";
     const hint = `${dispute}The main comment says whether it still blocks.`;
-    const body = [findingText(found, ""), ...block ? [hint] : []].join("\n\n");
+    const body = [findingInComment(found, ""), ...block ? [hint] : []].join("\n\n");
     return [{
       mark: `finding ${sha256(`${id} ${file} ${message}`).slice(0, 20)}`,
       commit: request.head,
@@ -55,12 +63,12 @@ async function rulesReviewed({ repository, project, config }: Job, { number }: F
   return [...new Set(records.filter(({ entry }) => entry.request === number).map(({ entry }) => entry.subject))].sort();
 }
 
-export const inTrouble = ({ head }: ForgeRequest, trouble: string): Assessment => ({
+export const inTrouble = ({ head }: ForgeRequest, trouble: string): RequestPage => ({
   ...troubleSummary(head, trouble),
   inline: [],
 });
 
-export async function assess(job: SigningJob, view: RequestView): Promise<Assessment> {
+export async function assess(job: SigningJob, view: RequestView): Promise<RequestPage> {
   const { request, base, landing } = view;
   const choice = choiceOf(job, view);
   const judged = landing
@@ -75,24 +83,23 @@ export async function assess(job: SigningJob, view: RequestView): Promise<Assess
   return { ...summary, inline: landing ? [] : inlineFor(job, view, state) };
 }
 
-export async function assessOpen(job: SigningJob, request: ForgeRequest): Promise<Assessment> {
-  const view = await viewOf(job, request).catch(troubleIn);
+export async function assessOpen(job: SigningJob, request: ForgeRequest): Promise<RequestPage> {
+  const view = await requestViewOf(job, request).catch(troubleIn);
   return typeof view === "string" ? inTrouble(request, view) : assess(job, view);
 }
 
-export const worstAmong = <T extends Pick<Summary, "outcome">>(first: T, others: readonly T[]): T =>
+export const worstAmong = <T extends Pick<SummaryComment, "outcome">>(first: T, others: readonly T[]): T =>
   others.reduce(
     (worst, other) => WORST_FIRST.indexOf(other.outcome) < WORST_FIRST.indexOf(worst.outcome) ? other : worst,
     first,
   );
 
-/** Another target has another name, so that a request that is retargeted inherits no green. */
 export function statusFor(
   { kept: [main] }: Job,
   { number, head, target }: Pick<ForgeRequest, "number" | "head" | "target">,
-  { outcome, headline }: Pick<Summary, "outcome" | "headline">,
+  { outcome, headline }: Pick<SummaryComment, "outcome" | "headline">,
 ): CommitStatus {
-  const context = target === main.name ? "countersign" : `countersign/${target}`;
+  const context = contextFor(target, main.name);
   return { commit: head, request: number, context, state: STATES[outcome], description: headline };
 }
 
@@ -100,7 +107,7 @@ export const isTwin = (one: ForgeRequest, other: ForgeRequest): boolean =>
   one.number !== other.number && one.head === other.head && one.target === other.target;
 
 /** A status belongs to a commit. So where two requests share one, it is the worse of the two, and the summary says so. */
-export async function withTwins(job: SigningJob, request: ForgeRequest, own: Assessment): Promise<Assessment> {
+export async function withTwins(job: SigningJob, request: ForgeRequest, own: RequestPage): Promise<RequestPage> {
   let worst = own;
   for (const twin of (await job.openRequests()).filter((other) => isTwin(request, other))) {
     const theirs = await assessOpen(job, twin);

@@ -13,7 +13,7 @@ import { memoized } from "../runtime/memoized.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { fetchHeads, type Job, obtain } from "./job.ts";
 import { coverageOn, landingsOn } from "./landings.ts";
-import { baseOf, choiceOf, landedChoice, ledgerNow, troubleIn, viewOf } from "./request_view.ts";
+import { baseOf, choiceOf, landedChoice, ledgerNow, requestViewOf, troubleIn } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
 
 /** It is signed where the forge shows its dispute. */
@@ -49,7 +49,7 @@ async function choiceForRequest(job: Job, request: Conversation, entry: Unsigned
   await fetchHeads(job, [request]);
   if (!await everHad(job, request, entry.head)) return null;
   const landing = await landingOf(job, request) ?? null;
-  const view = await viewOf(job, request, landing).catch(troubleIn);
+  const view = await requestViewOf(job, request, landing).catch(troubleIn);
   if (typeof view !== "string") {
     const isHeld = await job.repository.commitOf(entry.head) &&
       await isAncestor(job.repository, entry.head, request.head);

@@ -1,13 +1,13 @@
 // The variables that a job's own programs get.
 
-import type { ForgeAddress } from "../forge/forge.ts";
+import { type ForgeAddress, KEY_SECRETS } from "../forge/forge.ts";
 import type { Environment } from "../runtime/shell.ts";
 import { toBase64 } from "../text/digest.ts";
 import { encodeText } from "../text/encoding.ts";
 
 /** The forge says what a request is. What the CI says of its own event must not reach the checks. */
 const OF_THE_EVENT = /^(?:GITHUB_EVENT_|CI_MERGE_REQUEST_|CI_DEFAULT_BRANCH$)/;
-const SECRETS = ["COUNTERSIGN_FORGE_TOKEN", "COUNTERSIGN_SIGNING_KEY"];
+const SECRETS = ["COUNTERSIGN_FORGE_TOKEN", ...KEY_SECRETS];
 
 /** Git gets the token for that forge's URLs alone. A reviewer's environment never has git's settings. */
 export function jobEnvironment(env: Environment, { url, token }: ForgeAddress): Environment {

@@ -3,9 +3,9 @@
 import type { Conversation, ListedRequest } from "../forge/forge.ts";
 import { addingToRemote } from "../ledger/branch/sync.ts";
 import { obeyCommands } from "./answers.ts";
-import { assess, type Assessment, assessOpen, inTrouble, statusFor, withTwins } from "./assessment.ts";
+import { assess, assessOpen, inTrouble, type RequestPage, statusFor, withTwins } from "./assessment.ts";
 import { marked, settledSummaries, SUMMARY } from "./marks.ts";
-import { choiceOf, gatesAt, type RequestView, troubleIn, viewOf } from "./request_view.ts";
+import { choiceOf, gatesAt, type RequestView, requestViewOf, troubleIn } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
 import { postAnswers, tell } from "./tell.ts";
 import { witnessVotes } from "./votes.ts";
@@ -13,7 +13,7 @@ import { witnessVotes } from "./votes.ts";
 /** Ends the part of a summary that follows from the clone alone. */
 const END = "<!-- end -->";
 
-function tellOf(job: SigningJob, request: Conversation, assessment: Assessment, notes: readonly string[] = []) {
+function tellOf(job: SigningJob, request: Conversation, assessment: RequestPage, notes: readonly string[] = []) {
   return {
     summary: [assessment.text, END, ...notes.slice(0, 20)].join("\n\n"),
     status: request.state === "open" ? statusFor(job, request, assessment) : null,
@@ -31,7 +31,7 @@ export async function tellUnrecorded(job: SigningJob, request: Conversation): Pr
 }
 
 async function judgeable(job: SigningJob, request: Conversation, landing: RequestView["landing"]) {
-  const view = await viewOf(job, request, landing);
+  const view = await requestViewOf(job, request, landing);
   await gatesAt(job, choiceOf(job, view));
   return view;
 }

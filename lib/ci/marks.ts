@@ -11,12 +11,12 @@ export const SUMMARY = "summary";
 /** A mark is a post's first line, where no text of a finding can stand. */
 export const marked = (mark: string, text: string): string => `<!-- countersign: ${mark} -->\n${text}`;
 
-export const markOf = ({ body }: Marked): string | null => /^<!-- countersign: (.*?) -->/.exec(body)?.[1] ?? null;
+export const markOfPost = ({ body }: Marked): string | null => /^<!-- countersign: (.*?) -->/.exec(body)?.[1] ?? null;
 
 export const imitatesOurs = ({ body, isOwn }: Post): boolean => !isOwn && /^<!--\s*countersign\b/im.test(body);
 
 export const ownPosts = (posts: readonly Post[], mark: string): Post[] =>
-  posts.filter((post) => post.isOwn && markOf(post) === mark);
+  posts.filter((post) => post.isOwn && markOfPost(post) === mark);
 
 /**
  * The summary's last line, once nothing is left to do. While it fits the request, nobody has acted there since, and a
@@ -31,6 +31,6 @@ export function settledMark({ policy }: Job, { stamp, head, target, isDraft }: F
 export function settledSummaries(job: Job, request: ListedRequest): ListedRequest["comments"] {
   const settled = settledMark(job, request);
   return request.comments.filter((comment) =>
-    markOf(comment) === SUMMARY && settled && comment.body.trimEnd().endsWith(settled)
+    markOfPost(comment) === SUMMARY && settled && comment.body.trimEnd().endsWith(settled)
   );
 }

@@ -6,7 +6,7 @@ import { assessOpen, statusFor, worstAmong } from "./assessment.ts";
 import { originRef } from "./job.ts";
 import { baseOf, landedChoice, troubleIn } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
-import type { Summary } from "./summary.ts";
+import type { SummaryComment } from "./summary.ts";
 
 const QUEUED = /^gh-readonly-queue\/(.+)\/pr-(\d+)-[0-9a-f]+$/;
 
@@ -16,7 +16,7 @@ async function tellQueued(job: SigningJob, branch: string, target: string, numbe
   const open = await job.openRequests();
   if (head === null || !open.some((request) => request.number === number && request.target === target)) return;
   const result = await runChecks(job.project, { ...landedChoice(job, target, base, head), rev: head }).catch(troubleIn);
-  const landing: Pick<Summary, "outcome" | "headline"> = typeof result !== "string" && result.ok
+  const landing: Pick<SummaryComment, "outcome" | "headline"> = typeof result !== "string" && result.ok
     ? { outcome: "passed", headline: "Passed." }
     : { outcome: "blocked", headline: "What would land is not what passed. Update the request, and queue it again." };
   const others = [];

@@ -54,7 +54,7 @@ export async function baseOf({ repository }: Job, target: string, landing: Reque
 }
 
 /** Refuses one that cannot be judged. */
-export async function viewOf<R extends ForgeRequest | Conversation>(
+export async function requestViewOf<R extends ForgeRequest | Conversation>(
   job: Job,
   request: R,
   landing: RequestView["landing"] = null,

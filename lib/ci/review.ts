@@ -20,9 +20,9 @@ import { coverageOn, landingsOn } from "./landings.ts";
 import { commandId } from "./markdown.ts";
 import { settledSummaries } from "./marks.ts";
 import { findingsNamed, whyRefused } from "./permission.ts";
-import { baseOf, choiceOf, gatesAt, landedChoice, type RequestView, troubleIn, viewOf } from "./request_view.ts";
+import { baseOf, choiceOf, gatesAt, landedChoice, type RequestView, requestViewOf, troubleIn } from "./request_view.ts";
 import { isForModel } from "./waiting.ts";
-import { workOf } from "./work.ts";
+import { workOfJob } from "./work.ts";
 
 const UNSIGNED_RUN = { isolated: true, isAuto: true, keyOf: () => undefined };
 
@@ -123,7 +123,7 @@ async function reviewRequest(reviewing: Reviewing, listed: ListedRequest | Conve
     job.say(`request ${request.number}: not reviewed: ${troubleIn(error)}`);
     return null;
   };
-  const view = await viewOf<ForgeRequest>(job, request).catch(unjudged);
+  const view = await requestViewOf<ForgeRequest>(job, request).catch(unjudged);
   const owed = view && await owedFor(job.project, choiceOf(job, view)).catch(unjudged);
   for (const { post } of asked) openEntriesFile(entriesFile, false).addAsked(post.link);
   if (!view || !owed) return;
@@ -150,7 +150,7 @@ async function owedByLandings(job: Job, branch: NamedBranch): Promise<GatedChang
     if (facts.request === null || !ids.some((id) => heads.has(id))) continue;
     commits = commits.filter(({ subject }) => !ids.includes(subject.span.head));
     const landed = await owedIn(landedChoice(job, branch.name, await baseOf(job, branch.name, facts), facts.last));
-    const view = await viewOf(job, await job.forge.read(facts.request), facts).catch(troubleIn);
+    const view = await requestViewOf(job, await job.forge.read(facts.request), facts).catch(troubleIn);
     const asRequest = typeof view === "string" ? [] : await owedIn(choiceOf(job, view));
     owed.unshift(...landed.map((one) => asRequest.find((other) => exactOfGate(other) === exactOfGate(one)) ?? one));
   }
@@ -167,7 +167,7 @@ async function reviewBranch(reviewing: Reviewing, branch: NamedBranch): Promise<
 
 export async function reviewAll(job: Job, run: Run, entriesFile: string): Promise<void> {
   const reviewing = { job, run, entriesFile };
-  const { branches, requests } = await workOf(job);
+  const { branches, requests } = await workOfJob(job);
   for (const branch of branches) {
     await job.attempt(branch.name, () => reviewBranch(labelled(reviewing, branch.name), branch));
   }

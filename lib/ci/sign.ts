@@ -17,7 +17,7 @@ import { ownPosts, SUMMARY } from "./marks.ts";
 import { tellQueue } from "./queue.ts";
 import { checkOf, landedChoice } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
-import { workOf } from "./work.ts";
+import { workOfJob } from "./work.ts";
 
 /** A request that is still moving after this many looks is left to the next run. */
 const MOST_LOOKS = 5;
@@ -93,7 +93,7 @@ const audit = (job: SigningJob, { name, tip }: NamedBranch): Promise<CheckDetail
 /** Gives the result of each kept branch that it was asked to look at. */
 export async function signAll(job: SigningJob): Promise<Map<string, CheckDetails>> {
   const signed = await signFile(job);
-  const { isSweep, branches, requests } = await workOf(job);
+  const { isSweep, branches, requests } = await workOfJob(job);
   const named = new Set([...signed.keys(), ...isSweep ? [] : requests.map(({ number }) => number)]);
   const seen = new Set<string>();
   for (const number of [...signed].filter(([, isDone]) => !isDone).map(([number]) => number)) {

@@ -28,21 +28,28 @@ export interface SigningJob extends Job {
 
 export const NO_WITNESS = "`ledger.witnesses` does not name CI's key, so it cannot sign for an account";
 
-export async function withKey(job: Job, keyFile: string, file: EntriesText): Promise<SigningJob> {
+/** Of two keys, it signs with the one that the default branch lists now. */
+export async function withKey(job: Job, keyFiles: readonly string[], file: EntriesText): Promise<SigningJob> {
   const { repository, policy, config, kept: [main] } = job;
-  const key = await fingerprintOfKey(repository, keyFile);
   const { text } = await pastPolicy(repository, main.tip);
   const principals = parseSigners(await text(config.ledger?.signers ?? "") ?? "").flatMap((line) =>
     line.principals.split(",")
   );
   const names = [...policy.witnesses, config.reviewer.name ?? [], ...principals].flat();
-  const signer = policy.revoked.includes(key) ? undefined : names.find((name) => policy.lists(name, key));
-  if (signer === undefined) {
-    throw new Refusal(
-      `the signers file on ${main.name} does not list the key ${key}, or it is revoked; give this job CI's present key`,
-    );
+  const keys = [];
+  for (const keyFile of keyFiles) {
+    const key = await fingerprintOfKey(repository, keyFile);
+    const signer = policy.revoked.includes(key) ? undefined : names.find((name) => policy.lists(name, key));
+    if (signer !== undefined) {
+      return { ...job, keyFile, signer, witness: policy.witnesses.includes(signer) ? signer : null, file };
+    }
+    keys.push(key);
   }
-  return { ...job, keyFile, signer, witness: policy.witnesses.includes(signer) ? signer : null, file };
+  throw new Refusal(
+    `the signers file on ${main.name} does not list the key ${
+      keys.join(" or ")
+    }, or it is revoked; give this job CI's present key`,
+  );
 }
 
 /** The keys of an entry that say whose act it is. */

@@ -14,7 +14,7 @@ import type { RequestView } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
 import { isForModel, lackingApprovals } from "./waiting.ts";
 
-export interface Summary {
+export interface SummaryComment {
   readonly outcome: RequestState["outcome"];
   /** In plain words of ours, for the status too. */
   readonly headline: string;
@@ -40,14 +40,14 @@ function fitted(lines: readonly string[]): string[] {
 const placeText = ({ file, line }: Pick<EntryFinding, "file" | "line">): string =>
   file ? ` ${asCode(line ? `${file}:${line}` : file)}` : "";
 
-export const findingText = (found: EntryFinding, place = placeText(found)): string =>
+export const findingInComment = (found: EntryFinding, place = placeText(found)): string =>
   `**${found.id ? `${asProse(found.id, 20)}, ` : ""}${found.severity}**${place} ${asProse(found.message)}`;
 
 /** Two gates may find the same thing, so where several block, each finding names its own. */
 function blockText({ state: { rounds, gates } }: Told, found: RaisedFinding): string {
   const gate = rounds.find(({ id }) => id === found.entry)?.entry.gate;
   const isShared = gates.filter(({ cover }) => blockingIn(cover).length > 0).length > 1;
-  if (found.by === "model") return findingText(found) + (gate && isShared ? ` (gate ${asCode(gate)})` : "");
+  if (found.by === "model") return findingInComment(found) + (gate && isShared ? ` (gate ${asCode(gate)})` : "");
   const message = found.message === "" ? "." : `: ${asProse(found.message)}`;
   return `**${asProse(found.id, 20)}** ${nameInComment(found.reviewer)} requested changes${message}`;
 }
@@ -218,7 +218,7 @@ export function summaryFor(
   view: RequestView,
   state: RequestState,
   signedRules: readonly string[],
-): Summary {
+): SummaryComment {
   const told = { job, view, state };
   const { outcome, blocking, errors, remarks, rounds, result } = state;
   const round = new Set(
@@ -244,9 +244,9 @@ export function summaryFor(
       `Note: ${asProse(note)}.`
     ),
     ...moderate.length > 0
-      ? ["Worth mending, though it does not block:", ...fitted(moderate.map((found) => findingText(found)))]
+      ? ["Worth mending, though it does not block:", ...fitted(moderate.map((found) => findingInComment(found)))]
       : [],
-    ...folded(counted(minor.length, "minor finding"), minor.map((found) => findingText(found))),
+    ...folded(counted(minor.length, "minor finding"), minor.map((found) => findingInComment(found))),
     ...folded(`${counted(signedRules.length, "rule")} reviewed`, signedRules.slice(0, 40).map(asCode)),
     ...folded("Model, cost and the signed entries", rounds.slice(-20).map(entryText)),
   ].join("\n\n");
@@ -254,7 +254,7 @@ export function summaryFor(
 }
 
 /** Of a request that cannot be judged. */
-export function troubleSummary(head: string, trouble: string): Summary {
+export function troubleSummary(head: string, trouble: string): SummaryComment {
   const headline = "Not checked.";
   return { outcome: "waiting", headline, text: `**${headline}** At \`${commandId(head)}\`: ${asProse(trouble)}.` };
 }

@@ -4,7 +4,7 @@ import type { CommitStatus, Conversation, InlineComment, Post } from "../forge/f
 import { grouped } from "../runtime/grouped.ts";
 import type { CommandAnswer } from "./answers.ts";
 import type { Job } from "./job.ts";
-import { marked, markOf, ownPosts, settledMark, SUMMARY } from "./marks.ts";
+import { marked, markOfPost, ownPosts, settledMark, SUMMARY } from "./marks.ts";
 
 export interface Telling {
   readonly summary: string;
@@ -16,7 +16,7 @@ export interface Telling {
 
 /** Two jobs that ran at once may each have posted one. The oldest stays. */
 const repeated = (posts: readonly Post[]): Post[] =>
-  [...grouped(posts, (post) => post.isOwn ? [markOf(post) ?? []].flat() : []).values()].flatMap((same) =>
+  [...grouped(posts, (post) => post.isOwn ? [markOfPost(post) ?? []].flat() : []).values()].flatMap((same) =>
     same.slice(1)
   );
 

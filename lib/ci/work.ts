@@ -11,7 +11,7 @@ export interface JobWork {
   readonly requests: readonly (ListedRequest | Conversation)[];
 }
 
-export async function workOf(job: Job): Promise<JobWork> {
+export async function workOfJob(job: Job): Promise<JobWork> {
   const { hint, forge, kept } = job;
   const numbers = hint.request !== undefined
     ? [hint.request]

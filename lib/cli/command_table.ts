@@ -64,7 +64,9 @@ const ATTEMPT: Options = {
 const KEY: Options = { key: { value: "FILE", help: "sign with this Ed25519 SSH key" } };
 const OF_GATE: Options = { gate: { value: "NAME", help: "its gate, if two have a finding with that id" } };
 const AMEND: Options = { amend: { help: "take the index against HEAD's parent, for `git commit --amend`" } };
+const AGENTS = ["claude", "codex", "gemini"];
 const REVIEWER: Options = {
+  "reviewer-agent": { value: "AGENT", choices: AGENTS, help: "claude, codex or gemini; default: reviewer.agent" },
   "reviewer-command": { value: "ARGV", help: "the reviewer, as words or a JSON array; default: reviewer.command" },
   reviewer: { value: "NAME", help: "the name to record; default: reviewer.name, else the command's" },
   timeout: { value: "SECONDS", help: "for each answer; default: reviewer.timeout_seconds" },
@@ -87,6 +89,20 @@ const FORGE: Options = {
   },
   "forge-url": { value: "URL", help: "the address of its web pages; default: the CI's own" },
   repository: { value: "OWNER/NAME", help: "the repository there; default: the CI's own" },
+};
+const OWN_FORGE: Options = {
+  forge: {
+    value: "FORGE",
+    choices: ["github", "gitlab", "gitea"],
+    help: "github, gitlab or gitea; default: by origin",
+  },
+  "forge-url": { value: "URL", help: "the address of its web pages; default: by origin" },
+  repository: { value: "OWNER/NAME", help: "the repository there; default: by origin" },
+};
+const APPLY: Options = {
+  apply: { help: "change the forge too, with an administrator's COUNTERSIGN_FORGE_TOKEN, or the token of gh" },
+  yes: { help: "with --apply: do not ask first" },
+  ...OWN_FORGE,
 };
 const CI_JOB: Options = {
   ...FORGE,
@@ -149,7 +165,14 @@ export const COMMANDS: readonly Command[] = [
     summary: "Write a config and a reviewer's checklist, and install hooks",
     options: {
       ledger: { help: "keep signed reviews in a ledger, with the workflow that makes them" },
-      forge: { value: "FORGE", choices: ["github", "gitlab", "gitea"], help: "for --ledger; default: by origin's URL" },
+      "reviewer-agent": {
+        value: "AGENT",
+        choices: AGENTS,
+        help: "for --ledger: claude, codex or gemini reviews in CI",
+      },
+      ...APPLY,
+      upgrade: { help: "for --ledger: replace the workflow with this release's, and then upgrade the config" },
+      "source-url": { value: "URL", help: "for --ledger: where CI gets this countersign; default: where it came from" },
       agent: {
         value: "AGENT",
         repeats: true,
@@ -160,8 +183,15 @@ export const COMMANDS: readonly Command[] = [
       hooks: { help: "install the pre-commit, prepare-commit-msg and commit-msg hooks" },
       gate: { value: "NAME", repeats: true, help: "declare a gate, from HEAD on; may be repeated" },
     },
-    examples: ["init --ledger", "init --hooks --gate standards"],
+    examples: ["init --ledger --reviewer-agent claude --apply", "init --hooks --gate standards"],
     load: async () => (await import("./commands/init.ts")).init,
+  },
+  {
+    name: "doctor",
+    summary: "Say whether the set-up, here and on the forge, makes the proof worth anything",
+    options: { ...OWN_FORGE, ...TEXT_OR_JSON },
+    examples: ["doctor", "doctor --format json"],
+    load: async () => (await import("./commands/doctor.ts")).doctor,
   },
   {
     name: "ci review",
@@ -213,6 +243,7 @@ export const COMMANDS: readonly Command[] = [
     },
     examples: [
       "run verdicts",
+      "run verdicts --rev HEAD --reviewer-agent claude",
       "run verdicts --range auto --entries entries.json",
       "run verdicts --reviewer-command 'my-agent --print' --key ~/.ssh/reviewer",
     ],
@@ -337,6 +368,13 @@ export const COMMANDS: readonly Command[] = [
     operands: "[REMOTE]",
     examples: ["ledger fetch upstream"],
     load: async () => (await import("./commands/ledger_sync.ts")).fetch,
+  },
+  {
+    name: "ledger rotate",
+    summary: "Replace CI's key, with no red request in between",
+    options: APPLY,
+    examples: ["ledger rotate --apply"],
+    load: async () => (await import("./commands/rotate.ts")).rotate,
   },
   {
     name: "ledger show",

@@ -1,6 +1,7 @@
 // From arguments to an exit status.
 
 import { oneLine } from "../output/inert.ts";
+import { provenance } from "../runtime/embedded.ts";
 import { causeOf, Refusal } from "../runtime/refusal.ts";
 import { VERSION } from "../runtime/version.ts";
 import { didYouMean } from "../text/nearest.ts";
@@ -11,7 +12,9 @@ import type { Io } from "./io.ts";
 
 async function dispatch(given: readonly string[], io: Io): Promise<number> {
   if (given[0] === "--version" || given[0] === "-V") {
-    io.stdout(`countersign ${VERSION} (Deno ${Deno.version.deno}, ${Deno.build.target})\n`);
+    const from = provenance();
+    const commit = from?.kind === "source" ? `, from ${from.commit}` : "";
+    io.stdout(`countersign ${VERSION} (Deno ${Deno.version.deno}, ${Deno.build.target}${commit})\n`);
     return 0;
   }
   const args = given[0] === "help" ? [...given.slice(1), "--help"] : given;

@@ -5,6 +5,9 @@ import type { Config } from "./schema.ts";
 
 export type { AgentName, Config, FormatName, Gate } from "./schema.ts";
 
+/** The gate of a repository that has named none. */
+export const FIRST_GATE = "standards";
+
 export const CONFIG_FILE = "countersign.yaml";
 export const BASELINE_FILE = ".countersign/baseline.json";
 export const DEFAULT_SIGNERS = ".countersign/allowed_signers";

@@ -36,6 +36,8 @@ const section = <T extends z.ZodMiniType>(schema: T) => tidied((value) => value 
 const AGENT_NAMES = ["claude", "codex", "gemini"] as const;
 export type AgentName = typeof AGENT_NAMES[number];
 
+export const agentNamed = (name: string | undefined): AgentName | undefined => AGENT_NAMES.find((one) => one === name);
+
 const FORMAT_NAMES = ["anchors", "tracey", "openfasttrace", "openspec", "speckit", "kiro"] as const;
 export type FormatName = typeof FORMAT_NAMES[number];
 

@@ -136,6 +136,13 @@ export interface ForgeAddress {
 
 export const LATELY_CLOSED = 10;
 
+/** A status's name. Another target has another, so that a request that is retargeted inherits no green. */
+export const contextFor = (target: string, defaultBranch: string): string =>
+  target === defaultBranch ? "countersign" : `countersign/${target}`;
+
+/** CI holds up to two keys, so that one can replace the other with no gap. */
+export const KEY_SECRETS = ["COUNTERSIGN_SIGNING_KEY", "COUNTERSIGN_SIGNING_KEY_2"] as const;
+
 /** On GitLab, the manual job that holds a request's pipeline until the status is in it. */
 export const WAITING_JOB = "countersign-wait";
 

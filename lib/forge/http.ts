@@ -21,17 +21,18 @@ export const onStatus = <T>(statuses: readonly number[], value: T) => (error: un
   throw error;
 };
 
-export interface Reply<T> {
+export interface ForgeReply<T> {
   readonly value: T;
   readonly headers: Headers;
 }
 
 export interface Api {
-  reply<T>(path: string, schema: z.ZodMiniType<T>): Promise<Reply<T>>;
+  reply<T>(path: string, schema: z.ZodMiniType<T>): Promise<ForgeReply<T>>;
   get<T>(path: string, schema: z.ZodMiniType<T>): Promise<T>;
   /** Every page of a list. `path` has a query already, with the size of a page. */
   all<T>(path: string, item: z.ZodMiniType<T>): Promise<T[]>;
   send(method: "POST" | "PUT" | "PATCH" | "DELETE", path: string, json?: object): Promise<void>;
+  create<T>(path: string, json: object, schema: z.ZodMiniType<T>): Promise<T>;
   graphql<T>(query: string, variables: object, schema: z.ZodMiniType<T>): Promise<T>;
 }
 
@@ -114,6 +115,7 @@ export function openApi(restUrl: string, graphqlUrl: string | null, headers: Rec
     async send(method, path, json) {
       await call(method, `${restUrl}/${path}`, json, z.unknown());
     },
+    create: async (path, json, schema) => (await call("POST", `${restUrl}/${path}`, json, schema)).value,
     async graphql(query, variables, schema) {
       if (graphqlUrl === null) throw new Error("this forge has no GraphQL");
       const { value: { data, errors: [error] = [] } } = await call(

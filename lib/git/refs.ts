@@ -142,3 +142,9 @@ export async function branchMeantBy(repository: Repository, name: string): Promi
   const [ref = ""] = fieldsOf((await tryGit(repository.shell, args)).stdout, "\n");
   return ref === branchNameOf(ref) ? null : branchNameOf(ref);
 }
+
+/** The branch that HEAD names, in a repository with no commit yet. */
+export async function unbornBranch(repository: Repository): Promise<string | null> {
+  const [ref] = fieldsOf((await tryGit(repository.shell, ["symbolic-ref", "--quiet", "HEAD"])).stdout, "\n");
+  return ref === undefined ? null : branchNameOf(ref);
+}

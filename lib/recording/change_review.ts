@@ -138,3 +138,14 @@ export function endingOf(
     ],
   };
 }
+
+/** As far as the agent reports it. */
+export function withCost(
+  ending: Ending,
+  { cost_usd: cost, input_tokens: input, output_tokens: output = 0 }: Usage,
+): Ending {
+  if (cost === undefined && input === undefined) return ending;
+  const price = cost === undefined ? "not reported in money" : `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`;
+  const tokens = input === undefined ? "" : ` (${input} tokens in, ${output} out)`;
+  return { ...ending, details: [...ending.details ?? [], `cost: ${price}${tokens}`] };
+}

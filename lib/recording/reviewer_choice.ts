@@ -50,6 +50,10 @@ export function withFlags({ flags }: Run, settings: ReviewerSettings): ReviewerS
   return {
     ...settings,
     ...flags.command ? { command: [...flags.command], agent: undefined } : {},
+    // A model and a gateway mean nothing to another agent.
+    ...flags.agent && flags.agent !== settings.agent
+      ? { agent: flags.agent, command: undefined, model: undefined, base_url: undefined }
+      : {},
     name: flags.name ?? settings.name,
     timeout_seconds: flags.timeout ?? settings.timeout_seconds,
   };
@@ -77,7 +81,7 @@ export function reviewerName({ settings: { name, agent, command }, base }: Revie
   if (program) return name ?? basename(program).replace(/\s/g, "-");
   const where = base === null ? "" : ` in ${shortId(base)}`;
   throw new Refusal(
-    `no reviewer is set${where}; commit reviewer.agent or reviewer.command in ${CONFIG_FILE}, or pass --reviewer-command`,
+    `no reviewer is set${where}; commit reviewer.agent or reviewer.command in ${CONFIG_FILE}, or pass --reviewer-agent or --reviewer-command`,
   );
 }
 

@@ -1,5 +1,6 @@
 // What the three kinds of run share.
 
+import type { AgentName } from "../config/schema.ts";
 import type { Project } from "../project/project.ts";
 import { briefOf, type Question } from "../reviewer/ask.ts";
 import type { Reviewer } from "../reviewer/reviewer.ts";
@@ -18,7 +19,12 @@ export interface Progress {
 export interface Run {
   readonly project: Project;
   /** What the command line says about the reviewer. */
-  readonly flags: { readonly name?: string; readonly command?: readonly string[]; readonly timeout?: number };
+  readonly flags: {
+    readonly name?: string;
+    readonly command?: readonly string[];
+    readonly agent?: AgentName;
+    readonly timeout?: number;
+  };
   readonly jobs: number;
   readonly scratch: Scratch;
   /** Aborted when the user interrupts the run. */

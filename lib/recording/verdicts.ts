@@ -13,7 +13,7 @@ import {
 import { readDiary } from "../checks/verdicts/records/diary.ts";
 import { countsOf } from "../checks/verdicts/records/remarks.ts";
 import { parseToken } from "../checks/verdicts/token/token.ts";
-import { type Config, CONFIG_FILE, type Gate } from "../config/config.ts";
+import { type Config, CONFIG_FILE, FIRST_GATE, type Gate } from "../config/config.ts";
 import { configOf } from "../config/policy.ts";
 import { touches, within } from "../git/change.ts";
 import { type Pending, requireAmended, stagedChange } from "../git/next_commit/staged.ts";
@@ -28,7 +28,7 @@ import { requireRepository } from "../tree/workspace.ts";
 import { gatesFor } from "./attest.ts";
 import { verdictBriefs } from "./brief/brief.ts";
 import { rubricOf } from "./brief/rubric.ts";
-import { endingOf, reviewChange, roomFor } from "./change_review.ts";
+import { endingOf, reviewChange, roomFor, withCost } from "./change_review.ts";
 import { localProposal } from "./proposals.ts";
 import { baseAt, identityOf, localReviewer } from "./reviewer_choice.ts";
 import { PASSED, rehearsed, reviewing, type Run } from "./run.ts";
@@ -52,7 +52,9 @@ export async function runVerdicts(
   const settings = config.verdicts;
   const key = keyOf(config);
   const repository = requireRepository(project, "run verdicts");
-  const gates = withGates(await gatesFor(project, repository, { rev, amend }), extra);
+  const declared = withGates(await gatesFor(project, repository, { rev, amend }), extra);
+  // Someone who is trying it out has no gate yet.
+  const gates = declared.length === 0 && run.flags.agent ? withGates([], [FIRST_GATE]) : declared;
   if (gates.length === 0) throw new Refusal(`no gate is declared; pass --gate NAME, or add one to ${CONFIG_FILE}`);
   const pendingIn = (current: Repository): Promise<Pending> =>
     rev !== undefined ? committedChange(current, rev) : amend ? requireAmended(current) : stagedChange(current);
@@ -119,7 +121,7 @@ export async function runVerdicts(
       if (key !== undefined) await sign(TOKEN_NAMESPACE, "", { file: key, env: project.shell.env });
       const expected = { trees: [proposed, ...before ? [before] : []], open: [], needsEarlier: false };
       const asked = { repository, reviewer, gate, keyFile: key, expected, briefsIn };
-      const { findings, unread, transcript, forgetParts } = await reviewChange(run, asked, parts);
+      const { findings, unread, transcript, usage, forgetParts } = await reviewChange(run, asked, parts);
       await requireUnchanged(gate);
       const verdict = await attest(repository, gate, pending, {
         reviewer: name,
@@ -132,7 +134,7 @@ export async function runVerdicts(
       }, key);
       forgetParts();
       printTrailer(renderTrailer(gate.name, verdict));
-      return endingOf(verdict, findings, unread);
+      return withCost(endingOf(verdict, findings, unread), usage);
     });
   }
 

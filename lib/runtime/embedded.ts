@@ -5,8 +5,12 @@ import { createHash, type Hash } from "node:crypto";
 import { fileURLToPath } from "node:url";
 import manifest from "../../deno.json" with { type: "json" };
 import { once } from "./memoized.ts";
+import type { BuildOrigin } from "./provenance.ts";
 
 export const IS_BINARY: boolean = false;
+
+/** Only a build knows it. */
+export const provenance = (): BuildOrigin | null => null;
 
 function hashSources(url: URL, hash: Hash): void {
   const entries = [...Deno.readDirSync(url)].sort((a, b) => a.name < b.name ? -1 : 1);

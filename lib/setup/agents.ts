@@ -19,6 +19,7 @@ This repository's rules, plans and changes are reviewed, and \`countersign check
 2. If there is a plan, \`plan_status\` says whether work may start. Name your issue in each commit: \`Plan-Issue: ID\`.
 3. Before you finish, run \`countersign check\`, and do what each error's help says.
 4. A review is the configured reviewer's: \`start_review\`, or \`countersign run validations\`, \`run intents\` or \`run verdicts\`. Make the edits that it asks for, and ask again.
+5. On a pull request, run \`git fetch\`, and ask \`request_status\` for its open findings.
 
 Never write or edit a review's record or trailer, change \`countersign.yaml\` or \`.countersign/\` to make a check pass, or skip a git hook. If you cannot get to green, tell the user why.
 `;
@@ -61,6 +62,19 @@ const FILES: Record<Author, Record<string, readonly Addition[] | "toml">> = {
   },
 };
 
+/** What each agent asks before it heeds a project's files. Until then it skips them, and some say nothing. */
+export const TRUST: Record<Author, string> = {
+  claude: "Claude Code asks once whether to trust this folder and its MCP server; agree to both",
+  codex: "Codex skips these hooks until you trust them: start `codex` here, trust the project, and approve each hook",
+  gemini: "Gemini CLI skips these settings until you trust this folder",
+  cursor: "Cursor runs these hooks only in a workspace that you trust",
+};
+
+const skillHomeOf = (author: Author): string => author === "claude" ? ".claude/skills" : ".agents/skills";
+
+export const filesOfAgents = (authors: readonly Author[]): string[] =>
+  authors.flatMap((author) => [...Object.keys(FILES[author]), `${skillHomeOf(author)}/countersign/SKILL.md`]);
+
 function textAt(path: string, name: string): string {
   if (!exists(path)) return "";
   if (!Deno.lstatSync(path).isFile) throw new Refusal(`${name} is not a plain file, and is left alone`);
@@ -82,7 +96,7 @@ export function plannedInstall(root: string, authors: readonly Author[]): () => 
       after: additions === "toml" ? withTomlServer(name, before) : withJsonAdded(name, before, additions),
     };
   });
-  const homes = new Set(authors.map((author) => author === "claude" ? ".claude/skills" : ".agents/skills"));
+  const homes = new Set(authors.map(skillHomeOf));
   // Some link the one folder to the other.
   const isLinked = exists(join(root, ".claude/skills")) && exists(join(root, ".agents/skills")) &&
     realDirectory(join(root, ".claude/skills")) === join(root, ".agents/skills");

@@ -1,9 +1,21 @@
 // GitHub: a relay that has no secret, and the trusted workflow that it wakes.
 
+import { KEY_SECRETS } from "../forge/forge.ts";
 import { LEDGER_BRANCH } from "../ledger/branch/refs.ts";
 import { yamlText } from "../text/yaml.ts";
-import { downloadStep, installStep, reviewerStep, secretLines, uploadStep } from "./actions_steps.ts";
+import {
+  downloadStep,
+  firstJobs,
+  installSteps,
+  reviewerSteps,
+  reviewerVariables,
+  secretLines,
+  signJob,
+  uploadStep,
+} from "./actions_steps.ts";
 import type { Recipe, Site } from "./recipe.ts";
+
+const PATH = ".github/workflows/countersign.yml";
 
 function relay({ branches }: Site): string {
   const patterns = branches.map((pattern) => yamlText(pattern.replaceAll(/[*?]+/g, "**")));
@@ -25,7 +37,8 @@ jobs:
 `;
 }
 
-const IS_FOR_US = "(github.event.issue.pull_request && contains(github.event.comment.body, 'countersign'))";
+const IS_FOR_US =
+  "github.event_name != 'issue_comment' || (github.event.issue.pull_request && contains(github.event.comment.body, 'countersign'))";
 
 const CHECKOUT = `      - uses: actions/checkout@v7
         with:
@@ -54,29 +67,20 @@ permissions: {}
 concurrency:
   group: countersign-\${{ github.event.workflow_run.head_sha || github.run_id }}
 jobs:
-  # Runs the agent. It has no signing key, and cannot write.
-  review:
-    if: github.event_name != 'issue_comment' || ${IS_FOR_US}
-    runs-on: ubuntu-latest
+${firstJobs(site, 4, IS_FOR_US)}    runs-on: ubuntu-latest
     environment: countersign-review
     permissions:
       contents: read
       pull-requests: read
     steps:
 ${CHECKOUT}
-${installStep(site)}
-${reviewerStep(site)}
-      - name: Review
+${installSteps(site, 4)}${reviewerSteps(site)}      - name: Review
         env:
           COUNTERSIGN_FORGE_TOKEN: \${{ github.token }}
-${secretLines(site.modelKeys)}        run: countersign ci review --entries "$RUNNER_TEMP/entries"
+${reviewerVariables(site)}        run: countersign ci review --entries "$RUNNER_TEMP/entries"
 ${uploadStep(4)}
 
-  # Runs no agent.
-  sign:
-    needs: review
-    if: always() && needs.review.result != 'skipped'
-    runs-on: ubuntu-latest
+${signJob(site)}    runs-on: ubuntu-latest
     environment: countersign-sign
     permissions:
       contents: write
@@ -84,12 +88,11 @@ ${uploadStep(4)}
       statuses: write
     steps:
 ${CHECKOUT}
-${installStep(site)}
-${downloadStep(4)}
+${installSteps(site, 4)}${downloadStep(4)}
       - name: Sign
         env:
           COUNTERSIGN_FORGE_TOKEN: \${{ github.token }}
-${secretLines(["COUNTERSIGN_SIGNING_KEY"])}        run: countersign ci sign --entries "$RUNNER_TEMP/review/entries"
+${secretLines(KEY_SECRETS)}        run: countersign ci sign --entries "$RUNNER_TEMP/review/entries"
 `;
 }
 
@@ -105,8 +108,9 @@ function settings({ defaultBranch }: Site, key: string): string[] {
 
 export const GITHUB: Recipe = {
   name: "GitHub",
+  path: PATH,
   files: (site) =>
-    new Map([[".github/workflows/countersign.yml", workflow(site)], [
+    new Map([[PATH, workflow(site)], [
       ".github/workflows/countersign-relay.yml",
       relay(site),
     ]]),

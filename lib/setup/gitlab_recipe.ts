@@ -5,7 +5,8 @@ import { LEDGER_BRANCH } from "../ledger/branch/refs.ts";
 import { yamlText } from "../text/yaml.ts";
 import { EMPTY_CLONE, indented, type Recipe, type Site } from "./recipe.ts";
 
-const [JOBS, WAIT] = [".gitlab/countersign.yml", ".gitlab/countersign-wait.yml"];
+const JOBS = ".gitlab/countersign.yml";
+export const WAITING_FILE = ".gitlab/countersign-wait.yml";
 
 function jobs({ repository, install, installReviewer }: Site): string {
   return `# Reviews every merge request of REPOSITORY, answers there, and keeps the signed result on its branch ${LEDGER_BRANCH}.
@@ -33,9 +34,7 @@ countersign-review:
     name: countersign-review
     action: access
   script:
-    - |
-${indented(installReviewer, 6)}
-    - rm -f "$CI_PROJECT_DIR/entries"
+${installReviewer && `${indented(installReviewer.replace(/^/gm, "- "), 4)}\n`}    - rm -f "$CI_PROJECT_DIR/entries"
     - countersign ci review --entries "$CI_PROJECT_DIR/entries" --repository "$REPOSITORY"
   artifacts:
     when: always
@@ -82,9 +81,9 @@ ${WAITING_JOB}:
 
 function settings({ defaultBranch, repository }: Site, key: string): string[] {
   return [
-    `add \`include: [{ local: ${WAIT} }]\` to .gitlab-ci.yml, and turn on 'Pipelines must succeed'`,
+    `add \`include: [{ local: ${WAITING_FILE} }]\` to .gitlab-ci.yml, and turn on 'Pipelines must succeed'`,
     "make two project access tokens: a Reporter's with read_api and read_repository, and a Maintainer's with api",
-    `protect ${defaultBranch} and ${LEDGER_BRANCH}: only Maintainers push, and nobody forces`,
+    `protect ${defaultBranch} and ${LEDGER_BRANCH}: nobody forces, nobody pushes to the first, and Maintainers to the second`,
     `make a second project, to which only owners belong, with the CI/CD configuration file ${JOBS}@${
       repository ?? "GROUP/NAME"
     }`,
@@ -98,6 +97,7 @@ function settings({ defaultBranch, repository }: Site, key: string): string[] {
 
 export const GITLAB: Recipe = {
   name: "GitLab",
-  files: (site) => new Map([[JOBS, jobs(site)], [WAIT, waitingJob(site)]]),
+  path: JOBS,
+  files: (site) => new Map([[JOBS, jobs(site)], [WAITING_FILE, waitingJob(site)]]),
   settings,
 };

@@ -1,25 +1,29 @@
-// Sets a repository up. It only ever adds: no file or hook is overwritten.
+// Sets a repository up. It only adds, except that an upgrade replaces the workflow.
 
 import { join } from "node:path";
 import type { Author } from "../agents/protocol.ts";
 import { existingChecklist } from "../checks/validations/check.ts";
 import { findGate, gateNamed, withGates } from "../checks/verdicts/demands.ts";
-import { BASELINE_FILE, CONFIG_FILE, DEFAULT_CHECKLIST, type Gate } from "../config/config.ts";
-import { configOf, policyText } from "../config/policy.ts";
+import { BASELINE_FILE, CONFIG_FILE, DEFAULT_CHECKLIST, FIRST_GATE, type Gate } from "../config/config.ts";
+import { configOf, policyText, signersFiles } from "../config/policy.ts";
 import { parseConfig } from "../config/schema.ts";
+import { isIgnoredIn } from "../git/files/listings.ts";
 import { hooksDirectory } from "../git/settings.ts";
 import { unreadFormats } from "../project/other_formats.ts";
 import type { Project } from "../project/project.ts";
 import { runChecks } from "../project/run_checks.ts";
 import { writeBaseline } from "../project/write_baseline.ts";
-import { writeIfAbsent } from "../runtime/files.ts";
+import { exists, writeIfAbsent } from "../runtime/files.ts";
 import { counted } from "../text/wording.ts";
 import { pathToWrite } from "../tree/path_to_write.ts";
 import { requireRepository } from "../tree/workspace.ts";
-import { plannedInstall } from "./agents.ts";
+import { filesOfAgents, plannedInstall, TRUST } from "./agents.ts";
+import type { Applying } from "./apply.ts";
 import { appendSection, hasSection } from "./config_file.ts";
 import { gatesInHooks, installHooks } from "./hooks.ts";
-import { setUpLedger } from "./ledger.ts";
+import { loadApply } from "./lazy.ts";
+import { keyOnDisk, type LedgerSetup, placeOfClone, stepsByHand, writeLedger } from "./ledger.ts";
+import { forgeKindOf, RECIPES } from "./site.ts";
 import { CHECKLIST, configText, formatsSection, ledgerGatesSection, verdictsSection } from "./templates.ts";
 
 async function writeConfig(
@@ -74,22 +78,19 @@ async function survey(project: Project): Promise<string[]> {
   ];
 }
 
-export interface Setup {
+export interface Setup extends LedgerSetup {
   readonly hooks: boolean;
   readonly gates: readonly string[];
   readonly ledger: boolean;
   readonly agents?: readonly Author[];
   /** Whether to accept what the rules lack today. */
   readonly baseline?: boolean;
-  /** Default: the one that origin's URL or the CI files suggest. */
-  readonly forge?: string;
+  /** Set to change the forge too. */
+  readonly applying?: Applying | null;
 }
 
-/** `say` is told of each step as it is done. */
-export async function setUp(project: Project, wanted: Setup, say: (line: string) => void): Promise<void> {
+async function setUpBasics(project: Project, wanted: Setup, say: (line: string) => void): Promise<void> {
   const { root, repository } = project;
-  if (wanted.hooks) requireRepository(project, "--hooks");
-  if (wanted.ledger) requireRepository(project, "--ledger");
   const installAgents = plannedInstall(root, wanted.agents ?? []);
   const config = await configOf(project.onDisk());
   const known = await gatesInHooks([
@@ -98,7 +99,7 @@ export async function setUp(project: Project, wanted: Setup, say: (line: string)
     join(root, ".husky"),
   ]);
   const needsGate = wanted.ledger && wanted.gates.length + config.verdicts.gates.length === 0;
-  const gates = withGates([], needsGate ? ["standards"] : wanted.gates).map(({ name }) => gateNamed(known, name));
+  const gates = withGates([], needsGate ? [FIRST_GATE] : wanted.gates).map(({ name }) => gateNamed(known, name));
   const offered = known.filter(({ name }) => !findGate([...gates, ...config.verdicts.gates], name));
   const unread = config.validations.formats ? null : await unreadFormats(project.onDisk(), config);
   const formats = unread ? ["anchors", ...unread.names] : [];
@@ -114,6 +115,7 @@ export async function setUp(project: Project, wanted: Setup, say: (line: string)
   say(`${!checklist && writeIfAbsent(pathToWrite(root, path), CHECKLIST) ? "wrote" : "kept"} ${path}`);
   if (repository && wanted.hooks) (await installHooks(repository)).forEach(say);
   installAgents().forEach(say);
+  for (const author of wanted.agents ?? []) say(TRUST[author]);
   if (offered.length > 0) {
     const how = gates.length + config.verdicts.gates.length > 0
       ? `add them under verdicts.gates in ${CONFIG_FILE}`
@@ -124,6 +126,44 @@ export async function setUp(project: Project, wanted: Setup, say: (line: string)
       }; to require them here too, ${how}`,
     );
   }
-  const next = wanted.ledger ? await setUpLedger(project, wanted.forge, say) : await survey(project);
+}
+
+/** Gives what is left for a person to do. */
+async function setUpAll(project: Project, wanted: Setup, say: (line: string) => void): Promise<string[]> {
+  const basics = (): Promise<void> => setUpBasics(project, wanted, say);
+  if (wanted.hooks) requireRepository(project, "--hooks");
+  if (!wanted.ledger) return basics().then(() => survey(project));
+  const repository = requireRepository(project, "--ledger");
+  const isGitLab = await forgeKindOf(repository, wanted.forge) === "gitlab";
+  if (wanted.applying && !isGitLab) {
+    return (await loadApply()).applyLedger(project, wanted, wanted.applying, basics, say);
+  }
+  if (wanted.applying) say("--apply changes nothing on GitLab, so the steps are printed");
+  const guessed = await placeOfClone(repository, wanted.forge, say);
+  const place = { ...guessed, repository: wanted.applying?.flags.repository ?? guessed.repository };
+  await basics();
+  const written = await writeLedger(project, wanted, place, (signer) => keyOnDisk(project, signer, say), say);
+  return stepsByHand(project, wanted, place, written);
+}
+
+/** `say` is told of each step as it is done. */
+export async function setUp(project: Project, wanted: Setup, say: (line: string) => void): Promise<void> {
+  const next = await setUpAll(project, wanted, say);
+  const config = await configOf(project.onDisk());
+  const checklist = await existingChecklist(project.onDisk(), config.validations);
+  const jobs = Object.values(RECIPES).map(({ path }) => path);
+  const ours = [
+    CONFIG_FILE,
+    BASELINE_FILE,
+    checklist ?? DEFAULT_CHECKLIST,
+    ...signersFiles(config),
+    ...jobs,
+    ...filesOfAgents(wanted.agents ?? []),
+  ];
+  for (const path of project.repository ? new Set(ours) : []) {
+    if (exists(join(project.root, path)) && await isIgnoredIn(project.shell, path)) {
+      say(`git ignores ${path}, so it would never be committed; add it with \`git add -f ${path}\``);
+    }
+  }
   next.forEach(say);
 }

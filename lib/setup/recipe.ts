@@ -8,15 +8,22 @@ export interface Site {
   readonly repository: string | null;
   /** Shell commands that put countersign into the folder `$bin`. */
   readonly install: string;
-  /** Those that install the reviewer. */
+  /** They build it. */
+  readonly isBuilt: boolean;
+  /** Those that install the agents that review. Empty where there is none. */
   readonly installReviewer: string;
   /** The variables that hold the model's key. */
   readonly modelKeys: readonly string[];
+  /** What the team added to the job that reviews. */
+  readonly ownSteps: readonly object[];
+  readonly ownVariables: Readonly<Record<string, unknown>>;
 }
 
 export interface Recipe {
   readonly name: string;
-  /** By their paths. The first has the two jobs. */
+  /** Of the file with the two jobs. */
+  readonly path: string;
+  /** By their paths. */
   files(site: Site): ReadonlyMap<string, string>;
   /** What a person must set by hand. `key` says where the private signing key is. */
   settings(site: Site, key: string): string[];

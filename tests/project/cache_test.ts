@@ -3,7 +3,7 @@ import { GOLDEN, openFixture } from "../support/fixture.ts";
 import { accept, Project, testSlow } from "../support/project.ts";
 import { ruleFiles } from "../support/rules.ts";
 
-const CACHE = ".git/countersign/cache";
+const CACHE = ".git/countersign/caches/cache";
 
 testSlow("warm gives what cold gives, with one cache carried through every fixture", () => {
   const project = Project.repo();

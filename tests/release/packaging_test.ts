@@ -37,7 +37,14 @@ testBinary(
       const { code, stderr } = checkout.exec("scripts/deno", "task", "release");
       assert.deepEqual([code, stderr.includes("--older-runtime"), checkout.has("dist/release")], [1, true, false]);
     }
-    checkout.must("scripts/deno", "task", "release", "--older-runtime");
+    checkout.must(
+      "scripts/deno",
+      "task",
+      "release",
+      "--older-runtime",
+      "--url",
+      `file://${checkout.path("dist/release")}`,
+    );
     assert.equal(checkout.read("dist/release/SOURCE"), `${source.must("scripts/binary", "--digest")}\n`);
     const release = checkout.path("dist/release");
     const notices = checkout.must(
@@ -47,6 +54,7 @@ testBinary(
     );
     assert.match(notices, /^=== js-yaml .*\n\n\(The MIT License\)/m);
     assert.match(notices, /^=== tree-sitter-scala /m);
+    assert.match(notices, /^=== the grammar tree-sitter-ruby .*\n\nCopyright .*\n\nPermission is hereby/m);
     assert.doesNotMatch(notices, /^=== fast-check /m);
     home.must("sh", `${release}/install.sh`, release, "from archive");
     home.must("sh", `${release}/install.sh`, "--git", `file://${checkout.dir}`, "from git");
@@ -54,6 +62,16 @@ testBinary(
     for (const dir of ["from archive", "from git"]) {
       assert.deepEqual(project.exec(home.path(`${dir}/countersign`), ...args), project.run(...args));
     }
+    // The workflow that a release writes installs that very binary, and no other.
+    const adopter = Project.repo({});
+    adopter.must(home.path("from archive/countersign"), "init", "--ledger");
+    const { jobs } = parseYaml(adopter.read(".github/workflows/countersign.yml")).value;
+    const { run } = jobs.sign.steps.find(({ name }) => name === "Install countersign");
+    adopter.env = { RUNNER_TEMP: adopter.dir, GITHUB_PATH: "/dev/null" };
+    adopter.must("bash", "-ec", run);
+    adopter.must("cmp", "bin/countersign", home.path("from archive/countersign"));
+    assert.notEqual(adopter.exec("bash", "-ec", run.replace(/[0-9a-f]{64}/, "0".repeat(64))).code, 0);
+
     checkout.sh("for archive in dist/release/*.tar.gz; do echo >> $archive; done");
     assert.match(home.exec("sh", `${release}/install.sh`, release, "tampered").stderr, /SHA-256 sum/);
     assert.equal(home.has("tampered"), false);

@@ -12,13 +12,13 @@ const action = (run, inputs = ["name", "path", "if-no-files-found", "overwrite"]
 
 /** `checkout` is the shell line that stands in for actions/checkout. */
 export async function runWithAct({ workflow, event, payload = {}, checkout = ":", env, secrets }) {
-  const store = new Project();
+  const artifact = new Project().path("${{ inputs.name }}");
   const folder = Project.repo({
     ".github/workflows/it.yml": workflow,
     "event.json": JSON.stringify(payload),
     "checkout/action.yml": action(checkout, ["fetch-depth", "persist-credentials"]),
-    "upload-artifact/action.yml": action(`cp "\${{ inputs.path }}" ${store.dir}`),
-    "download-artifact/action.yml": action(`mkdir -p "\${{ inputs.path }}" && cp ${store.dir}/* "\${{ inputs.path }}"`),
+    "upload-artifact/action.yml": action(`mkdir -p ${artifact} && cp "\${{ inputs.path }}" ${artifact}`),
+    "download-artifact/action.yml": action(`mkdir -p "\${{ inputs.path }}" && cp ${artifact}/* "\${{ inputs.path }}"`),
   });
   const actions = [
     "checkout@v7",

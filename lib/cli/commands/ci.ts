@@ -8,6 +8,7 @@ import { reviewAll } from "../../ci/review.ts";
 import { signAll } from "../../ci/sign.ts";
 import { withKey } from "../../ci/signer.ts";
 import { forgeAddress } from "../../forge/address.ts";
+import { KEY_SECRETS } from "../../forge/forge.ts";
 import { hintIn } from "../../forge/hint.ts";
 import { oneLine } from "../../output/inert.ts";
 import { renderText } from "../../output/text.ts";
@@ -16,6 +17,7 @@ import { type EntriesText, openEntriesFile, parseEntries } from "../../recording
 import { exists, remove, writeAtomically } from "../../runtime/files.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { temporaryFolder } from "../../runtime/shell.ts";
+import { forgeFlagsOf } from "../applying.ts";
 import type { Arguments } from "../arguments.ts";
 import { type Io, readArgument } from "../io.ts";
 import { running } from "./run.ts";
@@ -25,11 +27,7 @@ async function jobOptions(args: Arguments, io: Io): Promise<JobOptions> {
   if (request !== undefined && !/^[1-9]\d{0,8}$/.test(request)) {
     throw new Refusal(`--request takes a request's number, not '${request}'`);
   }
-  const address = forgeAddress({
-    kind: args.get("forge"),
-    url: args.get("forge-url"),
-    repository: args.get("repository"),
-  }, io.env);
+  const address = forgeAddress(forgeFlagsOf(args), io.env);
   return {
     address,
     hint: request === undefined ? await hintIn(io.env, address.repository) : { request },
@@ -61,14 +59,19 @@ async function entriesOf(args: Arguments, io: Io): Promise<EntriesText> {
 }
 
 /** A CI keeps a secret as text, and ssh-keygen takes only a file. */
-async function withKeyFile<T>(args: Arguments, io: Io, work: (keyFile: string) => Promise<T>): Promise<T> {
-  const [flag, text] = [args.get("key"), io.env.get("COUNTERSIGN_SIGNING_KEY")];
-  if (flag !== undefined) return work(resolve(io.cwd, flag));
-  if (!text) throw new Refusal("ci sign needs CI's key: pass --key FILE, or put its text in COUNTERSIGN_SIGNING_KEY");
+async function withKeyFiles<T>(args: Arguments, io: Io, work: (keyFiles: string[]) => Promise<T>): Promise<T> {
+  const flag = args.get("key");
+  if (flag !== undefined) return work([resolve(io.cwd, flag)]);
+  const secrets = KEY_SECRETS.filter((name) => io.env.get(name));
+  if (secrets.length === 0) {
+    throw new Refusal(`ci sign needs CI's key: pass --key FILE, or put its text in ${KEY_SECRETS[0]}`);
+  }
   const folder = temporaryFolder(io.env);
   try {
-    writeAtomically(join(folder, "COUNTERSIGN_SIGNING_KEY"), `${text.replaceAll("\r", "").trim()}\n`, 0o600);
-    return await work(join(folder, "COUNTERSIGN_SIGNING_KEY"));
+    for (const name of secrets) {
+      writeAtomically(join(folder, name), `${io.env.get(name)?.replaceAll("\r", "").trim()}\n`, 0o600);
+    }
+    return await work(secrets.map((name) => join(folder, name)));
   } finally {
     remove(folder);
   }
@@ -77,11 +80,11 @@ async function withKeyFile<T>(args: Arguments, io: Io, work: (keyFile: string) =
 export async function ciSign(args: Arguments, io: Io): Promise<number> {
   const options = await jobOptions(args, io);
   const where = { cwd: io.cwd, env: jobEnvironment(io.env, options.address) };
-  return withKeyFile(args, io, (keyFile) =>
+  return withKeyFiles(args, io, (keyFiles) =>
     withProject(where, async (project) => {
       const job = await openJob(project, options);
       const file = await job.attempt(args.get("entries") ?? "", () => entriesOf(args, io)) ?? { entries: [] };
-      const results = await signAll(await withKey(job, keyFile, file));
+      const results = await signAll(await withKey(job, keyFiles, file));
       for (const [branch, result] of results) io.stderr(`${oneLine(`${branch}:`)}\n${renderText(result)}`);
       return job.hasFailed() ? 2 : [...results.values()].every(({ ok }) => ok) ? 0 : 1;
     }));

@@ -3,6 +3,7 @@
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Config } from "../../config/config.ts";
+import { agentNamed } from "../../config/schema.ts";
 import { inert } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";
 import { runIntents } from "../../recording/intents.ts";
@@ -48,9 +49,20 @@ function commandOf(args: Arguments, cwd: string): readonly string[] | undefined 
   return [program.includes("/") ? resolve(cwd, program) : program, ...rest];
 }
 
-export function running(args: Arguments, io: Io, work: (run: Run) => Promise<number>): Promise<number> {
+export function withRun(
+  args: Arguments,
+  io: Io,
+  work: (run: Run) => Promise<number>,
+  isReview = false,
+): Promise<number> {
+  args.atMostOne("reviewer-agent", "reviewer-command");
   const timeout = args.has("timeout") ? positive(args, "timeout", 1, 86_400) : undefined;
-  const flags = { name: args.get("reviewer"), command: commandOf(args, io.cwd), timeout };
+  const flags = {
+    name: args.get("reviewer"),
+    command: commandOf(args, io.cwd),
+    agent: agentNamed(args.get("reviewer-agent")),
+    timeout,
+  };
   const jobs = positive(args, "jobs", 1, 64);
   return withProject(io, async (project) => {
     const interruption = new AbortController();
@@ -76,7 +88,7 @@ export function running(args: Arguments, io: Io, work: (run: Run) => Promise<num
         printBrief: args.has("dry-run") ? printBrief : null,
       });
       if (interruption.signal.aborted) return INTERRUPTED;
-      if (!progress.reported && !printed) io.stderr("nothing needs a review\n");
+      if (isReview && !progress.reported && !printed) io.stderr("nothing needs a review\n");
       return status;
     } finally {
       for (const signal of signals) Deno.removeSignalListener(signal, interrupt);
@@ -85,6 +97,9 @@ export function running(args: Arguments, io: Io, work: (run: Run) => Promise<num
     }
   });
 }
+
+export const running = (args: Arguments, io: Io, work: (run: Run) => Promise<number>): Promise<number> =>
+  withRun(args, io, work, true);
 
 export function reviewerKeyOf(
   args: Arguments,

@@ -16,7 +16,7 @@ function sealOf({ gitDir }: Repository, body: Uint8Array): string {
 }
 
 export function readSealed(repository: Repository, name: string): string | null {
-  const bytes = diskReader(repository.gitDir).read(`countersign/${name}`);
+  const bytes = diskReader(repository.gitDir).read(`countersign/caches/${name}`);
   if ("fault" in bytes) return null;
   const body = bytes.subarray(DIGEST_LENGTH + 1);
   return lossyText(bytes.subarray(0, DIGEST_LENGTH)) === sealOf(repository, body) ? lossyText(body) : null;
@@ -25,7 +25,7 @@ export function readSealed(repository: Repository, name: string): string | null 
 export function writeSealed(repository: Repository, name: string, body: string): void {
   try {
     writeAtomically(
-      pathToWrite(repository.gitDir, `countersign/${name}`),
+      pathToWrite(repository.gitDir, `countersign/caches/${name}`),
       `${sealOf(repository, encodeText(body))}\n${body}`,
     );
   } catch {

@@ -13,7 +13,7 @@ import { Refusal } from "../../runtime/refusal.ts";
 import { listed, shortId } from "../../text/wording.ts";
 import { verdictBriefs } from "../brief/brief.ts";
 import { changedLines } from "../brief/changed_lines.ts";
-import { endingOf, reviewChange, roomFor } from "../change_review.ts";
+import { endingOf, reviewChange, roomFor, withCost } from "../change_review.ts";
 import { isBy, reviewerName } from "../reviewer_choice.ts";
 import { BLOCKED, type Ending, PASSED, rehearsed, reviewing, type Run, worstOf } from "../run.ts";
 import { verdictQuestion } from "../verdict_question.ts";
@@ -136,7 +136,7 @@ export async function runLedgerVerdicts(run: Run, owed: readonly GatedChange[], 
         brief,
       });
       said.forgetParts();
-      return endingOf(entry, findings, unread, entry.standing?.filter(({ by }) => by === "model"));
+      return withCost(endingOf(entry, findings, unread, entry.standing?.filter(({ by }) => by === "model")), usage);
     });
     return cover.state === "waived" && (status === BLOCKED || isAuto) ? PASSED : status;
   }

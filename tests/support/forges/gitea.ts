@@ -82,6 +82,21 @@ ENABLED=false
         scopes.join(),
         "--raw",
       ).split("\n").at(-1),
+    newAdministrator() {
+      const account = ["--username", "root", "--random-password", "--email", "root@example.invalid"];
+      return /[0-9a-f]{40}/.exec(
+        home.must(
+          ...gitea,
+          "admin",
+          "user",
+          "create",
+          ...account,
+          "--admin",
+          "--must-change-password=false",
+          "--access-token",
+        ),
+      )[0];
+    },
     stop() {
       if (!stopped) server.kill("SIGKILL");
       return stopped ??= server.status;

@@ -45,7 +45,9 @@ function assertFits(schema, value, what) {
 function completed(node, value, what) {
   const schema = resolved(node);
   if (value === null || (value === undefined && schema.nullable)) return null;
-  const [choice] = schema.anyOf ?? schema.oneOf ?? [];
+  const choices = schema.anyOf ?? schema.oneOf ?? [];
+  const isOfType = (one) => JSON.stringify(inlined(one)).includes(`"enum":["${value?.type}"]`);
+  const choice = choices.find(isOfType) ?? choices[0];
   if (choice && !schema.properties) return completed(choice, value, what);
   if (schema.allOf) return completed(merged(schema), value, what);
   if (schema.type === "array") return (value ?? []).map((one) => completed(schema.items, one, what));
