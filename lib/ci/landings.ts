@@ -12,6 +12,7 @@ import type { NamedBranch } from "../ledger/branches.ts";
 import type { LandingEntry } from "../ledger/landing_entry.ts";
 import { scopeOfChoice, type SpanChoice } from "../recording/signed/subject.ts";
 import { once } from "../runtime/memoized.ts";
+import { clipped } from "../text/wording.ts";
 import { fetchHeads, type Job, obtain } from "./job.ts";
 import { remembered } from "./remembered.ts";
 import { landedChoice } from "./request_view.ts";
@@ -92,6 +93,8 @@ export async function landingsOn(job: Job, coverage: Coverage, oldest?: Readonly
         ...facts,
         first: line[index + length - 1]?.id ?? last.id,
         request: merge.request,
+        title: clipped(merge.title, 300).toWellFormed(),
+        link: merge.link,
         author: nameOfAccount(merge.author),
         landed_by: merge.by && nameOfAccount(merge.by),
         landed_at: merge.at,

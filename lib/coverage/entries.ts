@@ -67,6 +67,9 @@ export interface Entry {
   readonly rubric: string | null;
   readonly unread: readonly string[];
   readonly paths: readonly string[];
+  /** Of a model's round, whose commits a squash takes away: their titles, and each file with the start of its blob's id. */
+  readonly titles?: readonly string[];
+  readonly files?: readonly (readonly [string, string])[];
   readonly plan_issues: readonly string[];
   readonly time: string;
   readonly signed_at?: string;

@@ -73,6 +73,8 @@ export interface Conversation extends ForgeRequest {
 /** How a request landed. */
 export interface Merge {
   readonly request: string;
+  readonly title: string;
+  readonly link: string;
   readonly author: Account;
   readonly head: string;
   /** A commit of the target that holds none of the request's. */

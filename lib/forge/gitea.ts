@@ -21,6 +21,7 @@ import { commitId } from "./shapes.ts";
 const user = z.nullish(z.object({ id: z.int(), login: z.string() }));
 const pull = z.object({
   number: z.int(),
+  html_url: z.string(),
   title: z.string(),
   body: z.string(),
   user,
@@ -127,7 +128,7 @@ async function conversationAt(api: Api, repo: string, number: string, self: numb
     posts.push([submitted?.id ?? 0, {
       kind: "review",
       id: String(one.id),
-      link: one.html_url || `${value.number}#review-${one.id}`,
+      link: one.html_url || `${value.html_url}#review-${one.id}`,
       ...from(one.user),
       body: submitted?.body.includes("/countersign") ? submitted.body : one.body,
       at: submitted?.created_at ?? one.submitted_at,
@@ -185,6 +186,8 @@ export function openGitea(address: ForgeAddress): Forge {
       if (!found?.merged_at || found.base.ref !== branch) return null;
       return {
         request: String(found.number),
+        title: found.title,
+        link: found.html_url,
         author: accountOf(found.user, await self()),
         head: found.head.sha,
         base: found.merge_base || null,

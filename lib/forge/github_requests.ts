@@ -255,8 +255,10 @@ export async function readPull(repository: GitHubRepository, written: string): P
 
 export async function pullMergedAt(repository: GitHubRepository, branch: string, last: string): Promise<Merge | null> {
   const fields = `object(oid: "${last}") { ... on Commit { associatedPullRequests(first: 20) { nodes {
-    number headRefOid baseRefName baseRefOid mergedAt mergeCommit { oid } author ${ACTOR} mergedBy ${ACTOR} } } } }`;
+    number title url headRefOid baseRefName baseRefOid mergedAt mergeCommit { oid } author ${ACTOR} mergedBy ${ACTOR} } } } }`;
   const merged = z.extend(z.pick(request, { number: true, headRefOid: true, baseRefName: true, author: true }), {
+    title: z.string(),
+    url: z.string(),
     baseRefOid: commitId,
     mergedAt: z.nullable(z.string()),
     mergeCommit: commit,
@@ -273,6 +275,8 @@ export async function pullMergedAt(repository: GitHubRepository, branch: string,
   if (!found?.mergedAt) return null;
   return {
     request: String(found.number),
+    title: found.title,
+    link: found.url,
     author: accountOf(found.author),
     head: found.headRefOid,
     base: found.baseRefOid,

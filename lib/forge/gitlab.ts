@@ -20,6 +20,8 @@ const DEVELOPER = 30;
 const user = z.nullish(z.object({ id: z.int(), username: z.string() }));
 const mergeRequest = z.object({
   iid: z.int(),
+  title: z.string(),
+  web_url: z.string(),
   author: user,
   sha: z.nullable(commitId),
   target_branch: z.string(),
@@ -101,6 +103,8 @@ export function openGitLab(address: ForgeAddress): Forge {
       if (!found?.merged_at || !found.sha) return null;
       return {
         request: String(found.iid),
+        title: found.title,
+        link: found.web_url,
         author: accountOf(found.author),
         head: found.sha,
         base: (await requestAt(project, found.iid)).diff_refs?.base_sha ?? null,

@@ -75,6 +75,8 @@ export const entrySchema = z.object({
   rubric: z.nullable(z.string()),
   unread: texts,
   paths: texts,
+  titles: z.optional(texts),
+  files: z.optional(z.array(z.tuple([z.string(), z.string()]))),
   plan_issues: texts,
   time: z.string(),
   signed_at: z.optional(z.string()),

@@ -23,6 +23,9 @@ const landingSchema = z.object({
   first: commit,
   last: commit,
   request,
+  /** Of that request. */
+  title: z.optional(z.string()),
+  link: z.optional(z.string()),
   author: z.nullable(z.string()),
   landed_by: z.nullable(z.string()),
   /** Null where the forge no longer knew. */

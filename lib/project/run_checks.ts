@@ -5,6 +5,7 @@ import type { IntentsOutcome } from "../checks/intents/check.ts";
 import type { IntentStatus } from "../checks/intents/status.ts";
 import type { ValidationsOutcome } from "../checks/validations/check.ts";
 import type { Beside } from "../checks/verdicts/check.ts";
+import type { Coverage } from "../checks/verdicts/ledger/coverage.ts";
 import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import { CONFIG_FILE } from "../config/config.ts";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
@@ -41,6 +42,8 @@ export interface CheckResult {
 /** A result with everything that went into it. A check that was left out is null. */
 export interface CheckDetails extends CheckResult {
   readonly scope: Scope;
+  /** Null where no ledger has a say. */
+  readonly coverage: Coverage | null;
   /** The findings that are set aside. */
   readonly excused: readonly Excused[];
   readonly policyChanges: readonly PolicyChange[];
@@ -150,6 +153,7 @@ export async function runChecks(
     strict,
     ledger: runs.verdicts?.outcome.ledger,
     scope,
+    coverage,
     policyChanges: policy.changes,
     verdicts: runs.verdicts?.outcome ?? null,
     validations: runs.validations?.outcome ?? null,

@@ -5,8 +5,8 @@ import type { ReviewState } from "../checks/validations/rules/review_rules.ts";
 import type { CheckName } from "../findings/codes.ts";
 import type { Target } from "../findings/finding.ts";
 import type { Level } from "../findings/rule.ts";
-import type { PolicyChange } from "../project/policy/changes.ts";
 import type { Status } from "../source/outline.ts";
+import type { AuditFacts } from "../trail/audit.ts";
 import type { ChangeTrail } from "../trail/changes.ts";
 import type { Mark } from "../trail/marks.ts";
 import type { Period } from "../trail/period.ts";
@@ -127,5 +127,8 @@ export interface Report extends Period {
   readonly anchors: AnchorRow[];
   readonly plans: PlanRow[];
   readonly commits: readonly ChangeTrail[];
-  readonly policy: readonly (PolicyChange & { readonly time: number | null; readonly approvers: readonly string[] })[];
+  readonly hasGates: boolean;
+  readonly audit: AuditFacts;
+  /** The commands that write this report again. */
+  readonly repeat: readonly string[];
 }

@@ -7,12 +7,12 @@ import { grouped } from "../runtime/grouped.ts";
 import { type FindingsAbout, type Mark, markOf, ranked, type Weighed } from "../trail/marks.ts";
 import type { PlanRow } from "./model.ts";
 
-function standingOf({ retired, finished, unproven, may_start, open_blockers }: IntentStatus): Mark {
+function standingOf({ retired, finished, unproven, may_start }: IntentStatus): Mark {
   if (retired) return { word: "retired", tone: "plain" };
   if (finished) return { word: "finished", tone: "good" };
   if (unproven.length > 0) return { word: "unproven", tone: "warn" };
   if (may_start) return { word: "may start", tone: "good" };
-  return { word: open_blockers.length > 0 ? "blocked" : "may not start", tone: "warn" };
+  return { word: "may not start", tone: "warn" };
 }
 
 const keyOf = ({ code, subject, file, line }: Pick<Finding, "code" | "subject" | "file" | "line">): string =>
@@ -36,7 +36,13 @@ export function planRows(checked: CheckDetails, about: FindingsAbout, idOf: (fou
       conditions: gap?.conditions ?? [],
       isCritiqueUnreadable: critique === null,
       findings: critique?.findings.map((found) => ({ ...found, openBlocker: isOpenBlocker(found) })) ?? [],
-      marks: ranked(isBelied ? marks : [...marks, own]),
+      marks: ranked(
+        isBelied ? marks : [
+          ...marks,
+          own,
+          ...own.word === "may not start" && status.open_blockers.length > 0 ? [{ ...own, word: "blocked" }] : [],
+        ],
+      ),
       concerns: concerns.map(idOf),
     };
   });

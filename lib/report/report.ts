@@ -2,10 +2,8 @@
 
 import { CHECKS } from "../findings/codes.ts";
 import { summaryOf, whereOf } from "../output/summary.ts";
-import type { CheckDetails } from "../project/run_checks.ts";
-import { grouped } from "../runtime/grouped.ts";
 import { VERSION } from "../runtime/version.ts";
-import type { ChangeTrail } from "../trail/changes.ts";
+import type { Audit } from "../trail/audit.ts";
 import { findingsAbout, type Weighed } from "../trail/marks.ts";
 import type { Period } from "../trail/period.ts";
 import { readText } from "../tree/tree.ts";
@@ -19,20 +17,10 @@ function findingRow(found: Weighed, id: string): FindingRow {
   return { id, check, code, level, subject, sentence, diff, items, help, remedy, where: whereOf(found), target, by };
 }
 
-function policyRows({ policyChanges, ledger }: CheckDetails, changes: readonly ChangeTrail[]): Report["policy"] {
-  const times = new Map(changes.map(({ id, time }) => [id, time]));
-  const reviews = grouped(ledger?.reviews ?? [], ({ commit, carried }) => [commit, ...carried]);
-  return policyChanges.map((change) => {
-    const entries = reviews.get(change.commit)?.flatMap(({ entries }) => entries) ?? [];
-    const approvers = entries.filter(({ kind }) => kind === "policy").map(({ reviewer }) => reviewer);
-    return { ...change, time: times.get(change.commit) ?? null, approvers };
-  });
-}
-
 export async function reportOf(
-  checked: CheckDetails,
-  changes: readonly ChangeTrail[],
+  { result: checked, commits, facts }: Audit,
   period: Period,
+  repeat: readonly string[],
 ): Promise<Report> {
   const { ok, notes, validations, scope: { tip, within, testResults } } = checked;
   const { commit, source } = tip;
@@ -57,7 +45,10 @@ export async function reportOf(
     findings: [...ids].map(([found, id]) => findingRow(found, id)),
     ...specRows(validations?.anchors ?? [], about, testResults.length > 0),
     plans: planRows(checked, about, (found) => ids.get(found) ?? ""),
-    commits: changes,
-    policy: policyRows(checked, changes),
+    commits,
+    hasGates: checked.coverage !== null || checked.scope.policies.forCommits.config.verdicts.gates.length > 0 ||
+      commits.some(({ gates }) => gates.length > 0),
+    audit: facts,
+    repeat,
   };
 }

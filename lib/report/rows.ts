@@ -2,9 +2,13 @@
 
 import { stringify } from "csv-stringify/browser/esm/sync";
 import { totalOf } from "../checks/verdicts/message/grammar.ts";
+import { POLICY_GATE } from "../config/config.ts";
 import { inert } from "../output/inert.ts";
 import { grouped } from "../runtime/grouped.ts";
+import type { Audit } from "../trail/audit.ts";
 import type { ChangeTrail, GateTrail } from "../trail/changes.ts";
+import type { ChangeException } from "../trail/exceptions.ts";
+import type { LandedChange } from "../trail/landed_changes.ts";
 
 const NO_GATE: GateTrail = {
   gate: "",
@@ -17,7 +21,7 @@ const NO_GATE: GateTrail = {
   verdicts: [],
   reviewers: [],
   keys: [],
-  rounds: [],
+  story: [],
   unread: [],
   carriedBy: null,
 };
@@ -42,15 +46,19 @@ function errorsOf({ marks, gates }: ChangeTrail, name: string): string[] {
   });
 }
 
-function rowOf(change: ChangeTrail, gate: GateTrail, inner: readonly ChangeTrail[]) {
-  const { rounds, verdicts, credited } = gate;
+function rowOf(change: ChangeTrail, gate: GateTrail, inner: readonly ChangeTrail[], landed?: LandedChange) {
+  const { story, verdicts, credited } = gate;
+  const rounds = story.filter(({ kind }) => kind === "verdict");
+  const reviewedIn = story.findLast(({ request }) => request !== null)?.request ?? null;
+  const isForRow = ({ gate: name }: ChangeException): boolean =>
+    name === null || name === gate.gate || name === POLICY_GATE;
   const all = [change, ...inner];
   const [standing] = gate === NO_GATE ? change.marks : gate.marks;
   return {
     commit: change.id,
     landed: change.time === null ? null : new Date(change.time * 1000).toJSON(),
     title: change.title,
-    request: rounds.findLast(({ request }) => request !== null)?.request ?? null,
+    request: landed ? landed.request : reviewedIn,
     author: [...new Set(all.map(({ author }) => author))].join(", "),
     gate: gate === NO_GATE ? null : gate.gate,
     status: standing?.word ?? null,
@@ -74,13 +82,22 @@ function rowOf(change: ChangeTrail, gate: GateTrail, inner: readonly ChangeTrail
     plan_issues: [...new Set(all.flatMap(({ issues }) => issues))],
     carried: inner.flatMap(({ id }) => id ?? []),
     errors: [...new Set(all.flatMap((one) => errorsOf(one, gate.gate)))],
+    exceptions: [...new Set(landed?.exceptions.filter(isForRow).map(({ kind }) => kind))],
+    change: landed?.commit ?? null,
+    branch: landed?.branch ?? null,
+    link: landed?.link ?? null,
+    landed_by: landed?.landed_by ?? null,
+    reviewed_at: rounds.findLast(({ counts }) => counts)?.time ?? null,
+    reviewed_in: reviewedIn,
+    model: [...new Set(rounds.flatMap(({ model }) => model ?? []))].join(", ") || null,
   };
 }
 
 export type Row = ReturnType<typeof rowOf>;
 
 /** A commit that was reviewed inside a span is part of that span's row. One that owed nothing has a row with no gate. */
-export function rowsOf(changes: readonly ChangeTrail[]): Row[] {
+export function rowsOf({ commits: changes, facts }: Audit): Row[] {
+  const landed = new Map(facts.changes.flatMap((change) => change.commits.map((id) => [id, change])));
   const shown = new Set(changes.map(({ id }) => id));
   const inner = grouped(
     changes,
@@ -89,7 +106,7 @@ export function rowsOf(changes: readonly ChangeTrail[]): Row[] {
   return changes.flatMap((change) =>
     (change.gates.length > 0 ? change.gates : [NO_GATE])
       .filter(({ carriedBy }) => carriedBy === null || !shown.has(carriedBy))
-      .map((gate) => rowOf(change, gate, inner.get(`${change.id} ${gate.gate}`) ?? []))
+      .map((gate) => rowOf(change, gate, inner.get(`${change.id} ${gate.gate}`) ?? [], landed.get(change.id ?? "")))
   );
 }
 

@@ -4,6 +4,7 @@ import { provenance } from "../runtime/embedded.ts";
 import { RELEASE_TARGET } from "../runtime/provenance.ts";
 import { VERSION } from "../runtime/version.ts";
 import { sha256 } from "../text/digest.ts";
+import { quotedWord } from "../text/words.ts";
 
 export interface Pin {
   /** Shell commands that put countersign into the folder `$bin`. */
@@ -14,11 +15,9 @@ export interface Pin {
   readonly warnings: readonly string[];
 }
 
-const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
-
 function releasePin(url: string, sum: string): Pin {
   const install = `# countersign ${VERSION}
-curl -fsSL ${shellWord(`${url}/countersign-${RELEASE_TARGET}.tar.gz`)} |
+curl -fsSL ${quotedWord(`${url}/countersign-${RELEASE_TARGET}.tar.gz`)} |
   tar -xzO countersign >"$bin/countersign"
 echo "${sum}  $bin/countersign" | sha256sum --check --quiet
 chmod +x "$bin/countersign"`;
@@ -33,7 +32,7 @@ if countersign --version 2>/dev/null | grep -q "$commit"; then
 else
   source=$(mktemp -d)
   git -C "$source" init --quiet
-  git -C "$source" fetch --quiet --depth=1 ${shellWord(url)} "$commit"
+  git -C "$source" fetch --quiet --depth=1 ${quotedWord(url)} "$commit"
   git -C "$source" checkout --quiet "$commit"
   (cd "$source" && scripts/deno task build)
   cp "$source/dist/countersign" "$bin"

@@ -1,12 +1,13 @@
 // Each commit of an audit, with what stands behind each of its gates. The page, the table and blame all read this.
 
 import { issuesNamedIn } from "../checks/intents/work.ts";
-import { isApproving, type ShownEntry } from "../checks/verdicts/ledger/reviews.ts";
+import { isApproving } from "../checks/verdicts/ledger/reviews.ts";
 import type { GateResult, JudgedCommit } from "../checks/verdicts/outcome.ts";
 import type { Commit } from "../git/history/commits.ts";
 import type { CheckDetails } from "../project/run_checks.ts";
 import { textOfPath } from "../text/git_path.ts";
 import { type FindingsAbout, findingsAbout, type Mark, markOf, marksOf, ranked, type Tone } from "./marks.ts";
+import { storyIn, type StoryStep } from "./story.ts";
 
 export interface Claim {
   readonly reviewer: string;
@@ -33,7 +34,7 @@ export interface GateTrail {
   readonly reviewers: readonly string[];
   readonly keys: readonly string[];
   /** The ledger's entries, oldest first. */
-  readonly rounds: readonly ShownEntry[];
+  readonly story: readonly StoryStep[];
   /** The changed files that the deciding review was not shown. */
   readonly unread: readonly string[];
   /** The last commit of the span that it was reviewed in, if that is another. */
@@ -81,19 +82,22 @@ function standingMark({ gate, standing, span }: GateResult, id: string | null, a
 
 function gateTrail(result: GateResult, id: string | null, about: FindingsAbout): GateTrail {
   const { gate, standing, rebased, verdicts, keys = [], span } = result;
-  const { entries = [], earlier = [], late = false, state, commit: head = id } = span?.review ?? {};
+  const { entries = [], late = false, state, commit: head = id } = span?.review ?? {};
   const passed = span ? state === "signed" : PASSES.has(standing);
   const deciding = entries.filter((entry) => state === "waived" ? entry.kind === "waiver" : isApproving(entry));
   const unread = unique(deciding.flatMap((entry) => entry.unread));
-  const wasBlocked = passed && earlier.some(({ major }) => major > 0);
+  const story = head === id && span ? storyIn([span.review]) : [];
+  const wasBlocked = passed &&
+    story.some(({ findings, major }) => major > 0 && findings.every(({ fate }) => fate === null || fate === "fixed"));
   const remarks = Object.entries({
-    late: late && passed,
+    late,
+    waived: state !== "waived" && entries.some(({ kind }) => kind === "waiver"),
     "files not read": unread.length > 0,
     "mended": wasBlocked,
     rebased,
   })
     .filter(([, applies]) => applies && head === id)
-    .map(([word]): Mark => ({ word, tone: word === "late" || word === "files not read" ? "warn" : "plain" }));
+    .map(([word]): Mark => ({ word, tone: word === "mended" || word === "rebased" ? "plain" : "warn" }));
   const signers = unique([...deciding.map(({ key }) => key), ...keys]);
   return {
     gate,
@@ -107,7 +111,7 @@ function gateTrail(result: GateResult, id: string | null, about: FindingsAbout):
     verdicts: verdicts.map(claimOf),
     reviewers: unique((deciding.length > 0 ? deciding : verdicts).map(({ reviewer }) => reviewer)),
     keys: signers,
-    rounds: head === id ? [...earlier.toReversed(), ...entries] : [],
+    story,
     unread,
     carriedBy: head === id ? null : head,
   };
@@ -123,7 +127,7 @@ function historyTrail({ gate, verdicts }: Pick<GateResult, "gate" | "verdicts">)
     verdicts: verdicts.map(claimOf),
     reviewers,
     keys: [],
-    rounds: [],
+    story: [],
     unread: [],
   };
 }
@@ -164,7 +168,11 @@ export async function trailOf(checked: CheckDetails): Promise<ChangeTrail[]> {
       title,
       files: unique(changed.map(({ path }) => textOfPath(path))),
       issues: named.length > 0 ? named : unique(recorded),
-      marks: marksOf(about("commit", id), ownMarks(judged, gates)),
+      // An error hides a pass, and not that something was waived or late.
+      marks: ranked([
+        ...marksOf(about("commit", id), ownMarks(judged, gates)),
+        ...gates.flatMap(({ marks }) => marks).filter(({ word }) => word === "waived" || word === "late"),
+      ]),
       gates: [...gates, ...unjudged.map(historyTrail)],
     };
   });

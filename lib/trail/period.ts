@@ -1,11 +1,7 @@
-// An audit cut down to the changes that landed between two days.
+// The days that an audit is about.
 
-import type { Finding } from "../findings/finding.ts";
-import type { CheckDetails } from "../project/run_checks.ts";
-import { passes, setAsideOf } from "../project/set_aside.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { clipped } from "../text/wording.ts";
-import type { ChangeTrail } from "./changes.ts";
 
 /** Days in UTC, both included. */
 export interface Period {
@@ -23,31 +19,9 @@ function startOf(day: string): number {
   return date.getTime() / 1000;
 }
 
-/** Refuses days that make no period. */
-export function containsIn({ from, to }: Period): (seconds: number) => boolean {
+/** In seconds: its first, and the one after its last. Refuses days that make no period. */
+export function boundsOf({ from, to }: Period): { start: number; end: number } {
   const [start, end] = [from === null ? -Infinity : startOf(from), to === null ? Infinity : startOf(to) + DAY];
   if (start >= end) throw new Refusal(`--from ${from} is after --to ${to}`);
-  return (seconds) => start <= seconds && seconds < end;
-}
-
-/** What is found about files, or about the policy, stays. */
-export function during(period: Period, checked: CheckDetails, all: readonly ChangeTrail[]) {
-  if (period.from === null && period.to === null) return { result: checked, changes: all };
-  const contains = containsIn(period);
-  const changes = all.filter(({ time }) => time === null || contains(time));
-  const outside = new Set(all.filter(({ time }) => time !== null && !contains(time)).map(({ id }) => id));
-  const stays = ({ commit, code }: Finding): boolean => !outside.has(commit) || code === "gate_bypassed";
-  const [findings, excused] = [checked.findings.filter(stays), checked.excused.filter(stays)];
-  const note = "these notes are about the whole range; rules and plans are judged at its end, whatever the period";
-  const cut: CheckDetails = {
-    ...checked,
-    ok: passes(findings, checked.strict),
-    checked: { ...checked.checked, commits: changes.length },
-    findings,
-    excused,
-    policyChanges: checked.policyChanges.filter(({ commit }) => !outside.has(commit)),
-    setAside: setAsideOf(excused),
-    notes: [note, ...checked.notes],
-  };
-  return { result: cut, changes };
+  return { start, end };
 }

@@ -223,12 +223,15 @@ const CHAPTERS = {
   },
 };
 
+/** Gives a clone of what was made, and the counts that its audit has. */
 export async function tellStory(team, test, switchOff = () => {}) {
+  let audited;
   for (const [name, chapter] of Object.entries(CHAPTERS)) {
     if (!await test.step(name, () => chapter(team))) return;
   }
   await test.step("a fresh clone proves all of it, with the forge switched off", async () => {
     const [clone, release] = [team.clone(), team.clone("release/1")];
+    const merged = await team.host.merged();
     await switchOff();
     const { findings, notes } = clone.check("--range", "HEAD");
     assert.deepEqual([findings, release.check("--range", "HEAD").findings], [[], []]);
@@ -244,5 +247,30 @@ export async function tellStory(team, test, switchOff = () => {}) {
       assert.ok(notes.some((said) => note.test(said)), `${note} in ${notes.join("\n")}`);
     }
     clone.ok("ledger", "verify");
+
+    const { summary, changes } = JSON.parse(clone.ok("report", "--format", "json"));
+    const byRequest = (a, b) => a[0] - b[0];
+    const landed = changes.filter(({ request }) => request).map((
+      { request, branch, author, landed_by },
+    ) => [request, branch, author, landed_by]);
+    assert.deepEqual(landed.sort(byRequest), merged.sort(byRequest));
+    assert.deepEqual(
+      changes.map(({ exceptions }) => exceptions.map(({ kind }) => kind).join(", ")).filter(Boolean).sort(),
+      [
+        "approved by its own author",
+        "merged before its review, waived",
+        "overruled",
+        "pushed directly, waived, waived by its own author",
+        "waived",
+        "withdrawn after a dispute",
+      ],
+    );
+    assert.deepEqual(summary, {
+      changes: merged.length + 1,
+      reviewed_before_landing: merged.length - 5,
+      exceptions: 6,
+    });
+    audited = { clone, summary };
   });
+  return audited;
 }

@@ -134,6 +134,8 @@ inBrowser("2,500 anchors and 10,000 commits stay under 25 MB, are paged, and pri
   assert.ok(await page.locator("main *").count() < 5000);
   await page.getByRole("button", { name: "Show more" }).click();
   await sees("Show more (9,4");
+  await page.getByLabel("Filter commits").fill("e");
+  assert.ok(await page.locator("main *").count() < 5000);
   await go("#/search?q=module249.rule9");
   await sees("Anchors (1)");
   await go("#/spec");

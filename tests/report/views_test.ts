@@ -14,17 +14,24 @@ inBrowser(
     const follow = (name) => page.locator("main").getByRole("link", { name }).first().click();
     await go("#/ledger");
     for (
-      const text of ["Waivers (1)", "It calls eval", "Reviewed late (1)", "logo.png", "countersign.yaml"]
+      const text of [
+        "4 changes landed on main",
+        "4 exceptions, worst first",
+        "logo.png",
+        "the root of trust",
+        "ledger.owners",
+        "100%",
+      ]
     ) await sees(text);
     await follow("Squash topic");
-    for (const text of ["Round 2", "Mended by", "request 7"]) await sees(text);
+    for (const text of ["Round 2", "It calls eval", "fixed", "New commits: Mend", "request 7"]) await sees(text);
     await follow("s#small");
     await sees("Waits for S1");
     await follow(/^limit$/);
     await sees("def is_full");
     await follow("s#small");
     await follow(project.commits.mended.slice(0, 10));
-    await sees("Rounds for standards");
+    await sees("The story of this change");
     await go("#/spec/order");
     await sees("a.txt");
     for (const search of ["is_full", "limits.py", project.commits.late.slice(0, 7)]) {
@@ -84,6 +91,17 @@ inBrowser(
       await sees("Lacks security");
       assert.equal(await page.getByText("Has security").count(), 0);
     }
+    await go("#/commits?q=missing");
+    await sees("Lacks security");
+    assert.ok((await page.getByLabel("Filter commits").boundingBox()).y < 700);
+    await go("#/commits?status=missing&gate=security");
+    await page.getByLabel("Gate", { exact: true }).selectOption("standards");
+    await page.getByLabel("Gate", { exact: true }).selectOption("performance");
+    assert.equal(await page.locator(".chip[aria-pressed=true]").count(), 1);
+    assert.equal(
+      new Set(await page.locator("nav a").evaluateAll((all) => all.map((tab) => tab.offsetTop).slice(3))).size,
+      1,
+    );
     await sees("old-bot");
     assert.ok(await page.locator(".scrolls").last().evaluate((box) => getComputedStyle(box).overflowX === "auto"));
     await go("#/findings?status=set+aside");
@@ -155,3 +173,11 @@ inBrowser(
     assert.equal(await page.evaluate("document.activeElement.textContent"), "Number-30");
   },
 );
+
+inBrowser("an empty period says so on every view, and advises nothing", auditedProject, async ({ page, go, sees }) => {
+  for (const route of ["#/", "#/commits", "#/ledger", "#/findings"]) {
+    await go(route);
+    await sees("From 2099-08-01 to 2099-08-31, 0 changes landed on main.");
+    assert.doesNotMatch(await page.locator("main").textContent(), /countersign init|major=|reviewed late/);
+  }
+}, { flags: ["--from", "2099-08-01", "--to", "2099-08-31"] });

@@ -36,13 +36,18 @@ Deno.test.afterAll(async () => {
 });
 
 /** Every test also holds the page to no console error and no request. */
-export function inBrowser(name, makeProject, visit, { browsers = Object.keys(BROWSERS), flags = [], ...options } = {}) {
+export function inBrowser(
+  name,
+  makeProject,
+  visit,
+  { browsers = Object.keys(BROWSERS), flags = [], needs = [], ...options } = {},
+) {
   const made = once(async () => {
     const project = await makeProject();
     return { project, ...reportOf(project, ...flags) };
   });
   for (const program of browsers) {
-    testWith([program], `${name}, in ${program}`, async () => {
+    testWith([program, ...needs], `${name}, in ${program}`, async () => {
       const { project, url, html } = await made();
       const page = await (await browserFor(program, options)).newPage(options);
       try {

@@ -9,6 +9,7 @@ import { policyRoles } from "../../config/policy.ts";
 import { type Cover, isCovered } from "../../coverage/cover.ts";
 import { POLICY_APPROVAL } from "../../coverage/gates.ts";
 import { type Finding, findingOf } from "../../findings/finding.ts";
+import { FETCH_THE_LEDGER } from "../../ledger/ledger.ts";
 import { textOfPath } from "../../text/git_path.ts";
 import { shortId } from "../../text/wording.ts";
 import { loadObjections } from "../lazy.ts";
@@ -24,6 +25,7 @@ export interface Approvals {
 }
 
 function helpFor(coverage: Coverage, cover: Cover): string {
+  if (!coverage.ledger.exists) return FETCH_THE_LEDGER;
   const commit = commitOnForge(coverage, cover);
   const how = commit
     ? `approve its request, or write \`/countersign approve ${commit}\``

@@ -48,12 +48,15 @@ export async function policyChanges(scope: Scope, { repository, range, log }: Ra
 export interface PolicyChange {
   readonly commit: string;
   readonly files: readonly string[];
-  /** The keys of the config that it sets otherwise. */
-  readonly keys: readonly string[];
+  /** The keys of the config that it sets otherwise, with their values as JSON. */
+  readonly settings: readonly { readonly key: string; readonly before: string; readonly after: string }[];
 }
 
-function changedKeys(before: unknown, after: unknown, path: string): string[] {
-  if (!isMap(before) || !isMap(after)) return JSON.stringify(before) === JSON.stringify(after) ? [] : [path];
+function changedKeys(before: unknown, after: unknown, path: string): PolicyChange["settings"] {
+  if (!isMap(before) || !isMap(after)) {
+    const [was = "unset", is = "unset"] = [before, after].map((value): string | undefined => JSON.stringify(value));
+    return was === is ? [] : [{ key: path, before: was, after: is }];
+  }
   const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
   return [...keys].flatMap((key) => changedKeys(before[key], after[key], path ? `${path}.${key}` : key));
 }
@@ -71,12 +74,13 @@ export async function policyHistory({ repository, timeline }: RangeScope): Promi
     const changed = mayChange ? await filesChanged(repository, parent, commit.id) : commit.files;
     const files = changed.filter(isPolicy).map(({ path }) => textOfPath(path));
     if (files.length > 0) {
-      changes.push({ commit: commit.id, files, keys: changedKeys(before.config, after.config, "") });
+      changes.push({ commit: commit.id, files, settings: changedKeys(before.config, after.config, "") });
     }
   }
   return changes;
 }
 
-export function policyNote({ commit, files, keys }: PolicyChange): string {
+export function policyNote({ commit, files, settings }: PolicyChange): string {
+  const keys = settings.map(({ key }) => key);
   return `the policy changed in ${shortId(commit)}: ${listed(files)}${keys.length > 0 ? ` (${listed(keys)})` : ""}`;
 }

@@ -10,7 +10,9 @@ import {
   type RaisedFinding,
   type SignedEntry,
 } from "../../coverage/entries.ts";
+import type { ChangedFile } from "../../coverage/facts.ts";
 import { versionOf } from "../../coverage/gates.ts";
+import type { Commit } from "../../git/history/commits.ts";
 import { exactOf, lineSumIn, patchOf } from "../../ledger/answers.ts";
 import type { LedgerHistory } from "../../ledger/history_facts.ts";
 import { isOnAny } from "../../project/scope/landed.ts";
@@ -48,6 +50,7 @@ export type EntryContent =
 export const NOTHING_FOUND = { major: 0, moderate: 0, minor: 0 };
 
 const MOST_PATHS = 1000;
+const MOST_TOLD = 100;
 const SEVERITIES = ["major", "moderate", "minor"];
 
 /** A review that is too long for an entry is recorded all the same, with its counts and its worst findings. */
@@ -101,6 +104,13 @@ function standingAfter(
   return { standing: copied, fixed: standing.filter(isFixed).map(nameOfFinding) };
 }
 
+function roundFacts(commits: readonly Commit[], files: readonly ChangedFile[]): Pick<Entry, "titles" | "files"> {
+  return {
+    titles: commits.slice(0, MOST_TOLD).map(({ text }) => clipped(text.trim().split("\n")[0] ?? "")).reverse(),
+    files: files.slice(0, MOST_TOLD).map(({ path, newId }) => [clipped(textOfPath(path), 300), newId.slice(0, 8)]),
+  };
+}
+
 /** The keys that say where a change is going, and whose it is. */
 export function originOf({ branch }: LedgerHistory, request: RequestFacts | null) {
   const { id = null, author, pusher } = request ?? {};
@@ -147,6 +157,7 @@ export async function entryAbout(gated: GatedChange, content: EntryContent): Pro
     rubric: content.rubric ?? null,
     unread: content.unread ?? [],
     paths: major > 0 ? files.slice(0, MOST_PATHS).map(({ path }) => textOfPath(path)) : [],
+    ...kind === "verdict" && by === "model" ? roundFacts(commits, files) : {},
     plan_issues: [...new Set(issues)].sort(),
     time: content.time ?? new Date().toISOString(),
   };

@@ -88,6 +88,8 @@ export async function blockOfLostHead(
     incomplete: given.incomplete,
     usage: given.usage,
     brief: given.brief,
+    titles: given.titles,
+    files: given.files,
     follows: null,
     by: "model",
     reason: null,

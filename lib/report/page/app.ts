@@ -4,6 +4,7 @@ import { bytesOf } from "../../text/encoding.ts";
 import type { Report } from "../model.ts";
 import { pathOfAddress, queryOf } from "./address.ts";
 import { anchorView, contextView } from "./anchor.ts";
+import { answer } from "./answer.ts";
 import { commitView } from "./commit.ts";
 import { commitsView } from "./commits.ts";
 import { button, fill, h } from "./dom.ts";
@@ -83,7 +84,7 @@ function printedHeading({ name, commit, source, range, from, to }: Report): HTML
 
 /** Paper has no buttons: everything folded or held back is laid out first. */
 function unfoldForPrint(): void {
-  for (let waiting; (waiting = document.querySelectorAll(".tree details:not([open]), .more")).length > 0;) {
+  for (let waiting; (waiting = document.querySelectorAll(":is(.tree, .plot) details:not([open]), .more")).length > 0;) {
     for (const element of waiting) {
       element.setAttribute("open", "");
       element.dispatchEvent(new Event("printing"));
@@ -107,7 +108,13 @@ function show(): void {
   for (const tab of tabs) tab.setAttribute("aria-current", tab.hash === `#/${route[0] ?? ""}` ? "page" : "false");
   if (document.activeElement !== search) search.value = route[0] === "search" ? queryOf().get("q") ?? "" : "";
   main.replaceChildren();
-  fill(main, [printedHeading(report), h("h1", {}, title), lead && h("p", { class: "lead" }, lead), body]);
+  fill(main, [
+    printedHeading(report),
+    h("h1", {}, title),
+    answer(report),
+    lead && h("p", { class: "lead" }, lead),
+    body,
+  ]);
 }
 
 search.addEventListener("input", () => {

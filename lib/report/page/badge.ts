@@ -6,7 +6,7 @@ import { h } from "./dom.ts";
 const SIGNS: Record<Tone, string> = { good: "✓", bad: "✕", warn: "!", plain: "–" };
 const GOOD = ["implemented", "satisfied", "planned", "DONE"];
 const NEUTRAL = ["not_applicable", "rejected", "not observed", "READY", "ACTIVE", "VERIFY", "CANCELLED"];
-const WORDS = new Map([["todo", "TODO"], ["not_applicable", "N/A"], ["missing", "none"]]);
+const WORDS = new Map([["todo", "TODO"], ["not_applicable", "N/A"]]);
 
 export const wordFor = (name: string): string => name.replaceAll("_", " ");
 

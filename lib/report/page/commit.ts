@@ -1,13 +1,13 @@
 // One commit: its gates, and each round of its review.
 
-import type { ShownEntry } from "../../checks/verdicts/ledger/reviews.ts";
 import { shortId } from "../../text/wording.ts";
 import type { ChangeTrail, Claim, GateTrail } from "../../trail/changes.ts";
 import type { Report } from "../model.ts";
-import { badge, badges } from "./badge.ts";
+import { badges } from "./badge.ts";
 import { type Child, day, h, link, section, smallTable, spaced } from "./dom.ts";
 import { findingsOfTarget } from "./findings.ts";
 import { pagedList } from "./paged.ts";
+import { stepItem, storySection } from "./story.ts";
 import type { Screen } from "./view.ts";
 
 export const sums = (verdicts: readonly Claim[]): string[] =>
@@ -24,36 +24,6 @@ export const commitTitle = ({ title }: ChangeTrail): string => title || "An empt
 export function commitName({ commits }: Report, id: string): Child {
   const name = h("code", { title: id }, shortId(id));
   return commits.some((commit) => commit.id === id) ? link(name, "commits", id) : name;
-}
-
-function remarkItem({ severity, file, line, message }: ShownEntry["findings"][number]): Child {
-  const where = [file, line].filter(Boolean).join(":");
-  return h("li", { class: "quoted" }, h("strong", {}, severity), " ", where && [h("code", {}, where), " "], message);
-}
-
-function roundItem(report: Report, round: ShownEntry, index: number, { rounds, passed }: GateTrail): Child {
-  const { kind, major, moderate, minor, reviewer, head, request, time, key, reason, findings, unread } = round;
-  const mender = major > 0 && passed ? rounds.slice(index + 1).find((later) => later.major === 0) : undefined;
-  const word = kind === "waiver" ? "waived" : major > 0 ? "blocked" : "passed";
-  return h(
-    "li",
-    {},
-    h(
-      "div",
-      { class: "meta" },
-      h("h3", {}, `Round ${index + 1}`),
-      badge({ word, tone: word === "passed" ? "good" : "warn" }),
-      h("span", {}, h("strong", {}, reviewer), " on ", commitName(report, head), request && `, request ${request}`),
-      h("span", { class: "muted" }, time),
-    ),
-    kind === "waiver"
-      ? h("p", { class: "quoted" }, `Reason: ${reason}`)
-      : h("p", {}, `${major} major, ${moderate} moderate, ${minor} minor`),
-    findings.length > 0 && h("ul", { class: "prose" }, findings.map(remarkItem)),
-    mender && h("p", {}, "Mended by ", commitName(report, mender.head), `, which ${mender.reviewer} passed.`),
-    unread.length > 0 && h("p", {}, `Not read: ${unread.join(", ")}`),
-    h("p", { class: "help" }, "Signed with ", h("code", {}, key)),
-  );
 }
 
 function gateRow(report: Report, { gate, marks, verdicts, reviewers, carriedBy }: GateTrail): Child[] {
@@ -74,6 +44,8 @@ function plannedAs({ plans }: Report, { issues }: ChangeTrail): Child {
 
 export function commitView(report: Report, commit: ChangeTrail): Screen {
   const { id, marks, gates, files } = commit;
+  const change = report.audit.changes.find(({ commits }) => commits.includes(id ?? ""));
+  const rounds = gates.flatMap(({ story }) => story);
   const inner = report.commits.filter((other) => id !== null && other.gates.some(({ carriedBy }) => carriedBy === id));
   const columns = ["Gate", "Verdict", "Reviewer", "Major", "Moderate", "Minor"];
   const innerItem = (other: ChangeTrail): Child =>
@@ -83,17 +55,13 @@ export function commitView(report: Report, commit: ChangeTrail): Screen {
     lead: [badges(marks), " ", h("code", {}, id), ` ${byLine(commit)}`],
     body: [
       findingsOfTarget(report, "commit", id),
+      change && (change.story.length > 0 || report.audit.root) ? storySection(change) : rounds.length > 0 &&
+        section("Its rounds", h("ol", { class: "card rows" }, rounds.map((step) => stepItem(step, null)))),
       section(
         "Gates",
         gates.length === 0
           ? h("p", { class: "card empty" }, "No verdict was required of this commit.")
           : smallTable(columns, gates.map((gate) => gateRow(report, gate))),
-      ),
-      gates.filter(({ rounds }) => rounds.length > 0).map((gate) =>
-        section(
-          `Rounds for ${gate.gate}`,
-          h("ol", { class: "card rows" }, gate.rounds.map((round, index) => roundItem(report, round, index, gate))),
-        )
       ),
       plannedAs(report, commit),
       inner.length > 0 && section("Reviewed with it", pagedList("inner", inner, innerItem)),

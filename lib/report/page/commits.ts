@@ -4,6 +4,7 @@ import { grouped } from "../../runtime/grouped.ts";
 import { shortId } from "../../text/wording.ts";
 import type { ChangeTrail, GateTrail } from "../../trail/changes.ts";
 import type { Report } from "../model.ts";
+import { queryOf } from "./address.ts";
 import { badges, countedBadges, marksCounted } from "./badge.ts";
 import { byLine, commitTitle, sums } from "./commit.ts";
 import { type Child, h, link, section, smallTable } from "./dom.ts";
@@ -16,14 +17,14 @@ const MOST_COLUMNS = 5;
 const RUNGS = ["Major", "Moderate", "Minor"];
 
 const MEANINGS =
-  "Signed: a listed key vouches for this change. Bound: the change is the one that was reviewed. Merely present: a trailer that anyone could have typed. Carried: inside a request that was reviewed as a whole. Waived: an owner let it through. History: from before the gates, and not verified.";
+  "Signed: a listed key vouches for this change. Bound: the change is the one that was reviewed. Merely present: a trailer that anyone could have typed. Carried: inside a request that was reviewed as a whole. Waived: an owner let it through. Late: its review or waiver was signed after it had landed. Mended: a block was fixed before it landed. Missing: it has no review. History: from before the gates, and not verified.";
 
 export function commitText({ id, title, author, gates, files, issues }: ChangeTrail): string {
-  const ofGates = gates.flatMap(({ gate, reviewers, keys, rounds }) => [
+  const ofGates = gates.flatMap(({ gate, reviewers, keys, story }) => [
     gate,
     ...reviewers,
     ...keys,
-    ...rounds.flatMap((
+    ...story.flatMap((
       { head, request, reason, findings },
     ) => [head, request, reason, ...findings.map(({ message }) => message)]),
   ]);
@@ -74,6 +75,16 @@ function commitTable(commits: readonly ChangeTrail[], names: readonly string[]):
 }
 
 export function commitsView(report: Report): Screen {
+  if (report.commits.length === 0 && report.hasGates && report.included.includes("verdicts")) {
+    return {
+      title: "Commits",
+      body: h(
+        "p",
+        { class: "card empty" },
+        `No commit ${report.from || report.to ? "landed in this period" : "is in this range"}.`,
+      ),
+    };
+  }
   if (report.commits.length === 0) return emptyView(report, "verdicts");
   const gates = report.commits.flatMap((commit) => commit.gates);
   const byGate = [...grouped(gates, ({ gate }) => [gate.toLowerCase()])];
@@ -83,30 +94,27 @@ export function commitsView(report: Report): Screen {
     countedBadges(marksCounted(all.map(({ marks }) => marks))),
     ...sums(creditedIn(all)),
   ]);
-  return {
-    title: "Commits",
-    lead: MEANINGS,
-    body: [
-      gates.length === 0 && emptyView(report, "verdicts").body,
-      plot(report.commits),
-      gates.length > 0 &&
-      h(
-        "div",
-        { class: "pair" },
-        section("By gate", smallTable(["Gate", "Verdicts", ...RUNGS], gateRows)),
-        byReviewer(gates),
-      ),
-      section(
-        "Each commit",
-        listing({
-          noun: "commits",
-          items: report.commits,
-          gates: names,
-          textOf: commitText,
-          marksOf: (commit, gate) => gate ? gateNamed(commit, gate)?.marks ?? [] : commit.marks,
-          render: (items, _, gate) => commitTable(items, gate ? [gate] : names),
-        }),
-      ),
-    ],
-  };
+  const totals = gates.length === 0 ? !report.hasGates && emptyView(report, "verdicts").body : [
+    plot(report.commits),
+    h(
+      "div",
+      { class: "pair" },
+      section("By gate", smallTable(["Gate", "Verdicts", ...RUNGS], gateRows)),
+      byReviewer(gates),
+    ),
+  ];
+  const list = section(
+    "Each commit",
+    listing({
+      noun: "commits",
+      items: report.commits,
+      gates: names,
+      textOf: commitText,
+      marksOf: (commit, gate) => gate ? gateNamed(commit, gate)?.marks ?? [] : commit.marks,
+      render: (items, _, gate) => commitTable(items, gate ? [gate] : names),
+    }),
+  );
+  const legend = h("p", { class: "muted" }, MEANINGS);
+  // Whoever follows a count wants its list.
+  return { title: "Commits", body: queryOf().size > 0 ? [list, legend, totals] : [totals, list, legend] };
 }

@@ -92,3 +92,10 @@ export const row = (columns: readonly string[], cells: readonly Child[]): HTMLTa
 
 export const smallTable = (columns: readonly string[], rows: readonly (readonly Child[])[]): HTMLElement =>
   scrolling(tableElement(columns, h("tbody", {}, rows.map((cells) => row(columns, cells)))));
+
+export const moment = (time: string | null): string =>
+  time === null ? "at an unknown time" : `${time.slice(0, 16).replace("T", " ")} UTC`;
+
+/** An account's number is shown on hover. */
+export const person = (name: string): Child =>
+  h("span", { title: /#\d+$/.test(name) && name }, name.replace(/^(@.*)#\d+$/, "$1"));

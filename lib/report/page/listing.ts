@@ -1,9 +1,11 @@
 // Long lists, searched and filtered. The address keeps the search and the filters.
 
+import { memoized } from "../../runtime/memoized.ts";
 import type { Mark } from "../../trail/marks.ts";
 import { pathOfAddress, queryOf } from "./address.ts";
 import { marksCounted, symbolOf } from "./badge.ts";
 import { button, type Child, fill, h } from "./dom.ts";
+import { foldAll } from "./place.ts";
 
 export interface Listing<T> {
   readonly noun: string;
@@ -20,7 +22,10 @@ const wordsOf = (search: string): string[] => search.toLowerCase().split(/\s+/).
 
 export const matcher = (search: string): (text: string) => boolean => {
   const words = wordsOf(search);
-  return (text) => words.every((word) => text.toLowerCase().includes(word));
+  return (text) => {
+    const lowered = text.toLowerCase();
+    return words.every((word) => lowered.includes(word));
+  };
 };
 
 /** A gate's name among the words of a search picks that gate, and a status beside it is that gate's. */
@@ -37,6 +42,7 @@ function filterOf<T>({ items, marksOf, gates = [] }: Listing<T>, query: URLSearc
 export function listing<T>(list: Listing<T>): Child {
   const { noun, items, textOf, marksOf, gates = [], render } = list;
   const query = queryOf();
+  const searchText = memoized(textOf);
   const results = h("div");
   const chips = h("div", { class: "chips", role: "group", "aria-label": "Status" });
   const count = h("p", { class: "count", role: "status" });
@@ -58,7 +64,8 @@ export function listing<T>(list: Listing<T>): Child {
     const { gate, status, search, ofGate, counts } = filterOf(list, query);
     const matches = matcher(search);
     const kept = ofGate.filter((item) =>
-      (!status || marksOf(item, gate).some(({ word }) => word === status)) && (!search || matches(textOf(item)))
+      (!status || marksOf(item, gate).some(({ word }) => word === status)) &&
+      (!search || matches(`${searchText(item)} ${marksOf(item, gate).map(({ word }) => word).join(" ")}`))
     );
     const filters = [gate && `gate ${gate}`, status, search && `“${search}”`].filter(Boolean);
     select.value = gate;
@@ -75,7 +82,11 @@ export function listing<T>(list: Listing<T>): Child {
   function change(name: string, value: string, how: "pushState" | "replaceState"): void {
     if (value) query.set(name, value);
     else query.delete(name);
-    history[how](history.state, "", `${pathOfAddress()}${query.size ? `?${query}` : ""}`);
+    // A status that the new gate lacks would have no chip to turn it off with.
+    const isThere = ({ word }: Mark): boolean => word === query.get("status");
+    if (name === "gate" && !filterOf(list, query).counts.some(([mark]) => isThere(mark))) query.delete("status");
+    foldAll();
+    history[how](null, "", `${pathOfAddress()}${query.size ? `?${query}` : ""}`);
     draw();
   }
 

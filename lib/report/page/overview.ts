@@ -1,13 +1,15 @@
-// The first screen: green or red, the counts, and what to do first.
+// The first screen: after the answer, whether all is well, the exceptions, and who could sign.
 
 import type { CheckName } from "../../findings/codes.ts";
 import { grouped } from "../../runtime/grouped.ts";
 import { counted, shortId } from "../../text/wording.ts";
 import type { Mark } from "../../trail/marks.ts";
 import type { FindingRow, Report } from "../model.ts";
+import { exceptionList } from "./answer.ts";
 import { marksCounted, symbolOf } from "./badge.ts";
-import { address, type Child, h, section } from "./dom.ts";
+import { address, type Child, h, section, withCode } from "./dom.ts";
 import { errorsFirst, findingItem } from "./findings.ts";
+import { howToCheck, whoCouldSign } from "./ledger.ts";
 import { howToStart, PARTS, type Screen } from "./view.ts";
 
 const FIRST_STEPS = 5;
@@ -75,6 +77,12 @@ function firstSteps(report: Report): Child {
 
 export function overview(report: Report): Screen {
   const tone = report.ok ? "good" : "bad";
+  const parts = [["validations", "anchor", report.anchors], ["intents", "intent", report.plans], [
+    "verdicts",
+    "commit",
+    report.commits,
+  ]] as const;
+  const used = parts.filter(([, , things]) => things.length > 0);
   const fact = (name: string, value: Child): Child => value && h("div", {}, h("dt", {}, name), h("dd", {}, value));
   return {
     title: report.name ? `Review audit of ${report.name}` : "Review audit",
@@ -86,7 +94,11 @@ export function overview(report: Report): Screen {
         h(
           "div",
           {},
-          h("p", { class: "headline" }, report.ok ? "Passing: nothing blocks" : "Failing: reviews need attention"),
+          h(
+            "p",
+            { class: "headline" },
+            report.ok ? "Passing today: nothing is owed, and nothing blocks" : "Failing today: reviews need attention",
+          ),
           h("p", {}, report.summary),
           report.findings.some(({ by }) => by) &&
             h("p", {}, h("a", { href: "#/findings?status=set+aside" }, "What is set aside, and why")),
@@ -101,16 +113,26 @@ export function overview(report: Report): Screen {
           fact("To", report.to),
         ),
       ),
+      exceptionList(report, false),
+      whoCouldSign(report),
       h(
         "div",
         { class: "cards" },
-        card(report, "validations", "anchor", report.anchors),
-        card(report, "intents", "intent", report.plans),
-        card(report, "verdicts", "commit", report.commits),
+        (used.length > 0 || report.hasGates ? used : parts).map(([check, noun, things]) =>
+          card(report, check, noun, things)
+        ),
       ),
       firstSteps(report),
       report.notes.length > 0 &&
-      section("Notes", h("ul", { class: "card rows" }, report.notes.map((note) => h("li", {}, note)))),
+      section(
+        "Notes",
+        h(
+          "ul",
+          { class: "card rows" },
+          report.notes.map((note) => h("li", {}, withCode(`${note.charAt(0).toUpperCase()}${note.slice(1)}.`))),
+        ),
+      ),
+      howToCheck(report),
     ],
   };
 }

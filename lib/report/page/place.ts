@@ -34,6 +34,11 @@ export function noteUnfolded(key: string, amount: number): void {
   keepPlace();
 }
 
+/** A list that is filtered anew starts short again, so that each keystroke draws little. */
+export function foldAll(): void {
+  place = { ...place, unfolded: {} };
+}
+
 /** Draws the entry that the browser is at, and goes back to where the reader was in it. */
 export function revisit(draw: () => void): void {
   clearTimeout(pending);

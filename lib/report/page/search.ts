@@ -47,7 +47,7 @@ export function searchView(report: Report, search: string): Screen {
     group(
       "Commits",
       report.commits,
-      commitText,
+      (commit) => `${commitText(commit)} ${commit.marks.map(({ word }) => word).join(" ")}`,
       (commit) => hit(address("commits", commit.id ?? "message"), commit.title, commit.marks, commit.id ?? ""),
     ),
     group("Findings", report.findings, findingText, (found) => findingItem(report, found, { brief: true })),

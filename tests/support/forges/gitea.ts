@@ -135,10 +135,10 @@ export class OnGitea {
     return json;
   }
 
-  async list(path) {
+  async list(path, query = "") {
     const all = [];
     for (let page = 1;; page++) {
-      const items = await this.api("owner", "GET", `${path}?page=${page}`);
+      const items = await this.api("owner", "GET", `${path}?${query}page=${page}`);
       if (!items?.length) return all;
       all.push(...items);
     }
@@ -231,6 +231,14 @@ export class OnGitea {
   async status(commit, context) {
     const all = (await this.list(`commits/${commit}/statuses`)).filter((one) => one.context === context);
     return all.sort((a, b) => a.id - b.id).at(-1)?.status ?? null;
+  }
+
+  /** Its own record: each merged request, its target, its author and who merged it. */
+  async merged() {
+    const pulls = (await this.list("pulls", "state=closed&")).filter(({ merged }) => merged);
+    return pulls.map((
+      { number, base, user, merged_by },
+    ) => [String(number), base.ref, ...[user, merged_by].map(({ login, id }) => `@${login}#${id}`)]);
   }
 
   /** What CI's account has written. */

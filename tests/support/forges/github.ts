@@ -78,6 +78,7 @@ export class OnGitHub extends InMemory {
     return {
       ...{ number, title: `Change ${branch}`, body: "", state: state.toUpperCase(), isDraft, author: this.#actor(who) },
       ...{ headRefOid: head, headRefName: branch, baseRefName: target, baseRefOid: merged?.base ?? head },
+      url: `https://github.invalid/${this.repository}/pull/${number}`,
       headRepository: { nameWithOwner: who === "outsider" ? "outsider/shop" : this.repository },
       ...merged && { mergedAt: merged.at, mergeCommit: { oid: merged.last }, mergedBy: this.#actor(merged.who) },
       timelineItems: (page) => this.connection(ofTypes(page.itemTypes), page),

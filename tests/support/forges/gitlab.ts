@@ -68,6 +68,8 @@ export class OnGitLab extends InMemory {
     return {
       ...{ iid: number, project_id: 1, author: this.#restUser(who), sha: head, target_branch: target },
       ...{ merge_commit_sha: merged?.last, merged_at: merged?.at, merge_user: merged && this.#restUser(merged.who) },
+      title: `Change ${request.branch}`,
+      web_url: `https://gitlab.invalid/${this.repository}/-/merge_requests/${number}`,
       diff_refs: { base_sha: merged?.base ?? head, start_sha: head, head_sha: head },
       head_pipeline: this.#pipelineOf(request),
     };

@@ -123,6 +123,13 @@ export class InMemory {
     return this.state.statuses.findLast((one) => one.commit === commit && one.context === context)?.state ?? null;
   }
 
+  merged() {
+    const named = (who) => `@${who}#${this.ids[who]}`;
+    return this.state.requests.filter(({ merged }) => merged).map((
+      { number, target, who, merged },
+    ) => [String(number), target, named(who), named(merged.who)]);
+  }
+
   page(number) {
     const ours = (type) => this.request(number).events.filter((event) => event.type === type && event.who === "bot");
     return {

@@ -138,6 +138,7 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
     return {
       flags: flagsFor(coverage, cover),
       hasOwners,
+      hasLedger: ledger.exists,
       onForge: commitOnForge(coverage, cover),
       mayDispute: (finding) => allowsDisputes(config) && !isUpheld?.(finding),
       model: reviewerOf(config, findGate(config.verdicts.gates, gate.name)).name,

@@ -7,6 +7,7 @@ import { isReviewer } from "../../../coverage/people.ts";
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
 import type { FailedReview } from "../../../ledger/failed_reviews.ts";
+import { FETCH_THE_LEDGER } from "../../../ledger/ledger.ts";
 import { insidePath } from "../../../text/paths.ts";
 import type { Place } from "../../../text/place.ts";
 import { clipped, listed, shortId } from "../../../text/wording.ts";
@@ -86,6 +87,8 @@ export interface Remedies {
   /** The name that CI's reviewer signs under, if the config says. */
   readonly model: string | undefined;
   readonly failure: FailedReview | null;
+  /** False where the clone lacks the ledger's branch. */
+  readonly hasLedger: boolean;
 }
 
 function waiverFor(gate: string, { flags, hasOwners, onForge }: Remedies): string {
@@ -154,7 +157,9 @@ export function coverFindings(cover: Cover, remedies: Remedies): Finding[] {
     return [finding("verdict_missing", name, `the gate ${name}: ${clipped(what, 800)}`, { commit: head }, { help })];
   }
   const isForPeople = model !== undefined && !isReviewer(cover.approvals.gate.reviewers, { reviewer: model });
-  const help = laterBlock(cover)
+  const help = !remedies.hasLedger && !cover.span.terms.request
+    ? FETCH_THE_LEDGER
+    : laterBlock(cover)
     ? waiverFor(name, remedies)
     : isForPeople && remedies.onForge
     ? `have one of its reviewers approve the request, or ${waiverFor(name, remedies)}`

@@ -9,13 +9,16 @@ import { grouped } from "../../../runtime/grouped.ts";
 import { byText, clipped, counted, listed, shortId } from "../../../text/wording.ts";
 import { renderCounts, totalOf } from "../message/grammar.ts";
 import type { Coverage } from "./coverage.ts";
-import { isLate, landingEntries } from "./lateness.ts";
+import { isLate, landingEntries, lateEntries } from "./lateness.ts";
 
 export interface ShownEntry extends Omit<Entry, "exact" | "patch" | "line_sum" | "gate" | "paths"> {
+  readonly id: string;
   readonly file: string;
   readonly key: string;
   /** Set on a pass that is no approval: its reviewer is not the gate's, or wrote the change. */
   readonly uncounted?: true;
+  /** It was signed after the change had landed. */
+  readonly after_landing?: true;
 }
 
 export interface LedgerReview {
@@ -30,14 +33,17 @@ export interface LedgerReview {
   /** What CI recorded of that landing. Without it, `late` rests on the committer's date. */
   readonly landing: LandingEntry | null;
   readonly rebased: boolean;
+  readonly approvals_needed: number;
+  /** The trailers that count as approvals too. */
+  readonly signed_trailers: number;
   readonly entries: readonly ShownEntry[];
   /** The rounds before those, newest first. */
   readonly earlier: readonly ShownEntry[];
 }
 
-function shown({ file, key, entry }: SignedEntry): ShownEntry {
+function shown({ id, file, key, entry }: SignedEntry): ShownEntry {
   const { exact: _exact, patch: _patch, line_sum: _sum, gate: _gate, paths: _paths, ...rest } = entry;
-  return { file, key, ...rest };
+  return { id, file, key, ...rest };
 }
 
 /** An entry that counts names the one before it by a digest of its file, and so vouches for it. */
@@ -68,19 +74,25 @@ export async function reviewsOf(coverage: Coverage): Promise<Map<Cover, LedgerRe
     const landing = landings.get(coverage.judged.get(span.head) ?? "") ?? null;
     const hasEarlier = entries.some(({ entry }) => entry.follows);
     const earlier = new Set([...hasEarlier ? await roundsBefore(coverage.ledger, entries) : [], ...overtaken]);
+    const cameAfter = lateEntries(coverage, cover, landing);
+    const marked = (signed: SignedEntry): ShownEntry => ({
+      ...shown(signed),
+      ...cover.approvals.uncounted.has(signed) ? { uncounted: true } : {},
+      ...cameAfter(signed) ? { after_landing: true } : {},
+    });
     reviews.set(cover, {
       gate: span.gate.name,
       state,
       base: span.base,
       commit: span.head,
       carried: commits.filter((id) => id !== span.head),
-      late: isLate(coverage, cover, landing),
+      late: isLate(cover, cameAfter),
       landing,
       rebased,
-      entries: entries.toSorted((a, b) => byText(a.file, b.file)).map((signed) =>
-        cover.approvals.uncounted.has(signed) ? { ...shown(signed), uncounted: true } : shown(signed)
-      ),
-      earlier: [...earlier].map(shown),
+      approvals_needed: cover.approvals.gate.approvals,
+      signed_trailers: cover.trailers.filter(({ major }) => major === 0).length,
+      entries: entries.toSorted((a, b) => byText(a.file, b.file)).map(marked),
+      earlier: [...earlier].map(marked),
     });
   }
   return reviews;
