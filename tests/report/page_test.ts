@@ -54,7 +54,7 @@ inBrowser("search and filters work from the keyboard, and stay in the address", 
   await page.keyboard.press("/");
   await page.keyboard.type("never RETRIED");
   await sees("Anchors (1)");
-  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await page.getByRole("heading", { name: "delivery.retry_limit" }).waitFor();
   await page.goBack();
   await sees("Anchors (1)");

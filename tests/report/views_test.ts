@@ -19,7 +19,7 @@ inBrowser(
         "4 exceptions, worst first",
         "logo.png",
         "the root of trust",
-        "ledger.owners",
+        '"owners":["lead"]',
         "100%",
       ]
     ) await sees(text);
