@@ -65,7 +65,7 @@ export async function openJob(project: Project, { address, ...options }: JobOpti
   const written = main && await pastPolicy(repository, main.tip);
   const policy = written && await ledgerPolicyOf(written);
   if (!main || !written || !policy) {
-    throw new Refusal(`${name} has no ledger yet; run \`countersign init --ledger\`, and land what it writes`);
+    throw new Refusal(`${name} has no ledger yet; merge what \`countersign init --ledger\` writes`);
   }
 
   const kept = [main, ...await keptBranches(repository, main)] as const;

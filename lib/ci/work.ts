@@ -1,7 +1,7 @@
 // Where a job looks. A hint only narrows that, so a lost, late or repeated event does no harm.
 
 import type { Conversation, ListedRequest } from "../forge/forge.ts";
-import type { NamedBranch } from "../ledger/branches.ts";
+import { adoptionOn, type NamedBranch, rootOf } from "../ledger/branches.ts";
 import type { Job } from "./job.ts";
 
 export interface JobWork {
@@ -11,8 +11,19 @@ export interface JobWork {
   readonly requests: readonly (ListedRequest | Conversation)[];
 }
 
+/** A branch that was cut before the ledger owes nothing until it has the config. */
+async function branchesWithLedger({ repository, kept: [main, ...others], say }: Job): Promise<NamedBranch[]> {
+  const found = [main];
+  for (const branch of others) {
+    if (await rootOf(repository, branch.tip)) found.push(branch);
+    else say(`${branch.name} was cut before the ledger, so it is not audited; ${adoptionOn(branch.name, main.name)}`);
+  }
+  return found;
+}
+
 export async function workOfJob(job: Job): Promise<JobWork> {
-  const { hint, forge, kept } = job;
+  const { hint, forge } = job;
+  const kept = await branchesWithLedger(job);
   const numbers = hint.request !== undefined
     ? [hint.request]
     : (await job.openRequests()).filter(({ head }) => head === hint.head).map(({ number }) => number);

@@ -33,6 +33,9 @@ export async function keptBranches(repository: Repository, main: NamedBranch): P
   return (await Promise.all(kept.map((name) => branchNamed(repository, name)))).filter((branch) => branch !== null);
 }
 
+export const adoptionOn = (branch: string, defaultBranch: string): string =>
+  `copy ${CONFIG_FILE} and the signers file from ${defaultBranch} to ${branch}, in a request`;
+
 /** The oldest commit on the line of `tip` whose policy has a ledger. */
 export async function rootOf(repository: Repository, tip: string): Promise<string | null> {
   const paths = [CONFIG_FILE, DEFAULT_SIGNERS, ...signersFiles((await pastPolicy(repository, tip)).config)];

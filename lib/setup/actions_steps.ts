@@ -22,14 +22,18 @@ function download(version: Version, name: string, path: string): string {
 
 const PREPARE = `bin=$RUNNER_TEMP/bin\nmkdir -p "$bin"`;
 
+export const runnerOf = ({ ownSettings }: Site, job: string): string =>
+  indented(yamlDocument({ "runs-on": "ubuntu-latest", ...ownSettings[job] }), 4).trimEnd();
+
 /** The start of `jobs:`, up to the keys of the job `review`. `condition` is for the first job. */
-export function firstJobs({ install, isBuilt }: Site, version: Version, condition = ""): string {
+export function firstJobs(site: Site, version: Version, condition = ""): string {
+  const { install, isBuilt } = site;
   const review = "  # Runs the agent. It has no signing key, and cannot write.\n  review:\n";
   const when = condition && `    if: ${condition}\n`;
   if (!isBuilt) return review + when;
   return `  # Has no secret.
   build:
-${when}    runs-on: ubuntu-latest
+${when}${runnerOf(site, "build")}
     outputs:
       sha256: \${{ steps.build.outputs.sha256 }}
     steps:

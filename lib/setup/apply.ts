@@ -46,7 +46,10 @@ async function mendAll(guards: readonly Safeguard[], say: Say): Promise<SettingS
   const left = [];
   for (const { check } of guards) {
     let found = await check();
-    if (found.state !== "fine" && found.apply) {
+    // One mend may show the next. One that is asked for again did not work.
+    const tried = new Set<string | undefined>();
+    while (found.state !== "fine" && found.apply && !tried.has(found.mend)) {
+      tried.add(found.mend);
       await found.apply();
       found = await check();
       if (found.state === "fine") say(`now ${found.detail}`);
@@ -118,6 +121,8 @@ async function applyWith(
     return found.flatMap(({ state, mend, apply }) => state !== "fine" && apply && mend ? mend : []);
   };
   const isOnDisk = exists(ciKeyPath(online));
+  const stored = await store.keys();
+  const lacksKey = !landed && hasListedKey(stored, listed) === false && !stored?.[0]?.publicKey;
   const changes = [
     ...!landed || wanted.isUpgrade
       ? ["write the config, the signers and the jobs into this work tree, for you to commit"]
@@ -126,9 +131,7 @@ async function applyWith(
       ? [`name you as an owner: ${nameOfAccount(caller)}${sshKey ? `, and your SSH key …${sshKey.slice(-12)}` : ""}`]
       : [],
     ...await mendsOf(forKey),
-    ...isOnDisk || hasListedKey(await store.keys(), listed) === false
-      ? [`${isOnDisk ? "move" : "make"} CI's key, and store it in ${store.name} alone`]
-      : [],
+    ...isOnDisk || lacksKey ? [`${isOnDisk ? "move" : "make"} CI's key, and store it in ${store.name} alone`] : [],
     ...await download(online, "origin") === null ? [`push the branch ${LEDGER_BRANCH}`] : [],
     ...await mendsOf(others),
   ];
@@ -153,7 +156,10 @@ async function applyWith(
   const again = `once that is merged, pull, and run \`countersign init --ledger --apply\` again`;
   const next = [
     ...hasReviewer(config) ? [] : [NEEDS_REVIEWER],
-    ...left.map(({ detail, mend }) => mend ? `${mend}: ${detail}` : detail),
+    ...left.map(({ detail, mend }) => mend ? `${detail}: ${mend}` : detail),
+    ...place.kind === "gitea" && exists(join(project.root, RECIPES.github.path))
+      ? ["delete .github/workflows/countersign*.yml, which are for GitHub and which Gitea would run too"]
+      : [],
     ...hasChanges ? [`commit these files, and bring them to ${place.defaultBranch} in a request`] : [],
     ...!landedJobs ? [`${again}: it then requires the check, which no request can get before`] : [],
     ...isHalfUpgraded && wanted.isUpgrade ? [secondUpgrade(place.defaultBranch)] : [],

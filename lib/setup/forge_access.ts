@@ -56,8 +56,10 @@ export async function forgeAccess(repository: Repository, flags: ForgeFlags): Pr
   if (!origin && !flags.url) throw new Refusal("origin is not on a forge; pass --forge, --forge-url and --repository");
   const folder = origin?.path.split("/").slice(0, -2).map((name) => `/${name}`).join("") ?? "";
   const given = env.get("COUNTERSIGN_FORGE_TOKEN");
-  const kind = await forgeKindOf(repository, flags.kind) ??
-    (given && await isGitea(flags.url ?? origin?.url + folder) ? "gitea" : null);
+  const guess = await forgeKindOf(repository, flags.kind);
+  // GitHub's workflow is also what `init` writes where nothing names the forge.
+  const isDoubtful = guess === null || (guess === "github" && !flags.kind && !origin?.host.includes("github"));
+  const kind = given && isDoubtful && await isGitea(flags.url ?? origin?.url + folder) ? "gitea" : guess;
   if (!kind && given) throw new Refusal("cannot tell which kind of forge origin is; pass --forge");
   const url = flags.url ?? `${origin?.url}${kind === "gitlab" ? "" : folder}`;
   const token = given || (kind === "github" ? await tokenOfGh(repository.shell, url) : "");

@@ -9,6 +9,7 @@ import {
   installSteps,
   reviewerSteps,
   reviewerVariables,
+  runnerOf,
   secretLines,
   signJob,
   uploadStep,
@@ -31,7 +32,7 @@ env:
   FORGE_URL: \${{ github.server_url }}
   REPOSITORY: ${site.repository ? yamlText(site.repository) : "${{ vars.COUNTERSIGN_REPOSITORY }}"}
 jobs:
-${firstJobs(site, 3)}    runs-on: ubuntu-latest
+${firstJobs(site, 3)}${runnerOf(site, "review")}
     steps:
 ${installSteps(site, 3)}${reviewerSteps(site)}      - name: Review
         env:
@@ -42,7 +43,7 @@ ${indented(EMPTY_CLONE, 10)}
             --forge gitea --forge-url "$FORGE_URL" --repository "$REPOSITORY"
 ${uploadStep(3)}
 
-${signJob(site)}    runs-on: ubuntu-latest
+${signJob(site)}${runnerOf(site, "sign")}
     steps:
 ${installSteps(site, 3)}${downloadStep(3)}
       - name: Sign

@@ -9,6 +9,7 @@ import {
   installSteps,
   reviewerSteps,
   reviewerVariables,
+  runnerOf,
   secretLines,
   signJob,
   uploadStep,
@@ -67,7 +68,7 @@ permissions: {}
 concurrency:
   group: countersign-\${{ github.event.workflow_run.head_sha || github.run_id }}
 jobs:
-${firstJobs(site, 4, IS_FOR_US)}    runs-on: ubuntu-latest
+${firstJobs(site, 4, IS_FOR_US)}${runnerOf(site, "review")}
     environment: countersign-review
     permissions:
       contents: read
@@ -80,7 +81,7 @@ ${installSteps(site, 4)}${reviewerSteps(site)}      - name: Review
 ${reviewerVariables(site)}        run: countersign ci review --entries "$RUNNER_TEMP/entries"
 ${uploadStep(4)}
 
-${signJob(site)}    runs-on: ubuntu-latest
+${signJob(site)}${runnerOf(site, "sign")}
     environment: countersign-sign
     permissions:
       contents: write

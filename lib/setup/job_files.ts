@@ -6,7 +6,7 @@ import { uncommittedPaths } from "../git/files/listings.ts";
 import type { Project } from "../project/project.ts";
 import { writeAtomically, writeIfAbsent } from "../runtime/files.ts";
 import { Refusal } from "../runtime/refusal.ts";
-import { parseYaml } from "../text/yaml.ts";
+import { typedYaml } from "../text/yaml.ts";
 import { pathToWrite } from "../tree/path_to_write.ts";
 import { requireRepository } from "../tree/workspace.ts";
 import type { Recipe, Site } from "./recipe.ts";
@@ -17,20 +17,31 @@ const OUR_STEPS =
 const step = z.looseObject({
   name: z.optional(z.string()),
   uses: z.optional(z.string()),
+  run: z.optional(z.string()),
   env: z.optional(z.record(z.string(), z.unknown())),
 });
-const workflow = z.object({ jobs: z.object({ review: z.object({ steps: z.array(step) }) }) });
+const job = z.partial(z.object({ "runs-on": z.unknown(), "timeout-minutes": z.unknown(), steps: z.array(step) }));
+const workflow = z.object({ jobs: z.record(z.string(), job) });
+
+/** It would undo the pin of the step that we write. */
+function installsAgent({ installReviewer }: Site, script: string): boolean {
+  const [, name] = /^npm (?:install|i) (?:-g|--global) (@[^@\s]+)(?:@\S+)?$/.exec(script.trim()) ?? [];
+  return name !== undefined && installReviewer.includes(name);
+}
 
 export const runsTheJobs = (text: string | null): boolean => /^[^#\n]*countersign ci sign\b/m.test(text ?? "");
 
-/** With the steps and variables that the job `review` in this text has, and that we did not write. */
+/** With the runners that this text names, and the steps and variables that the team added to its job `review`. */
 export function withOwnAdditions(site: Site, text: string | null): Site {
-  const yaml = parseYaml(text ?? "");
-  const steps = workflow.safeParse("value" in yaml && yaml.value).data?.jobs.review.steps ?? [];
+  const jobs = workflow.safeParse(typedYaml(text ?? "")).data?.jobs ?? {};
+  const steps = jobs.review?.steps ?? [];
   const variables = Object.entries(steps.find(({ name }) => name === "Review")?.env ?? {});
   return {
     ...site,
-    ownSteps: steps.filter(({ name, uses }) => !OUR_STEPS.test(name ?? uses ?? "")),
+    ownSteps: steps.filter(({ name, uses, run = "" }) =>
+      !OUR_STEPS.test(name ?? uses ?? "") && !installsAgent(site, run)
+    ),
+    ownSettings: Object.fromEntries(Object.entries(jobs).map(([name, { steps: _, ...settings }]) => [name, settings])),
     ownVariables: Object.fromEntries(
       variables.filter(([name]) => name !== "COUNTERSIGN_FORGE_TOKEN" && !site.modelKeys.includes(name)),
     ),

@@ -5,11 +5,15 @@ import type { Policy } from "../config/policy.ts";
 import { commitsOfBranch } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 
+export interface Landed extends Policy {
+  readonly tip: string;
+}
+
 /** Null until a ledger has landed there. Origin's copy of the branch decides, if there is one. */
 export async function landedPolicy(
   repository: Repository,
   defaultBranch: string,
-): Promise<(Policy & { tip: string }) | null> {
+): Promise<Landed | null> {
   const [tip] = await commitsOfBranch(repository, defaultBranch);
   const policy = tip === undefined ? null : await pastPolicy(repository, tip);
   return tip !== undefined && policy?.config.ledger ? { ...policy, tip } : null;

@@ -50,7 +50,9 @@ export function ciSignerOf({ ledger, verdicts, reviewer }: Config): CiSigner {
 
 export async function placeOfClone(repository: Repository, forge: string | undefined, say: Say): Promise<ForgePlace> {
   const known = await forgeKindOf(repository, forge);
-  if (!known) say("took the forge for GitHub, since nothing here names one; --forge names another");
+  if (!known) {
+    say("took the forge for GitHub, since nothing here names one; `--forge gitea` or `--forge gitlab` names another");
+  }
   const kind = known ?? "github";
   return {
     kind,

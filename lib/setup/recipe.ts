@@ -17,6 +17,8 @@ export interface Site {
   /** What the team added to the job that reviews. */
   readonly ownSteps: readonly object[];
   readonly ownVariables: Readonly<Record<string, unknown>>;
+  /** By job: where it runs, and for how long. */
+  readonly ownSettings: Readonly<Record<string, object>>;
 }
 
 export interface Recipe {

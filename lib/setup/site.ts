@@ -72,5 +72,6 @@ export function siteFor(config: Config, place: Pick<Site, "defaultBranch" | "rep
     modelKeys: releases.map(({ keyVariable }) => keyVariable),
     ownSteps: [],
     ownVariables: {},
+    ownSettings: {},
   };
 }

@@ -7,6 +7,7 @@ import {
   type Event,
   EVENT_ID,
   getScalarValue,
+  load,
   parseEvents,
   SCALAR_STYLE,
   YAMLException,
@@ -192,12 +193,16 @@ const ONE_LINE: DumpOptions = {
   quoteStyle: "double",
   scalarStyleRules: [
     (layout) => {
-      if (!/^[A-Za-z][\w.#/-]*$/.test(layout.node.value)) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+      const { tag, value } = layout.node;
+      if (tag.endsWith("str") && !/^[A-Za-z][\w.#/-]*$/.test(value)) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
     },
     DEFAULT_SCALAR_STYLE_RULES.quoteInvalidPlain,
     DEFAULT_SCALAR_STYLE_RULES.fallbackToDoubleQuoted,
   ],
 };
+
+/** With numbers and booleans, for another program's file that is written out again. Undefined if it is not YAML. */
+export const typedYaml = (text: string): unknown => "value" in parseYaml(text) && text.trim() ? load(text) : undefined;
 
 /** Block YAML with one line a value, which Majordomus reads too. */
 export const yamlDocument = (value: unknown): string => dump(value, ONE_LINE);

@@ -4,12 +4,14 @@ import { reviewNotes } from "../checks/verdicts/ledger/reviews.ts";
 import type { Finding } from "../findings/finding.ts";
 import { isAllHistory } from "../git/history/range.ts";
 import { ledgerTips } from "../ledger/branch/files.ts";
+import { rootOf } from "../ledger/branches.ts";
 import { type PolicyChange, policyNote } from "../project/policy/changes.ts";
 import type { Project } from "../project/project.ts";
 import { type CheckDetails, runChecks } from "../project/run_checks.ts";
 import type { CheckOptions } from "../project/scope/options.ts";
 import { passes, setAsideOf } from "../project/set_aside.ts";
 import { byText } from "../text/wording.ts";
+import { requireRepository } from "../tree/workspace.ts";
 import { type ChangeTrail, trailOf } from "./changes.ts";
 import { isoTime, type LandedChange, landedChangesOf } from "./landed_changes.ts";
 import { boundsOf, type Period } from "./period.ts";
@@ -56,15 +58,27 @@ async function branchAudit(checked: CheckDetails, known: ReadonlySet<string | nu
   return { checked, commits, changes };
 }
 
+const isWholeHistory = ({ coverage, ran }: CheckDetails): boolean =>
+  coverage !== null && ran.includes("verdicts") && coverage.history.branch.isDefault &&
+  isAllHistory(coverage.within.range);
+
+async function branchesOf(audits: readonly BranchAudit[]): Promise<AuditFacts["branches"]> {
+  const branches = [];
+  for (const { checked: { scope: { within } } } of audits) {
+    const commit = within?.range.tips[0];
+    if (within && commit) branches.push({ name: await within.branch(), commit });
+  }
+  return branches;
+}
+
 /** All of the default branch's history stands for the kept branches too. */
 async function branchAudits(project: Project, options: CheckOptions): Promise<[BranchAudit, ...BranchAudit[]]> {
   const first = await branchAudit(await runChecks(project, options), new Set());
-  const { coverage, ran } = first.checked;
-  const isWhole = coverage && ran.includes("verdicts") && coverage.history.branch.isDefault &&
-    isAllHistory(coverage.within.range);
+  const kept = isWholeHistory(first.checked) ? first.checked.coverage?.history.kept ?? [] : [];
   const known = new Set(first.commits.map(({ id }) => id));
   const others = [];
-  for (const { name, tip } of isWhole ? coverage.history.kept : []) {
+  for (const { name, tip } of kept) {
+    if (!await rootOf(requireRepository(project, "report"), tip)) continue;
     const { root, gates, strict, cache } = options;
     const other = await branchAudit(
       await runChecks(project, { range: tip, rev: tip, target: name, only: ["verdicts"], root, gates, strict, cache }),
@@ -113,16 +127,11 @@ export async function auditOf(project: Project, options: CheckOptions, period: P
     ? await signingRights(coverage, ledger?.reviews ?? [], (commit) => timeOf.get(commit) ?? undefined)
     : [];
   const approvalOf = coverage && approvalsIn(coverage, ledger?.reviews ?? []);
-  const branches = [];
-  for (
-    const { checked: { scope } } of within && !await within.isRequest() && checked.ran.includes("verdicts")
-      ? audits
-      : []
-  ) {
-    branches.push(
-      ...scope.within?.range.tips[0] ? [{ name: await scope.within.branch(), commit: scope.within.range.tips[0] }] : [],
-    );
-  }
+  const hasLanded = within && !await within.isRequest() && checked.ran.includes("verdicts");
+  const branches = hasLanded ? await branchesOf(audits) : [];
+  const unaudited = coverage && isWholeHistory(checked)
+    ? coverage.history.kept.filter(({ name }) => !branches.some((branch) => branch.name === name))
+    : [];
   const exceptions = changes.filter((change) => change.exceptions.length > 0).length;
   return {
     result: {
@@ -137,6 +146,7 @@ export async function auditOf(project: Project, options: CheckOptions, period: P
       setAside: setAsideOf(excused),
       notes: [
         ...isJudgedAtEnd ? ["rules and plans are judged at the end of the range, whatever the period"] : [],
+        ...unaudited.map(({ name }) => `${name} was cut before the ledger, so it is not audited`),
         ...generalNotes(checked),
       ],
     },

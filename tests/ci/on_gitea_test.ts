@@ -19,7 +19,7 @@ inBrowser("the page of those days answers an auditor", () => audited.clone, asyn
   const { changes, reviewed_before_landing } = audited.summary;
   await sees(`${changes} changes landed on main, release/1.`);
   for (
-    const text of [`${reviewed_before_landing} were reviewed before landing`, "6 are exceptions", "@owner#1", "witness"]
+    const text of [`${reviewed_before_landing} were reviewed before landing`, "7 are exceptions", "@owner#1", "witness"]
   ) await sees(text);
   await page.getByRole("row", { name: /overruled/ }).getByRole("link").first().click();
   for (const text of ["Overruled F1", "It only runs in tests.", "merged by", "Seen on the forge"]) await sees(text);

@@ -298,3 +298,15 @@ onGitHub("a request that landed without its approval is offered a waiver", async
     /landed without an approval .* `\/countersign waive [0-9a-f]{12} REASON`/,
   );
 });
+
+onGitHub("a kept branch from before the ledger stops no job, and is audited once it has the config", async (team) => {
+  team.work.git("checkout", "-q", "--orphan", "old");
+  team.work.git("rm", "-qrf", "countersign.yaml", ".countersign");
+  const old = team.work.commit("Before the ledger");
+  await team.host.push(team.work, "owner", old, "release/0");
+  await team.ci();
+  assert.equal(JSON.parse(team.clone().ok("report", "--format", "json")).summary.changes, 0);
+  const policy = { "countersign.yaml": team.config(), ".countersign/allowed_signers": `ci ${team.key.public}\n` };
+  await team.pushTo("release/0", [policy, unsafe()]);
+  await team.ci(null, [0, 1]);
+});

@@ -164,6 +164,7 @@ const CHAPTERS = {
       request.number,
       /`(\/countersign waive \w+) REASON`/.exec(summary)[1] + " An outage.",
     );
+    await team.land(await team.open(harmless("early")), "squash", true);
     await team.ci();
     assert.match((await team.page(request)).summary, /Landed, by a waiver/);
   },
@@ -258,6 +259,7 @@ export async function tellStory(team, test, switchOff = () => {}) {
       changes.map(({ exceptions }) => exceptions.map(({ kind }) => kind).join(", ")).filter(Boolean).sort(),
       [
         "approved by its own author",
+        "merged before its review",
         "merged before its review, waived",
         "overruled",
         "pushed directly, waived, waived by its own author",
@@ -267,8 +269,8 @@ export async function tellStory(team, test, switchOff = () => {}) {
     );
     assert.deepEqual(summary, {
       changes: merged.length + 1,
-      reviewed_before_landing: merged.length - 5,
-      exceptions: 6,
+      reviewed_before_landing: merged.length - 6,
+      exceptions: 7,
     });
     audited = { clone, summary };
   });

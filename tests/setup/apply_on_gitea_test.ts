@@ -39,15 +39,19 @@ async function adopt(admin, team, server) {
   // Each run gets one call further than the last, or two where it has to repeat one.
   let [runs, allowed] = [0, 0];
   const secrets = secretsSentBy(team, () => allowed-- <= 0);
-  Object.assign(admin.clone.env, {
-    COUNTERSIGN_READ_TOKEN: server.tokens.bot,
-    COUNTERSIGN_WRITE_TOKEN: server.tokens.bot,
-  });
+  const readToken = server.newToken("bot", ["read:repository", "read:issue", "read:user"]);
+  const applyWith = (read, write) => {
+    Object.assign(admin.clone.env, { COUNTERSIGN_READ_TOKEN: read, COUNTERSIGN_WRITE_TOKEN: write });
+    return admin.run("init", "--ledger", "--reviewer-agent", "claude", "--apply", "--yes");
+  };
   do allowed = ++runs > 2 ? runs - 1 : 1; while (
-    (await admin.run("init", "--ledger", "--reviewer-agent", "claude", "--apply", "--yes")).code !== 0 && runs < 12
+    (await applyWith(readToken, server.tokens.bot)).code !== 0 && runs < 12
   );
   assert.ok(runs > 3 && runs < 12, `${runs} runs`);
   allowed = Infinity;
+  assert.match((await applyWith(server.tokens.bot, readToken)).stderr, /COUNTERSIGN_READ_TOKEN can write/);
+  assert.match((await applyWith(readToken, readToken)).stderr, /COUNTERSIGN_WRITE_TOKEN lacks the scope/);
+  assert.equal((await applyWith(readToken, server.tokens.bot)).code, 0);
   assert.equal(secrets.ANTHROPIC_API_KEY, "dummy-model-key");
   assert.equal(admin.clone.exec("grep", "-rl", "PRIVATE KEY", ".", admin.clone.env.TMPDIR, admin.home.dir).stdout, "");
   assert.match(admin.clone.read("countersign.yaml"), /^ {2}owners: \["@owner#1", owner\]$/m);
@@ -88,8 +92,12 @@ async function breakEach(admin, { host }, server) {
       () => rule("main", { block_admin_merge_override: false, status_check_contexts: ["countersign"] }),
     ],
     ["required_check:main", /push to main directly/, () => rule("main", { enable_push: true })],
-    ["model_key", /lacks ANTHROPIC_API_KEY/, () => locked("DELETE", "/actions/secrets/ANTHROPIC_API_KEY")],
+    ["model_key", /ANTHROPIC_API_KEY is not in/, () => locked("DELETE", "/actions/secrets/ANTHROPIC_API_KEY")],
     ["ci_account", /lacks the tokens/, () => locked("DELETE", "/actions/secrets/COUNTERSIGN_READ_TOKEN")],
+    ["ci_account", /bot, cannot write/, () => host.api("owner", "DELETE", "collaborators/bot")],
+    ["ci_account", /not on the push allowlist/, () => rule("countersign/ledger", { enable_push: false })],
+    ["key_readers", /is public/, () => locked("PATCH", "", { private: false })],
+    ["jobs", /is disabled/, () => locked("PUT", "/actions/workflows/countersign.yml/disable")],
     ["jobs", /Actions are off/, () => locked("PATCH", "", { has_actions: false })],
   ];
   for (const [id, pattern, breakIt] of mendable) {
@@ -100,7 +108,21 @@ async function breakEach(admin, { host }, server) {
   const pushers = (names) =>
     rule("main", { enable_push: names.length > 0, enable_push_whitelist: true, push_whitelist_usernames: names });
   const copy = "actions/secrets/COUNTERSIGN_SIGNING_KEY";
+  const other = "/contents/.gitea/workflows/other.yml";
   const byHand = [
+    [
+      "key_readers",
+      /the deploy key backup can write/,
+      () => locked("POST", "/keys", { title: "backup", key: newKey().public, read_only: false }),
+      () => locked("DELETE", "/keys/1"),
+    ],
+    [
+      "key_readers",
+      /the workflow other.yml/,
+      () => locked("POST", other, { content: btoa("on: issues\njobs: {}\n") }),
+      async () => locked("DELETE", other, { sha: (await locked("GET", other)).json.sha }),
+    ],
+    ["jobs", /archived/, () => locked("PATCH", "", { archived: true }), () => locked("PATCH", "", { archived: false })],
     [
       "key_readers",
       /author can write/,

@@ -18,6 +18,7 @@ function released() {
     work.edit("countersign.yaml", "version: 2", "version: 1").edit("countersign.yaml", /^ {2}witnesses:.*\n/m, "");
     work.edit(WORKFLOW, "# - run: npm install --global PACKAGE@VERSION", "- run: echo install our agent");
     work.edit(WORKFLOW, "GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}", "OUR_KEY: ${{ secrets.OUR_KEY }}");
+    work.edit(WORKFLOW, "runs-on: ubuntu-latest", "runs-on: ours\n    timeout-minutes: 30");
     work.write({ ".github/workflows/countersign-relay.yml": null, ".git/countersign/ci_key": null }).commit(
       "As released",
     );
@@ -49,6 +50,7 @@ testSlow("an upgrade takes two changes, the workflow and then the config, and hi
   const { steps } = parseYaml(forge.work.read(WORKFLOW)).value.jobs.review;
   assert.ok(steps.some(({ run }) => run === "echo install our agent"));
   assert.equal(steps.find(({ name }) => name === "Review").env.OUR_KEY, "${{ secrets.OUR_KEY }}");
+  assert.match(forge.work.read(WORKFLOW), /^ {4}runs-on: ours\n {4}timeout-minutes: 30$/m);
   passes(forge.review(first));
   forge.merge(first);
 

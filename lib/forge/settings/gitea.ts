@@ -8,8 +8,8 @@ import { listed } from "../../text/wording.ts";
 import { type ForgeAddress, KEY_SECRETS } from "../forge.ts";
 import { giteaApi } from "../gitea.ts";
 import { onStatus } from "../http.ts";
-import { accountWithTokens, newAccount, TOKEN_SECRETS } from "./gitea_account.ts";
-import { allowPush, giteaHistory, giteaRequiredCheck } from "./gitea_rules.ts";
+import { accountState, TOKEN_SECRETS } from "./gitea_account.ts";
+import { giteaHistory, giteaRequiredCheck } from "./gitea_rules.ts";
 import {
   fine,
   type ForgeSettings,
@@ -21,8 +21,16 @@ import {
   wrong,
 } from "./safeguard.ts";
 
-const WORKFLOW = ".gitea/workflows/countersign.yml";
+const WORKFLOW_ID = "countersign.yml";
+const WORKFLOW = `.gitea/workflows/${WORKFLOW_ID}`;
 
+const repositoryState = z.object({
+  has_actions: z.boolean(),
+  private: z.boolean(),
+  archived: z.boolean(),
+  empty: z.boolean(),
+});
+const workflow = z.object({ id: z.string(), state: z.string() });
 const user = z.object({ login: z.string(), id: z.int() });
 
 export function giteaSettings(address: ForgeAddress): ForgeSettings {
@@ -31,7 +39,9 @@ export function giteaSettings(address: ForgeAddress): ForgeSettings {
   const [repo, locked] = [`repos/${address.repository}`, `repos/${lockedName}`];
   const [owner = "", name = ""] = lockedName.split("/");
   const self = once(() => api.get("user", z.extend(user, { is_admin: z.boolean() })));
-  const lockedRepository = () => api.get(locked, z.object({ has_actions: z.boolean() })).catch(onStatus([404], null));
+  const lockedRepository = () =>
+    api.get(locked, repositoryState)
+      .catch(onStatus([404], null));
   const secretsOf = async (path: string): Promise<string[]> =>
     (await api.all(`${path}/actions/secrets?limit=50`, z.object({ name: z.string() })).catch(onStatus([404], []))).map((
       one,
@@ -40,6 +50,21 @@ export function giteaSettings(address: ForgeAddress): ForgeSettings {
     api.send("PUT", `${locked}/actions/secrets/${secret}`, { data });
   const variableOf = (variable: string) =>
     api.get(`${locked}/actions/variables/${variable}`, z.object({ data: z.string() })).catch(onStatus([404], null));
+  const storeVariable = async (variable: string, value: string): Promise<void> =>
+    api.send(await variableOf(variable) ? "PUT" : "POST", `${locked}/actions/variables/${variable}`, { value });
+  async function workflows(): Promise<z.output<typeof workflow>[]> {
+    const found = await lockedRepository();
+    // Gitea fails to list them where there is no commit.
+    if (!found || found.empty) return [];
+    return (await api.get(`${locked}/actions/workflows`, z.object({ workflows: z.array(workflow) }))).workflows;
+  }
+  const vault = {
+    name: lockedName,
+    secrets: () => secretsOf(locked),
+    storeSecret,
+    variable: async (variable: string) => (await variableOf(variable))?.data ?? null,
+    storeVariable,
+  };
 
   /** The jobs may run in another CI, which cannot be seen from here. */
   const whereLocked = (check: () => Promise<SettingState>) => async (): Promise<SettingState> => {
@@ -50,7 +75,8 @@ export function giteaSettings(address: ForgeAddress): ForgeSettings {
   };
 
   async function onlyOwnersWrite({ owners }: WantedSettings): Promise<SettingState> {
-    if (!await lockedRepository()) {
+    const found = await lockedRepository();
+    if (!found) {
       const create = async (): Promise<void> =>
         api.send(
           "POST",
@@ -63,7 +89,20 @@ export function giteaSettings(address: ForgeAddress): ForgeSettings {
         create,
       );
     }
-    const others = [];
+    if (!found.private) {
+      return wrong(
+        `${lockedName} is public, and so are the logs of the reviews`,
+        `make ${lockedName} private`,
+        () => api.send("PATCH", locked, { private: true }),
+      );
+    }
+    const stray = (await workflows()).find(({ id }) => id !== WORKFLOW_ID);
+    if (stray) return wrong(`the workflow ${stray.id} in ${lockedName} can read CI's key too`, "delete it");
+    const deployKeys = await api.all(
+      `${locked}/keys?limit=50`,
+      z.object({ title: z.string(), read_only: z.boolean() }),
+    );
+    const others = deployKeys.filter(({ read_only }) => !read_only).map(({ title }) => `the deploy key ${title}`);
     for (const { login, id } of await api.get(`${locked}/assignees`, z.array(user))) {
       const { permission } = await api.get(
         `${repo}/collaborators/${login}/permission`,
@@ -74,58 +113,18 @@ export function giteaSettings(address: ForgeAddress): ForgeSettings {
     if (others.length === 0) return fine(`only owners can write to ${lockedName}, which holds the keys`);
     return wrong(
       `${listed(others)} can write to ${lockedName}, and so read CI's key`,
-      "take that access away; if a key is stored there, replace and revoke it",
+      "take that access away, also where a team gives it; if a key is stored there, replace and revoke it",
     );
   }
 
   async function noCopy(): Promise<SettingState> {
+    // A person's own secrets go to all their repositories, and Gitea does not list them.
     const secrets = [...await secretsOf(repo), ...await secretsOf(`orgs/${owner}`).catch(onStatus([403], []))];
     const copy = [...KEY_SECRETS, TOKEN_SECRETS[1]].find((secret) => secrets.includes(secret));
-    if (!copy) return fine(`CI's key is in no secret of ${address.repository}`);
+    if (!copy) return fine(`no secret of ${address.repository} has the name of CI's key`);
     return wrong(
       `${copy} is a secret of ${address.repository} or its organisation, so any writer can read it`,
       "delete it there, and replace and revoke it",
-    );
-  }
-
-  async function hasTokens({ given, ledgerBranch }: WantedSettings): Promise<SettingState> {
-    const secrets = await secretsOf(locked);
-    if (TOKEN_SECRETS.every((secret) => secrets.includes(secret))) {
-      return fine(`${lockedName} has the tokens of CI's account`);
-    }
-    const [read, write] = TOKEN_SECRETS.map(given);
-    const detail = `${lockedName} lacks the tokens of an account for CI`;
-    if (!(read && write) && !(await self()).is_admin) {
-      const tokens = `${TOKEN_SECRETS[0]} (read: repository, issue, user) and ${
-        TOKEN_SECRETS[1]
-      } (write: repository, issue; read: user)`;
-      return wrong(
-        detail,
-        `make an account for CI, set its tokens here as ${tokens}, and run \`countersign init --ledger --apply\``,
-      );
-    }
-    return wrong(
-      detail,
-      `${
-        read && write ? "take the" : "make an"
-      } account for CI, give it write access, and store its tokens in ${lockedName}`,
-      async () => {
-        const { login, tokens } = read && write
-          ? await accountWithTokens(address, [read, write])
-          : await newAccount(address);
-        const { permission } = await api.get(
-          `${repo}/collaborators/${login}/permission`,
-          z.object({ permission: z.string() }),
-        );
-        if (permission === "none" || permission === "read") {
-          await api.send("PUT", `${repo}/collaborators/${login}`, {
-            permission: "write",
-          });
-        }
-        await allowPush(api, repo, ledgerBranch, login);
-        await storeSecret(TOKEN_SECRETS[0], tokens[0]);
-        await storeSecret(TOKEN_SECRETS[1], tokens[1]);
-      },
     );
   }
 
@@ -133,7 +132,16 @@ export function giteaSettings(address: ForgeAddress): ForgeSettings {
     const file = await api.get(`${locked}/contents/${WORKFLOW}`, z.object({ sha: z.string(), content: z.string() }))
       .catch(onStatus([404], null));
     const content = toBase64(encodeText(await jobs() ?? ""));
-    const isOn = (await lockedRepository())?.has_actions;
+    const found = await lockedRepository();
+    if (found?.archived) return wrong(`${lockedName} is archived, so no job runs`, "unarchive it");
+    if ((await workflows()).some(({ id, state }) => id === WORKFLOW_ID && state !== "active")) {
+      return wrong(
+        `the workflow in ${lockedName} is disabled`,
+        `enable the workflow in ${lockedName}`,
+        () => api.send("PUT", `${locked}/actions/workflows/${WORKFLOW_ID}/enable`),
+      );
+    }
+    const isOn = found?.has_actions;
     if (isOn && file?.content === content) return fine(`${lockedName} runs the jobs as this repository has them`);
     const detail = isOn
       ? `${lockedName} does not have the jobs as this repository has them`
@@ -157,6 +165,10 @@ export function giteaSettings(address: ForgeAddress): ForgeSettings {
       const keys = await api.get(`users/${login}/keys`, z.array(z.object({ key: z.string() })));
       return { login, id, isBot: false, sshKeys: keys.map(({ key }) => key) };
     },
+    async loginOf(id) {
+      const { data } = await api.get(`users/search?uid=${id}`, z.object({ data: z.array(user) }));
+      return data.find((account) => account.id === id)?.login ?? null;
+    },
     whyUnsafe: () => Promise.resolve(null),
     keyStore: {
       name: lockedName,
@@ -173,10 +185,7 @@ export function giteaSettings(address: ForgeAddress): ForgeSettings {
       },
       async store(secret, privateKey, value) {
         await storeSecret(secret, privateKey);
-        const variable = publicVariableOf(secret);
-        await api.send(await variableOf(variable) ? "PUT" : "POST", `${locked}/actions/variables/${variable}`, {
-          value,
-        });
+        await storeVariable(publicVariableOf(secret), value);
       },
     },
     keyGuards: (
@@ -192,7 +201,7 @@ export function giteaSettings(address: ForgeAddress): ForgeSettings {
           modelKeyState(wanted, `the secrets of ${lockedName}`, await secretsOf(locked), storeSecret)
         ),
       },
-      { id: "ci_account", check: whereLocked(() => hasTokens(wanted)) },
+      { id: "ci_account", check: whereLocked(() => accountState(address, vault, wanted)) },
       { id: "jobs", check: whereLocked(() => runsJobs(wanted)) },
     ],
     history: (branch) => giteaHistory(api, repo, branch),

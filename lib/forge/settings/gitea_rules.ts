@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { listed } from "../../text/wording.ts";
 import { type Api, onStatus } from "../http.ts";
-import { fine, type GuardedBranch, type SettingState, wrong } from "./safeguard.ts";
+import { fine, type GuardedBranch, type SettingState, unknown, wrong } from "./safeguard.ts";
 
 const names = z.nullable(z.array(z.string()));
 const rule = z.looseObject({
@@ -14,6 +14,7 @@ const rule = z.looseObject({
   push_whitelist_teams: names,
   push_whitelist_deploy_keys: z.boolean(),
   enable_force_push: z.boolean(),
+  require_signed_commits: z.boolean(),
   enable_status_check: z.boolean(),
   status_check_contexts: names,
   block_admin_merge_override: z.boolean(),
@@ -44,16 +45,28 @@ async function changeRule(api: Api, repo: string, branch: string, change: Partia
   );
 }
 
-/** Lets an account push to the ledger, where only some may. */
-export async function allowPush(api: Api, repo: string, branch: string, login: string): Promise<void> {
+const copyOf = (had: BranchRule | undefined, branch: string): string =>
+  had && had.rule_name !== branch ? `, in a copy of the rule ${had.rule_name} that then goes before it` : "";
+
+/** Whether CI's account can push to the ledger, where only some may. */
+export async function ledgerPushState(api: Api, repo: string, branch: string, login: string): Promise<SettingState> {
   const had = await ruleOn(api, repo, branch);
-  if (!had || (had.enable_push && !had.enable_push_whitelist)) return;
-  const others = had.enable_push ? had.push_whitelist_usernames ?? [] : [];
-  await changeRule(api, repo, branch, {
-    enable_push: true,
-    enable_push_whitelist: true,
-    push_whitelist_usernames: [...new Set([...others, login])],
-  });
+  const allowed = had?.enable_push ? had.push_whitelist_usernames ?? [] : [];
+  const isOpen = !had || (had.enable_push && !had.enable_push_whitelist);
+  if (!isOpen && !allowed.includes(login)) {
+    return wrong(
+      `CI's account, ${login}, is not on the push allowlist of ${branch}`,
+      `let ${login} push to ${branch}`,
+      () =>
+        changeRule(api, repo, branch, {
+          enable_push: true,
+          enable_push_whitelist: true,
+          push_whitelist_usernames: [...allowed, login],
+        }),
+    );
+  }
+  if (!had?.require_signed_commits) return fine(`CI's account, ${login}, can push to ${branch}`);
+  return unknown(`${branch} takes only signed commits, and whether the signing job makes those cannot be seen`);
 }
 
 /** Anyone may add to the ledger, since an entry counts only by its signature, and a deleted one still counts. */
@@ -61,8 +74,10 @@ export async function giteaHistory(api: Api, repo: string, branch: string): Prom
   const had = await ruleOn(api, repo, branch);
   if (had && !had.enable_force_push) return fine(`nobody can force-push or delete ${branch}`);
   return wrong(
-    had ? `its rule allows force pushes to ${branch}` : `any writer can force-push or delete ${branch}`,
-    `protect ${branch}, with force pushes off`,
+    had
+      ? `the rule ${had.rule_name} allows force pushes to ${branch}`
+      : `any writer can force-push or delete ${branch}`,
+    `protect ${branch}, with force pushes off${copyOf(had, branch)}`,
     () => changeRule(api, repo, branch, { enable_force_push: false }),
   );
 }
@@ -81,9 +96,16 @@ export async function giteaRequiredCheck(
     ...isOpen ? [`any writer can push to ${name} directly`] : [],
   ];
   if (faults.length > 0) {
+    const unused = contexts === null ? had?.status_check_contexts ?? [] : [];
+    const mend = [
+      `on ${name}, require the check ${context}, for administrators too`,
+      isOpen ? ", and allow no direct push" : "",
+      unused.length > 0 ? `; the list's ${listed(unused)} was switched off, and goes` : "",
+      copyOf(had, name),
+    ];
     return wrong(
       faults.join(", and "),
-      `on ${name}, require the check ${context}, for administrators too, and allow no direct push`,
+      mend.join(""),
       () =>
         changeRule(api, repo, name, {
           enable_status_check: true,

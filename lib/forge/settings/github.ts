@@ -119,6 +119,8 @@ export function githubSettings(address: ForgeAddress): ForgeSettings {
       const keys = await api.get(`users/${login}/keys`, z.array(z.object({ key: z.string() })));
       return { login, id, isBot: false, sshKeys: keys.map(({ key }) => key) };
     },
+    loginOf: (id) =>
+      api.get(`user/${id}`, z.object({ login: z.string() })).then(({ login }) => login, onStatus([404], null)),
     async whyUnsafe() {
       const hasRulesets = await api.get(`${repo}/rulesets`, z.unknown()).then(() => true, onStatus([403], false));
       return hasRulesets

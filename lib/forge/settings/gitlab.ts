@@ -5,6 +5,7 @@ import { once } from "../../runtime/memoized.ts";
 import { matchesPattern } from "../../signing/signers.ts";
 import { type ForgeAddress, KEY_SECRETS } from "../forge.ts";
 import { gitlabApi } from "../gitlab.ts";
+import { onStatus } from "../http.ts";
 import { fine, type ForgeSettings, unknown, wrong } from "./safeguard.ts";
 
 const MAINTAINER = 40;
@@ -35,6 +36,11 @@ export function gitlabSettings(address: ForgeAddress): ForgeSettings {
       const { username, id } = await api.get("user", z.object({ username: z.string(), id: z.int() }));
       return { login: username, id, isBot: false, sshKeys: [] };
     },
+    loginOf: (id) =>
+      api.get(`users/${id}`, z.object({ username: z.string() })).then(
+        ({ username }) => username,
+        onStatus([404], null),
+      ),
     whyUnsafe: () => Promise.resolve(null),
     keyStore: null,
     keyGuards: () => [

@@ -69,6 +69,8 @@ export interface ForgeSettings {
   isAdministrator(): Promise<boolean>;
   /** The token's account, with its SSH keys. */
   caller(): Promise<Account & { readonly sshKeys: readonly string[] }>;
+  /** Null where no account has this number. */
+  loginOf(id: number): Promise<string | null>;
   /** Why no key can be kept from authors here. Null if one can. */
   whyUnsafe(): Promise<string | null>;
   /** Null where no key can be stored or seen. */
@@ -92,6 +94,6 @@ export function modelKeyState(
   if (!modelKey) return fine("the reviewer is no agent, so its secrets are your own matter");
   const { name, value } = modelKey;
   if (stored.includes(name)) return fine(`${name} is in ${where}`);
-  if (value) return wrong(`${where} lacks ${name}`, `store your ${name} in ${where}`, () => store(name, value));
-  return wrong(`${where} lacks ${name}`, `set ${name} here, and run \`countersign init --ledger --apply\``);
+  if (value) return wrong(`${name} is not in ${where}`, `store your ${name} in ${where}`, () => store(name, value));
+  return wrong(`${name} is not in ${where}`, `set ${name} here, and run \`countersign init --ledger --apply\``);
 }

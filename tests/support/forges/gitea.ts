@@ -235,10 +235,13 @@ export class OnGitea {
 
   /** Its own record: each merged request, its target, its author and who merged it. */
   async merged() {
-    const pulls = (await this.list("pulls", "state=closed&")).filter(({ merged }) => merged);
-    return pulls.map((
-      { number, base, user, merged_by },
-    ) => [String(number), base.ref, ...[user, merged_by].map(({ login, id }) => `@${login}#${id}`)]);
+    const record = [];
+    for (const { number } of (await this.list("pulls", "state=closed&")).filter(({ merged }) => merged)) {
+      // The list does not say who merged.
+      const { base, user, merged_by } = await this.api("owner", "GET", `pulls/${number}`);
+      record.push([String(number), base.ref, ...[user, merged_by].map(({ login, id }) => `@${login}#${id}`)]);
+    }
+    return record;
   }
 
   /** What CI's account has written. */

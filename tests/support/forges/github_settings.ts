@@ -28,6 +28,7 @@ export class WithSettings extends OnGitHub {
     const { settings } = this;
     Object.assign(this.routes, {
       "GET /user": () => [200, { login: "owner", id: this.ids.owner }],
+      "GET /user/{account_id}": () => [200, { login: "owner", id: this.ids.owner }],
       "GET /users/{username}/keys": () => [200, []],
       [`GET ${REPO}`]: () => [200, { default_branch: "main", permissions: { admin: settings.isAdmin } }],
       [`GET ${REPO}/actions/secrets`]: () => secretList(settings.secrets),

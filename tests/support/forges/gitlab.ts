@@ -96,6 +96,7 @@ export class OnGitLab extends InMemory {
       200,
       await graphql({ schema: SCHEMA, source: json.query, variableValues: json.variables, rootValue: this.#root }),
     ],
+    "GET /users/{id}": () => [200, this.#restUser("owner")],
     "GET /user": () => [200, this.#restUser("bot")],
     [`GET ${PROJECT}`]: () => [200, { default_branch: "main" }],
     [`GET ${PROJECT}/members/all/{id}`]: (
