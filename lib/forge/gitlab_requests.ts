@@ -44,6 +44,8 @@ const note = z.object({
   position: z.nullable(z.object({ filePath: z.string() })),
 });
 
+const version = z.object({ head_commit_sha: commitId, created_at: z.string() });
+
 /** GitLab writes these notes itself, and nobody can edit or delete one. */
 const VOTES: Record<string, Vote["says"]> = {
   "approved this merge request": "approve",
@@ -106,6 +108,26 @@ export async function openMergeRequests(project: GitLabProject): Promise<ListedR
   }));
 }
 
+const secondOf = (time: string): number => Math.floor(Date.parse(time) / 1000);
+
+/** A version names no pusher. The note that follows it does, and notes are timed only to the second. */
+function pushesOf(
+  versions: readonly z.output<typeof version>[],
+  notes: readonly z.output<typeof note>[],
+  self: number,
+): Conversation["pushes"] {
+  const inOrder = versions.map(({ head_commit_sha: head, created_at: at }) => ({ before: null, head, at })).sort(byAge);
+  const taken = new Set<unknown>();
+  return inOrder.map((push, index) => {
+    // A change of target makes a version too.
+    if (index === 0 || inOrder[index - 1]?.head === push.head) return { ...push, by: null };
+    const later = notes.filter(({ createdAt }) => secondOf(createdAt) >= secondOf(push.at));
+    const pushed = later.find((one) => !taken.has(one)) ?? later[0];
+    taken.add(pushed);
+    return { ...push, by: pushed ? accountOf(pushed.author, self) : null };
+  });
+}
+
 export async function readMergeRequest(project: GitLabProject, number: string): Promise<Conversation> {
   const fields = `mergeRequest(iid: "${Number(number)}") { ${REQUEST} notes(first: 100, after: $after) { ${PAGE_INFO}
     nodes { id url body system createdAt author ${USER} lastEditedBy { id } position { filePath } } } }`;
@@ -115,18 +137,12 @@ export async function readMergeRequest(project: GitLabProject, number: string): 
   const notes = await withLaterPages(found.notes, async (after) => (await requestAfter(after)).notes);
   const versions = await project.api.all(
     `${project.url}/merge_requests/${number}/versions?per_page=100`,
-    z.object({ head_commit_sha: commitId, created_at: z.string() }),
+    version,
   );
   const said = (pattern: RegExp) => notes.filter(({ system, body }) => system && pattern.test(body));
   const retargets = said(RETARGETED).map(({ createdAt }) => createdAt);
 
-  // A version names no pusher. The note that follows it does.
-  const pushes = versions.map(({ head_commit_sha: head, created_at: at }) => {
-    const pushed = said(PUSHED).find(({ createdAt }) =>
-      Date.parse(createdAt) >= Math.floor(Date.parse(at) / 1000) * 1000
-    );
-    return { before: null, head, by: pushed ? accountOf(pushed.author, self) : null, at };
-  }).sort(byAge).map((push, index) => index === 0 ? { ...push, by: null } : push);
+  const pushes = pushesOf(versions, said(PUSHED), self);
 
   /** An approval names no commit, so it is for the last head that was pushed before it. */
   const headAt = (at: string): string | null => pushes.findLast((push) => !isBeforeAny(at, [push.at]))?.head ?? null;
