@@ -53,13 +53,14 @@ function rowOf(change: ChangeTrail, gate: GateTrail, inner: readonly ChangeTrail
   const isForRow = ({ gate: name }: ChangeException): boolean =>
     name === null || name === gate.gate || name === POLICY_GATE;
   const all = [change, ...inner];
+  const recorded = landed?.link ? landed : null;
   const [standing] = gate === NO_GATE ? change.marks : gate.marks;
   return {
     commit: change.id,
     landed: change.time === null ? null : new Date(change.time * 1000).toJSON(),
-    title: change.title,
+    title: recorded?.title ?? change.title,
     request: landed ? landed.request : reviewedIn,
-    author: [...new Set(all.map(({ author }) => author))].join(", "),
+    author: recorded?.author ?? [...new Set(all.map(({ author }) => author))].join(", "),
     gate: gate === NO_GATE ? null : gate.gate,
     status: standing?.word ?? null,
     reviewed: gate.passed,
@@ -95,17 +96,19 @@ function rowOf(change: ChangeTrail, gate: GateTrail, inner: readonly ChangeTrail
 
 export type Row = ReturnType<typeof rowOf>;
 
-/** A commit that was reviewed inside a span is part of that span's row. One that owed nothing has a row with no gate. */
+/** A commit that landed inside a span is part of that span's row. One that owed nothing has a row with no gate. */
 export function rowsOf({ commits: changes, facts }: Audit): Row[] {
   const landed = new Map(facts.changes.flatMap((change) => change.commits.map((id) => [id, change])));
   const shown = new Set(changes.map(({ id }) => id));
+  const isInside = (id: string | null, { carriedBy }: GateTrail): boolean =>
+    carriedBy !== null && shown.has(carriedBy) && landed.get(carriedBy) === landed.get(id ?? "");
   const inner = grouped(
     changes,
-    ({ gates }) => gates.flatMap(({ gate, carriedBy }) => carriedBy ? [`${carriedBy} ${gate}`] : []),
+    ({ id, gates }) => gates.filter((one) => isInside(id, one)).map(({ gate, carriedBy }) => `${carriedBy} ${gate}`),
   );
   return changes.flatMap((change) =>
     (change.gates.length > 0 ? change.gates : [NO_GATE])
-      .filter(({ carriedBy }) => carriedBy === null || !shown.has(carriedBy))
+      .filter((gate) => !isInside(change.id, gate))
       .map((gate) => rowOf(change, gate, inner.get(`${change.id} ${gate.gate}`) ?? [], landed.get(change.id ?? "")))
   );
 }

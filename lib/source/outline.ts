@@ -48,6 +48,8 @@ export interface MarkedCode extends Extent, Pointer {
   readonly idle: string | null;
   /** For a test: what a runner calls the groups around it, then the test itself. Empty where that is unknown. */
   readonly titles?: readonly string[];
+  /** Of a marker on a row: the whole statement, which records that are not narrow have captured. */
+  readonly wide?: Extent & { readonly name: string };
 }
 
 /** A named function, class or constant. The span is its whole lines. */

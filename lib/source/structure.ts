@@ -26,6 +26,8 @@ export interface Unit extends Piece {
   readonly whole?: Piece;
   /** Of a class: the names in its head. */
   readonly bases?: readonly Use[];
+  /** Of a small struct, whose fields are no units of the file. */
+  readonly fields?: readonly Unit[];
 }
 
 /** A statement that assigns to a name that is not local to it, or adds to what the name holds. */
@@ -42,6 +44,8 @@ export interface Spot extends Piece {
   readonly beside: readonly Piece[];
   /** Of a test: which of the file's `setUps` run before it. */
   readonly setUps: readonly number[];
+  /** As records that are not narrow have it, where that differs. */
+  readonly wide?: Spot;
 }
 
 export interface Spots {

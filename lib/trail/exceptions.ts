@@ -116,8 +116,12 @@ function ofEntry(
     ];
   }
   if (!speaks || !isReview(entry) || entry.uncounted) return [];
+  const others = review.entries.filter((one) =>
+    isReview(one) && one.major === 0 && !one.uncounted && !one.after_landing && one.reviewer !== reviewer
+  );
+  const wasNeeded = new Set(others.map((one) => one.reviewer)).size < review.approvals_needed;
   return [
-    ...isOwn && entry.major === 0
+    ...isOwn && entry.major === 0 && wasNeeded
       ? [
         {
           kind: "approved by its own author",

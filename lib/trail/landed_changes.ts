@@ -60,6 +60,22 @@ function requestOfReviews(reviews: readonly LedgerReview[], otherBranches: reado
     ?.request ?? null;
 }
 
+/** What is reviewed or waived together afterwards may have landed months apart. */
+const isOfOneLanding = ({ state, entries, earlier }: LedgerReview): boolean =>
+  state !== "empty" && (entries.length === 0 || [...entries, ...earlier].some(({ after_landing }) => !after_landing));
+
+/** A committer's date can be any. But nothing landed before the change below it is known to have. */
+function inOrderOfLanding(newestFirst: readonly LandedChange[]): LandedChange[] {
+  let known = "";
+  return newestFirst.toReversed().map((change) => {
+    const { landed_at: own, exceptions } = change;
+    if (change.time_is_recorded) known = own ?? known;
+    if (own === null || own >= known) return change;
+    const redated = exceptions.map((one) => one.when === own ? { ...one, when: known } : one);
+    return { ...change, landed_at: known, exceptions: redated };
+  }).reverse();
+}
+
 /** Newest first. Commits from before the gates, and those that change nothing, are part of none. */
 export async function landedChangesOf(checked: CheckDetails, trails: readonly ChangeTrail[]): Promise<LandedChange[]> {
   const { coverage, ledger, scope: { within } } = checked;
@@ -77,17 +93,16 @@ export async function landedChangesOf(checked: CheckDetails, trails: readonly Ch
   const lastOf = memoized((landing: string): string => {
     const recorded = entries.get(landing)?.last;
     if (recorded) return byId.has(recorded) ? recorded : landing;
-    const ends = reviewsByCommit.get(landing)?.filter(({ state }) => state !== "empty").map(({ commit }) =>
-      landingOf(commit)
-    );
+    const ends = reviewsByCommit.get(landing)?.filter(isOfOneLanding).map(({ commit }) => landingOf(commit));
     const later = ends?.find((end) => end !== landing && byId.has(end));
     return later ? lastOf(later) : landing;
   });
   const isJudged = ({ id, gates }: ChangeTrail): boolean =>
-    Boolean(coverage?.judged.has(id ?? "") && !coverage.history.commits.get(landingOf(id ?? ""))?.isExcused) ||
-    gates.some(({ marks }) => marks[0]?.word !== "history");
+    coverage?.judged.has(id ?? "") || gates.some(({ marks }) => marks[0]?.word !== "history");
 
-  return [...grouped(trails, (trail) => trail.id !== null && isJudged(trail) ? [lastOf(landingOf(trail.id))] : [])]
+  const changes = [
+    ...grouped(trails, (trail) => trail.id !== null && isJudged(trail) ? [lastOf(landingOf(trail.id))] : []),
+  ]
     .flatMap(([commit, inside]) => {
       const ids = inside.flatMap(({ id }) => id ?? []);
       const last = byId.get(commit) ?? inside[0];
@@ -109,6 +124,7 @@ export async function landedChangesOf(checked: CheckDetails, trails: readonly Ch
         isDirect: entry?.request === null,
         authors: [entry?.author ?? (entry?.request === null ? entry.landed_by ?? [] : []), writers].flat(),
       };
+      const isExcused = coverage?.history.commits.get(commit)?.isExcused;
       const isUngated = isInLedger && reviews.every(({ gate }) => gate === POLICY_GATE) &&
         reviews.every(({ entries }) => entries.length === 0);
       const exceptions = [
@@ -120,7 +136,7 @@ export async function landedChangesOf(checked: CheckDetails, trails: readonly Ch
               gate: null,
               who: arrival.by,
               when: arrival.at,
-              why: "No gate is for its files.",
+              why: isExcused ? "The policy excuses it, with verdicts.since." : "No gate is for its files.",
             } as const,
           ]
           : [],
@@ -144,4 +160,5 @@ export async function landedChangesOf(checked: CheckDetails, trails: readonly Ch
         story,
       }];
     });
+  return inOrderOfLanding(changes);
 }

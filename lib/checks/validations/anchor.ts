@@ -32,3 +32,6 @@ export const anchorTarget = (id: string): Target => ({ kind: "anchor", id });
 export const placeOf = ({ file, offset }: Anchor | Evidence): Place => file.placeAt(offset);
 
 export const textOf = ({ file, from, to }: Evidence): string => file.text.slice(from, to);
+
+/** As records that are not narrow have it. */
+export const widened = (evidence: Evidence): Evidence => ({ ...evidence, ...evidence.wide });

@@ -5,7 +5,7 @@ import type { Anchor } from "../../checks/validations/anchor.ts";
 import { type Inventory, takeInventory } from "../../checks/validations/inventory.ts";
 import { claimExtent } from "../../checks/validations/records/capture.ts";
 import type { SourceFile } from "../../checks/validations/sources.ts";
-import { termsOf, watchOf } from "../../checks/validations/watch/watch.ts";
+import { termsUnder, watchOf } from "../../checks/validations/watch/watch.ts";
 import { holdOf } from "../../checks/validations/watchers.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { Extent } from "../../source/outline.ts";
@@ -47,7 +47,7 @@ async function reasonsFor(
     }
   }
   if (reasons.length > 0 || inventory.anchors.size > MOST_FOLLOWED) return reasons;
-  const { watched } = await watchOf(anchor, [], termsOf(side.config.validations), inventory);
+  const { watched } = await watchOf(anchor, [], termsUnder(side.config.validations), inventory);
   const reached = watched.filter(({ role }) => role === "site").flatMap(({ reach }) => reach.reached);
   for (
     const { name, module, piece, unit } of reached.filter(({ module }) =>

@@ -19,7 +19,7 @@ import { type Broken, isOpenSummary, type Validation } from "../../checks/valida
 import { markerFindings } from "../../checks/validations/rules/marker_rules.ts";
 import { viewOf } from "../../checks/validations/view.ts";
 import type { Named } from "../../checks/validations/watch/subjects.ts";
-import { termsOf, type Watch, watchOf } from "../../checks/validations/watch/watch.ts";
+import { termsOf, termsUnder, type Watch, watchOf } from "../../checks/validations/watch/watch.ts";
 import type { Config } from "../../config/config.ts";
 import { storeBlobs } from "../../git/files/blobs.ts";
 import { Refusal } from "../../runtime/refusal.ts";
@@ -94,7 +94,7 @@ async function lastRecorded(store: RecordStore): Promise<Validation | Broken> {
 /** What `startReview` would hand a reviewer, with no record touched. */
 export async function previewReview(desk: Desk, id: string): Promise<Briefing> {
   const { anchor, inventory } = await lookUp(desk, id);
-  const terms = termsOf(desk.config.validations);
+  const terms = termsUnder(desk.config.validations);
   return atRecord(desk, id, async (store) => briefingOf(anchor, await lastRecorded(store), terms, inventory));
 }
 
@@ -117,7 +117,7 @@ export async function startReview(
   instructions: readonly string[] = [],
 ): Promise<Briefing & { attempt: string; replaced: RecordBytes }> {
   const { anchor, inventory } = await lookUp(desk, id);
-  const terms = termsOf(desk.config.validations);
+  const terms = termsUnder(desk.config.validations);
   return atRecord(desk, id, async (store) => {
     const briefing = await briefingOf(anchor, await lastRecorded(store), terms, inventory, instructions);
     const input = await captured(desk, briefing.watch, instructions);

@@ -12,6 +12,7 @@ import {
 } from "../../coverage/entries.ts";
 import type { ChangedFile } from "../../coverage/facts.ts";
 import { versionOf } from "../../coverage/gates.ts";
+import { commitsIn, mergeBases } from "../../git/history/ancestry.ts";
 import type { Commit } from "../../git/history/commits.ts";
 import { exactOf, lineSumIn, patchOf } from "../../ledger/answers.ts";
 import type { LedgerHistory } from "../../ledger/history_facts.ts";
@@ -75,6 +76,16 @@ export function lastRound({ rounds }: GatedChange): SignedEntry | undefined {
 const landingOf = ({ asked, within, span }: NamedChange): string | undefined =>
   asked.request ? within.request?.landedAs : span.head;
 
+/** Also where it is called a request, though its target has some of its commits already. */
+async function hasLanded(subject: NamedChange): Promise<boolean> {
+  const { within: { repository }, span: { base, head }, history } = subject;
+  if (landingOf(subject) !== undefined) return true;
+  const target = [history.defaultBranch, ...history.kept].find(({ name }) => name === history.branch.name);
+  if (!target || base === null || target.tip === base) return false;
+  const shared = await mergeBases(repository, head, [target.tip]);
+  return shared.length > 0 && (await commitsIn(repository, [...shared, `^${base}`])).length > 0;
+}
+
 /** What has landed already is seen from just before its landing. */
 async function tipsSeen(subject: NamedChange): Promise<NonNullable<Entry["seen"]>> {
   const { history, within, span, asked } = subject;
@@ -136,7 +147,7 @@ export async function entryAbout(gated: GatedChange, content: EntryContent): Pro
     head: span.head,
     ...originOf(history, asked.request && request),
     seen: content.seen ?? await tipsSeen(subject),
-    landed: landingOf(subject) !== undefined,
+    landed: await hasLanded(subject),
     follows: lastRound(gated)?.file ?? null,
     reviewer,
     by,

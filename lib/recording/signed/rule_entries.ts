@@ -6,7 +6,7 @@ import { filesOf, inputOf } from "../../checks/validations/records/capture.ts";
 import type { Answer, Input } from "../../checks/validations/records/formats.ts";
 import { signedValidationSchema } from "../../checks/validations/signed_reviews.ts";
 import type { Subject } from "../../checks/validations/watch/subjects.ts";
-import { termsOf, type Watch, watchOf } from "../../checks/validations/watch/watch.ts";
+import { termsUnder, type Watch, watchOf } from "../../checks/validations/watch/watch.ts";
 import type { RecordEntry } from "../../ledger/record_entry.ts";
 import type { Fault } from "../../text/encoding.ts";
 import { parseShape } from "../../text/shape.ts";
@@ -48,7 +48,8 @@ export async function ruleRecordIn(
   if ("fault" in parsed) return { fault: `is not well formed: ${parsed.fault}` };
   const { input, output } = parsed.value;
   const anchor = inventory.anchors.get(given.subject);
-  const watch = anchor && await watchAgain({ ...input, ...termsOf(tip.judge.config.validations) }, anchor, inventory);
+  const { compare, reach } = termsUnder(tip.judge.config.validations);
+  const watch = anchor && await watchAgain({ ...input, compare, reach }, anchor, inventory);
   if (watch?.digest !== input.digest) return { fault: "is not a review of that rule as the tip has it" };
   return { record: { input: await inputAt(tip, watch), output } };
 }

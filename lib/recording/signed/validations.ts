@@ -7,7 +7,7 @@ import type { Validation } from "../../checks/validations/records/record.ts";
 import type { ReviewedAnchor } from "../../checks/validations/reviews.ts";
 import { NO_REVIEW, reviewOf } from "../../checks/validations/rules/review_rules.ts";
 import { signedValidations } from "../../checks/validations/signed_reviews.ts";
-import { termsOf } from "../../checks/validations/watch/watch.ts";
+import { termsUnder } from "../../checks/validations/watch/watch.ts";
 import { ask } from "../../reviewer/ask.ts";
 import { briefingOf } from "../rules/briefing.ts";
 import { type RuleChoice, workThrough } from "../rules/queue.ts";
@@ -30,7 +30,7 @@ export async function runLedgerValidations(run: Run, choice: RuleChoice, options
   requireAnchors(choice.named, [...inventory.anchors.keys()]);
   const recordFor = signedValidations(signed, tip.side, inventory);
   const checklist = await checklistIn(tip.judge);
-  const terms = termsOf(tip.judge.config.validations);
+  const terms = termsUnder(tip.judge.config.validations);
 
   async function review(anchor: Anchor, last: Validation | null): Promise<number> {
     const briefing = await briefingOf(anchor, last, terms, inventory);

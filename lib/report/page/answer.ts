@@ -32,7 +32,7 @@ export function answer(report: Report): Child {
         reviewed === 1 ? "was" : "were"
       } reviewed before landing by someone other than ${
         reviewed === 1 ? "its" : "their"
-      } author, with nothing set aside. `,
+      } author, a model or a person. `,
       exceptions > 0 ? [h("a", { href: "#/ledger" }, others), "."] : "There is no exception.",
     ],
     root && ledger_commits.length === 0 &&
@@ -66,7 +66,7 @@ export const exceptionText = ({ kind, gate, who, why }: ChangeException): string
 export function exceptionList({ audit }: Report, isFiltered: boolean): Child {
   const changes = audit.changes.filter(({ exceptions }) => exceptions.length > 0)
     .sort(({ exceptions: [a] }, { exceptions: [b] }) => a && b ? worstFirst(a, b) : 0);
-  const said = (one: ChangeException): Child =>
+  const said = (one: ChangeException, { landed_at, landed_by, request, time_is_recorded }: LandedChange): Child =>
     h(
       "div",
       { class: "exception" },
@@ -75,8 +75,10 @@ export function exceptionList({ audit }: Report, isFiltered: boolean): Child {
         "span",
         { class: "muted" },
         " ",
-        one.who !== null && [person(one.who), ", "],
+        one.when === landed_at && one.who === landed_by && one.who !== null && (request ? "merged " : "pushed "),
+        one.who !== null && ["by ", person(one.who), ", "],
         moment(one.when),
+        one.when === landed_at && !time_is_recorded && " (not recorded: from the commits' dates)",
         one.gate !== null && `, gate ${one.gate}`,
       ),
       h("div", { class: "quoted" }, one.why),
@@ -86,7 +88,7 @@ export function exceptionList({ audit }: Report, isFiltered: boolean): Child {
       "exceptions",
       ["Change", "What, who, when and why"],
       items,
-      (change) => [changeCell(change), change.exceptions.map(said)],
+      (change) => [changeCell(change), change.exceptions.map((one) => said(one, change))],
     );
   const list = (): Child =>
     listing({

@@ -15,14 +15,14 @@ function allChanges({ audit: { changes } }: Report): Child {
     "Every change",
     pagedTable("changes", ["Change", "Landed", "Reviewed by", "Standing"], changes, (change) => {
       const { landed_at, landed_by, story, exceptions } = change;
-      const reviewers = new Set(
-        story.filter(({ kind, counts }) => kind === "verdict" && counts).map(({ reviewer }) => reviewer),
+      const reviewers = new Map(
+        story.filter(({ kind, counts }) => kind === "verdict" && counts).map(({ reviewer, by }) => [reviewer, by]),
       );
       const kinds = [...new Map(exceptions.map((one) => [one.kind, one])).values()];
       return [
         changeCell(change),
         [moment(landed_at), landed_by !== null && h("div", { class: "muted" }, "by ", person(landed_by))],
-        spaced([...reviewers].map(person)),
+        spaced([...reviewers].map(([name, by]) => [person(name), by === "model" && " (a model)"])),
         h(
           "span",
           { class: "badges" },
@@ -43,7 +43,7 @@ export function whoCouldSign(report: Report): Child {
     h(
       "p",
       { class: "muted" },
-      "A key signs reviews, and can pass each gate that names no reviewers. An owner can waive, overrule, and approve a change of policy. A witness is a key that signs what an account did on the forge.",
+      "A key signs reviews, and can pass each gate that names no reviewers. An owner can waive, overrule, and approve a change of policy. A witness is a key that signs what an account did on the forge. The number after an account's # is its id there.",
     ),
     pagedTable("signers", ["Who", "As", "From", "Until"], signers, ({ name, role, key, from, to, is_revoked }) => [
       [h("strong", {}, name), key !== null && h("div", { class: "muted" }, h("code", {}, key))],
@@ -89,12 +89,24 @@ function policy(report: Report): Child {
 }
 
 function reviewerTable({ audit: { reviewers } }: Report): Child {
-  const columns = ["Gate", "Model", "Blocks", "Fixed", "Withdrawn", "Overruled", "Rounds a request", "Cost"];
+  const columns = [
+    "Gate",
+    "Model",
+    "Blocks",
+    "Fixed",
+    "Withdrawn",
+    "Overruled",
+    "Left open",
+    "Rounds a request",
+    "Cost",
+  ];
   const rows = reviewers.map(({ gate, model, blocks, fixed, withdrawn, overruled, rounds, requests, cost_usd }) => [
     gate,
     model,
     blocks,
-    ...[fixed, withdrawn, overruled].map((count) => blocks === 0 ? "–" : `${Math.round(100 * count / blocks)}%`),
+    ...[fixed, withdrawn, overruled, blocks - fixed - withdrawn - overruled].map((count) =>
+      blocks === 0 ? "–" : `${Math.round(100 * count / blocks)}%`
+    ),
     requests === 0 ? "–" : (rounds / requests).toFixed(1),
     cost_usd === null ? "not reported" : `$${cost_usd.toFixed(2)}`,
   ]);

@@ -11,6 +11,8 @@ export interface Codebase {
   /** Null for a file that cannot be read. */
   open(path: string): Promise<Module | null>;
   linksOf(from: Referent): Promise<Link[]>;
+  /** As records that are not narrow have them. */
+  wideLinksOf(from: Referent): Promise<Link[]>;
   unitsNamed(module: Module, name: string): Referent[];
   /** What runs before a file's tests, and stands in other files. */
   setUpBeyond(module: Module): Promise<Referent[]>;
@@ -56,5 +58,12 @@ export function codebaseOf(names: FileNames, text: Files["text"], read: Codebase
   const builtAs = memoized(async ({ path, language }: Module) =>
     `${language?.naming?.builtFor?.(path) ?? ""}${await language?.naming?.builtIf?.(path, files) ?? ""}`
   );
-  return { open, linksOf: linkerOf(resolver, setUpFilesOf), unitsNamed: resolver.unitsNamed, setUpBeyond, builtAs };
+  return {
+    open,
+    linksOf: linkerOf(resolver, setUpFilesOf, true),
+    wideLinksOf: linkerOf(resolver, setUpFilesOf, false),
+    unitsNamed: resolver.unitsNamed,
+    setUpBeyond,
+    builtAs,
+  };
 }

@@ -22,7 +22,7 @@ const isWithin = (name: string, outer: string): boolean => name === outer || nam
 const asTarget = (module: Module) => (piece: Write): Referent => ({ module, piece, name: `${piece.name}=` });
 
 /** `fixturesFor` gives the files where a test's parameters are looked for, beyond its own. */
-export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Promise<Module[]>) {
+export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Promise<Module[]>, isNarrow: boolean) {
   /** With what it inherits, which the names in its head lead to in turn. */
   function implicitMembers({ module, unit }: Referent): Referent[] {
     if (!unit || unit.kind === "function") return [];
@@ -112,11 +112,25 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     return [...own, ...(await fixturesFor(module)).flatMap((file) => resolver.unitsNamed(file, name))];
   }
 
+  /** `self.limit` leads to that field of a struct, and to the members of the field's type. */
+  async function throughField({ module, piece }: Referent, [head = "", name, ...rest]: readonly string[]) {
+    const fields = (SELF.has(head) ? resolver.unitsNamed(module, piece.owner) : []).flatMap(({ unit }) =>
+      unit?.fields ?? []
+    )
+      .filter((field) => lastPart(field.name) === name)
+      .map((unit): Referent => ({ module, piece: unit, name: unit.name, unit }));
+    const types = (await Promise.all(fields.map((field) => typesNamedIn(field)))).flat();
+    return [...fields, ...rest.length > 0 ? await membersAlong(types, rest) : []];
+  }
+
   async function linkOf(from: Referent, use: Use): Promise<Link> {
     if (use.kind === "parameter") return { use, targets: await ofFixture(from, dottedName(use)), outside: [] };
     if (use.kind === "member") {
       return { use, targets: await membersAlong(await typesNamedIn(from), use.parts), outside: [] };
     }
+    const isMethod = use.parts.length === 2 && use.as === "call";
+    const ofField = isNarrow && !isMethod ? await throughField(from, use.parts) : [];
+    if (ofField.length > 0) return { use, targets: ofField, outside: [] };
     const [head = "", ...parts] = use.parts;
     const isOwn = from.piece.owner !== "" && (SELF.has(head) || PARENT.has(head));
     const own = isOwn ? await ofSelf(from, parts, PARENT.has(head)) : NOTHING;

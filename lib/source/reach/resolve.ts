@@ -40,6 +40,8 @@ export interface Resolver {
 
 export const NOTHING: Meaning = { targets: [], rest: [], outside: [] };
 
+const DEEPEST_BASE = 8;
+
 const isSomething = ({ targets, outside }: Meaning): boolean => targets.length + outside.length > 0;
 
 function together(meanings: readonly Meaning[]): Meaning {
@@ -180,41 +182,53 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
     return { ...await inModule(module, parts, new Set()), outside: [] };
   }
 
-  async function name(module: Module, owner: string, parts: readonly string[]): Promise<Meaning> {
+  const meaningOf = memoized(async ([module, owner, parts]: [Module, string, readonly string[]]): Promise<Meaning> => {
     const here = together(inScopes(module, owner, parts));
     // `mod x;` only says that there is such a file.
     const isDefined = here.targets.some(({ unit }) => unit?.kind !== "module");
     const meaning = together([isDefined ? here : NOTHING, await imported(module, parts, isDefined, new Set())]);
     return isSomething(meaning) ? meaning : elsewhere(module, parts);
-  }
+  }, ([module, owner, parts]) => [module.path, owner, ...parts].join("\0"));
+  const name: Resolver["name"] = (...asked) => meaningOf(asked);
 
   const partsOf = ({ path, language }: Module, type: string): readonly string[] =>
     language?.naming?.otherFilesOf?.(type, path, files) ?? [];
 
-  async function member(
-    module: Module,
-    type: string,
-    wanted: string,
-    inherited = false,
-    depth = 0,
-  ): Promise<Referent[]> {
-    const full = `${type}.${wanted}`;
-    const own = inherited
-      ? []
-      : definedIn([module, ...await opened([...neighboursOf(module), ...partsOf(module, type)], wanted)], [full])
-        .targets;
-    if (own.length > 0 || depth > 8) return [...own];
-    const found: Referent[] = [];
+  /** The other types that the heads of a type name. In Rust each `impl` block is such a head. */
+  const basesOf = memoized(async ([module, type]: readonly [Module, string]): Promise<Referent[]> => {
+    const bases = new Map<string, Referent>();
     for (const { unit } of unitsNamed(module, type)) {
       for (const base of unit?.bases ?? []) {
         const { targets } = await name(module, unit?.owner ?? "", dottedName(base).split("."));
         for (const target of targets.filter((target) => target.unit?.whole && target.unit !== unit)) {
-          if (target.name === type && target.module === module) continue;
-          found.push(...await member(target.module, target.name, wanted, false, depth + 1));
+          if (target.name !== type || target.module !== module) {
+            bases.set(`${target.module.path} ${target.name}`, target);
+          }
         }
       }
     }
-    return found;
+    return [...bases.values()];
+  }, ([module, type]) => `${module.path} ${type}`);
+
+  type Member = readonly [module: Module, type: string, wanted: string];
+  const keyOfMember = ([module, ...rest]: readonly [Module, ...unknown[]]): string => [module.path, ...rest].join(" ");
+
+  const ownMember = memoized(async ([module, type, wanted]: Member) => {
+    const others = await opened([...neighboursOf(module), ...partsOf(module, type)], wanted);
+    return definedIn([module, ...others], [`${type}.${wanted}`]).targets;
+  }, keyOfMember);
+
+  const inheritedMember = memoized(async ([module, type, wanted, depth]: [...Member, number]): Promise<Referent[]> => {
+    const found = new Map<Piece, Referent>();
+    for (const base of depth > DEEPEST_BASE ? [] : await basesOf([module, type])) {
+      for (const one of await member(base.module, base.name, wanted, false, depth + 1)) found.set(one.piece, one);
+    }
+    return [...found.values()];
+  }, keyOfMember);
+
+  async function member(module: Module, type: string, wanted: string, inherited = false, depth = 0) {
+    const own = inherited ? [] : await ownMember([module, type, wanted]);
+    return own.length > 0 ? [...own] : inheritedMember([module, type, wanted, depth]);
   }
 
   return { name, member, unitsNamed };

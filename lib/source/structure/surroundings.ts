@@ -7,6 +7,7 @@ import type { Piece, Spot, Spots, Unit } from "../structure.ts";
 import { bodiesOf, childrenOf, headOf, isAmong, type Item, itemOf, itemsAt, lineage } from "../syntax/items.ts";
 import type { Reading } from "../syntax/outline.ts";
 import { titlesOf } from "../syntax/titles.ts";
+import { narrowHead, rivalLabels } from "./heads.ts";
 import { type Cutter, extentOf } from "./pieces.ts";
 import { holds, startingIn } from "./plain_tree.ts";
 import { headPiece } from "./units.ts";
@@ -124,7 +125,7 @@ export function surroundingsOf(
 
   const cut = memoized((mark: MarkedCode) => cutter.piece(mark, ""), ({ from, to }) => `${from} ${to}`);
 
-  function spotOf(mark: MarkedCode): Spot {
+  function spotOf(mark: MarkedCode, isNarrow: boolean): Spot {
     const start = mark.from + Math.max(0, code.slice(mark.from, mark.to).search(/\S/));
     const inner = { from: start, to: Math.max(start, mark.from + code.slice(mark.from, mark.to).trimEnd().length) };
     const first = unitIn({ from: start, to: mark.to });
@@ -141,9 +142,14 @@ export function surroundingsOf(
     const enclosing = path.filter((node, index) => containers.includes(path[index - 1] ?? node) && index > 0)
       .filter(isAround);
     const isScope = (node: Node): boolean => scopes.some(({ from }) => from === itemOf(node, source).from);
-    const heads = enclosing.filter((node) => mark.role === "test" || !isScope(node))
-      .map((node) => headPiece(node, inner, ownerAt(extentOf(node)), source, cutter));
-    if (mark.role === "site") return { ...piece, beside: [...heads, ...localsUsed(inner, owner)], setUps: [] };
+    const isSite = mark.role === "site";
+    const headOfNode = isSite && isNarrow ? narrowHead : headPiece;
+    const heads = enclosing.filter((node) => !isSite || !isScope(node))
+      .map((node) => headOfNode(node, inner, ownerAt(extentOf(node)), source, cutter));
+    if (isSite) {
+      const rivals = isNarrow ? rivalLabels(inner, owner, source, cutter) : [];
+      return { ...piece, beside: [...heads, ...rivals, ...localsUsed(inner, owner)], setUps: [] };
+    }
 
     const siblings = unit ? [] : itemsIn(containers.at(-1) ?? root);
     const own = siblings.find(({ from }) => from === start);
@@ -155,7 +161,12 @@ export function surroundingsOf(
     return { ...piece, beside, setUps: levels };
   }
 
+  function bothSpotsOf(mark: MarkedCode): Spot {
+    const [narrow, wide] = [spotOf(mark, true), spotOf({ ...mark, ...mark.wide }, false)];
+    return JSON.stringify(narrow) === JSON.stringify(wide) ? narrow : { ...narrow, wide };
+  }
+
   // The file's own comes first: other files' tests may run after it.
   setUpOf(root);
-  return { spots: marks.map(spotOf), setUps };
+  return { spots: marks.map(bothSpotsOf), setUps };
 }

@@ -94,31 +94,32 @@ export function unitsOf(source: Source, cutter: Cutter): Unit[] {
     });
   }
 
-  /** False for anything but a large struct or interface, whose fields are no definitions to its language. */
-  function visitRecord(node: Node, name: string, { owner, wrapper, guards }: Setting): boolean {
+  function fieldsOf(node: Node, name: string): Unit[] {
     const [body] = /^(?:type_spec|struct_item|interface_declaration)$/.test(node.type) ? bodiesOf(node, source) : [];
-    const fields = body ? childrenOf(body, source).filter((field) => field.childForFieldName("name")) : [];
-    if (fields.length <= MOST_FIELDS) return false;
+    return (body ? childrenOf(body, source) : []).flatMap((field) => {
+      const names = field.childrenForFieldName("name");
+      const piece = names.length > 0 && cutter.piece(itemOf(field, source), name);
+      return piece ? names.map((own): Unit => ({ ...piece, name: `${name}.${own?.text}`, kind: "value" })) : [];
+    });
+  }
+
+  /** A large struct or interface, whose fields are no definitions to its language. */
+  function visitRecord(node: Node, name: string, fields: readonly Unit[], { owner, wrapper, guards }: Setting): void {
     const extent = extentOfUnit(node, wrapper, source);
     // The separator after a field goes with it.
-    const holes = fields.map((field) => itemOf(field, source))
-      .map(({ from, to }) => ({ from, to: /[,;]/.test(source.code.charAt(to)) ? to + 1 : to }));
-    for (const field of fields) {
-      const piece = cutter.piece(itemOf(field, source), name);
-      for (const own of field.childrenForFieldName("name")) {
-        units.push({ ...piece, name: `${name}.${own?.text}`, kind: "value" });
-      }
-    }
+    const holes = fields.map(({ from, to }) => ({ from, to: /[,;]/.test(source.code.charAt(to)) ? to + 1 : to }));
+    for (const field of fields) units.push(field);
     const frame = guarded(cutter.frame(extent, holes, owner), guards);
     units.push({ ...frame, name, kind: "value", whole: cutter.piece(extent, owner), bases: frame.uses });
-    return true;
   }
 
   function visit(node: Node, setting: Setting): void {
     const { owner, wrapper, guards, depth } = setting;
     if (depth > LIMITS.nesting) return;
     const names = namesOf(node, source).map((name) => owner === "" ? name : `${owner}.${name}`);
-    if (names[0] !== undefined && visitRecord(node, names[0], setting)) return;
+    const fields = names[0] === undefined ? [] : fieldsOf(node, names[0]);
+    const isLarge = new Set(fields.map(({ from }) => from)).size > MOST_FIELDS;
+    if (names[0] !== undefined && isLarge) return visitRecord(node, names[0], fields, setting);
     if (names[0] !== undefined && isAmong("scopes", node, source)) return visitScope(node, names[0], setting);
     for (const name of names) {
       // A method may stand outside its type.
@@ -132,7 +133,8 @@ export function unitsOf(source: Source, cutter: Cutter): Unit[] {
         Math.max(0, start.search(new RegExp(`\\b${name.split(".").at(-1)?.replace(/\W/g, ".")}\\s*\\(`))),
       );
       const isHook = HOOK_NAME.test(name) || RUNS_UNASKED.test(withoutStrings(attributes));
-      units.push({ ...guarded(piece, guards), name, kind: kindOf(node, source), ...isHook && { isHook } });
+      const more = { ...isHook && { isHook }, ...fields.length > 0 && { fields } };
+      units.push({ ...guarded(piece, guards), name, kind: kindOf(node, source), ...more });
     }
     const wraps = isAmong("wrappers", node, source);
     if (wraps || isAmong("groups", node, source) || isAmong("bodies", node, source)) {

@@ -12,6 +12,7 @@ import { definitionsOf } from "./definitions.ts";
 import { guardReader } from "./guards.ts";
 import { isAmong, isUnclear, type Item, itemsAt, type Source } from "./items.ts";
 import { withTree } from "./parser.ts";
+import { rowAt } from "./rows.ts";
 import { type TestReader, testReader } from "./tests.ts";
 import { titlesOf } from "./titles.ts";
 
@@ -65,6 +66,14 @@ function itemsUnder({ comment }: Marker, source: Source): Item[] {
   const dedents = source.language.indented &&
     next - wholeLines(code, { from: next, to: next + 1 }).from < before.length;
   return inner || preamble || dedents ? items.slice(1) : items;
+}
+
+/** The row that starts on the marker's own line, or on the next line of code. */
+function rowUnder({ comment }: Marker, source: Source): Extent | null {
+  const nextCode = /\S/g;
+  nextCode.lastIndex = wholeLines(source.code, { from: comment.from, to: 0 }).from;
+  const start = nextCode.exec(source.code)?.index;
+  return start === undefined ? null : rowAt(start, source);
 }
 
 /** A marker that is an attribute stands in no comment: its `comment` is empty. */
@@ -140,7 +149,17 @@ function markOf(marker: Marker, reading: Reading): MarkedCode {
   });
   const explanation = status === "ordinary" ? null : language.explanationIn?.(text.slice(span.from, span.to)) ?? "";
   const titles = test ? titlesOf(nested, source, reading.definitions) : [];
-  return { ...bare, ...span, name: labelOf(item, reading), status, explanation, conditions, idle, titles };
+  const name = labelOf(item, reading);
+  const mark = { ...bare, ...span, name, status, explanation, conditions, idle, titles };
+  const row = marker.role === "site" ? rowUnder(marker, source) : null;
+  if (!row || row.from <= item.from) return mark;
+  const firstLine = source.code.slice(row.from, wholeLines(text, { from: row.from, to: 0 }).to);
+  return {
+    ...mark,
+    ...wholeLines(text, { from: Math.min(marker.comment.from, row.from), to: Math.max(marker.comment.to, row.to) }),
+    name: clipped(firstLine.trim(), 60),
+    wide: { ...span, name },
+  };
 }
 
 /** The test that starts at an offset, as if it were marked. */

@@ -2,7 +2,7 @@
 
 import type { Fault } from "../../../text/encoding.ts";
 import { insidePath, nameOf } from "../../../text/paths.ts";
-import type { Anchor } from "../anchor.ts";
+import { type Anchor, widened } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Input } from "../records/formats.ts";
 import type { Validation } from "../records/record.ts";
@@ -58,8 +58,9 @@ async function textDrifts(
     const drift = await fragmentDrift(inventory, now, selector, contents);
     if (drift) drifts.push(drift);
   }
-  if (validation.origin === "sage") return [...drifts, ...await sageDrift(validation.input, anchor)];
-  return [...drifts, ...evidenceDrift(validation.input, anchor)];
+  const wide = { ...anchor, sites: anchor.sites.map(widened) };
+  if (validation.origin === "sage") return [...drifts, ...await sageDrift(validation.input, wide)];
+  return [...drifts, ...evidenceDrift(validation.input, wide)];
 }
 
 /** What a record watches, as it is today. */

@@ -55,6 +55,7 @@ const saved = z.strictObject({
 export const inputSchema = z.strictObject({
   compare: z.enum(["syntax", "text"]),
   reach: z.int().check(z.minimum(0), z.maximum(10)),
+  narrow: z.optional(z.literal(true)),
   digest: z.string(),
   instructions: z.optional(z.array(z.string())),
   claim: z.strictObject({ file: z.string(), lines: saved.shape.lines, digest: z.string() }),

@@ -7,7 +7,7 @@ import { ANY_TITLE } from "../../../source/syntax/titles.ts";
 import type { Fault } from "../../../text/encoding.ts";
 import { didYouMean } from "../../../text/nearest.ts";
 import { counted, listed } from "../../../text/wording.ts";
-import type { Evidence } from "../anchor.ts";
+import { type Evidence, widened } from "../anchor.ts";
 import type { SourceFile } from "../sources.ts";
 
 export type Role = "site" | "test" | "read";
@@ -44,10 +44,12 @@ function partAt(index: number, evidence: Evidence, { spots, setUps }: Spots): Pa
   return { evidence, spot, setUp: spot.setUps.flatMap((level) => setUps[level] ?? []) };
 }
 
-export async function markedSubject(evidence: Evidence, compare: Comparison): Promise<Subject> {
-  const { file, role, name, offset } = evidence;
+export async function markedSubject(evidence: Evidence, compare: Comparison, isNarrow = false): Promise<Subject> {
+  const { file, role, offset } = evidence;
   const index = (await file.outline()).marks.findIndex((mark) => mark.offset === offset);
-  return { role, file, name, named: null, parts: [partAt(index, evidence, await file.structure(compare))] };
+  const narrow = partAt(index, evidence, await file.structure(compare));
+  const part = isNarrow ? narrow : { ...narrow, evidence: widened(evidence), spot: narrow.spot.wide ?? narrow.spot };
+  return { role, file, name: part.evidence.name, named: null, parts: [part] };
 }
 
 function plainPart({ role }: Named, file: SourceFile, name: string, piece: Piece, defines = ""): Part {

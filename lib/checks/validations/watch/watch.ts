@@ -16,9 +16,17 @@ import { markedSubject, ownDigest, type Role, type Subject, WHOLE_FILE } from ".
 export interface Terms {
   readonly compare: Comparison;
   readonly reach: number;
+  /** A marker on a row captures that row alone. Records that lack this are compared as they were made. */
+  readonly narrow?: true;
 }
 
-export const termsOf = ({ compare = "syntax", reach = 2 }: Partial<Terms>): Terms => ({ compare, reach });
+/** Those of a record. */
+export const termsOf = ({ compare, reach, narrow }: Terms): Terms => ({ compare, reach, narrow });
+
+/** Those of the next review. */
+export function termsUnder({ compare = "syntax", reach = 2 }: Partial<Terms>): Terms {
+  return { compare, reach, narrow: true };
+}
 
 export interface Watched extends Subject {
   readonly own: string;
@@ -111,7 +119,8 @@ async function watchedOf(subject: Subject, sites: readonly Subject[], terms: Ter
   ]);
   const starts = [...parts.map(({ spot }) => targetIn(module)(spot)), ...surroundings];
   const standIn = (target: Referent) => role === "test" ? standInForTest(target, subject, sites) : null;
-  const reach = await reachOf(starts, { depth: terms.reach, injects: role === "test", standIn }, code.linksOf);
+  const route = { depth: terms.reach, injects: role === "test", standIn };
+  const reach = await reachOf(starts, route, terms.narrow ? code.linksOf : code.wideLinksOf);
   return { ...subject, own, around, built, reach };
 }
 
@@ -122,7 +131,9 @@ export async function watchOf(
   inventory: Inventory,
 ): Promise<Watch> {
   const code = await inventory.code(terms.compare);
-  const marked = await Promise.all([...anchor.sites, ...anchor.tests].map((one) => markedSubject(one, terms.compare)));
+  const marked = await Promise.all(
+    [...anchor.sites, ...anchor.tests].map((one) => markedSubject(one, terms.compare, terms.narrow)),
+  );
   const subjects = [...marked, ...named];
   const sites = subjects.filter(({ role }) => role === "site");
   const watched = [];
