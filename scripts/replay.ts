@@ -10,7 +10,7 @@ import { filesOf, inputOf } from "../lib/checks/validations/records/capture.ts";
 import type { Input } from "../lib/checks/validations/records/formats.ts";
 import { type Terms, termsUnder, watchOf } from "../lib/checks/validations/watch/watch.ts";
 import { configSchema } from "../lib/config/schema.ts";
-import { findRepository, type Repository } from "../lib/git/repository.ts";
+import { findRepository } from "../lib/git/repository.ts";
 import { fieldsOf, git } from "../lib/git/run.ts";
 import { openCache } from "../lib/project/cache/cache.ts";
 import { commitTree } from "../lib/tree/stored_tree.ts";
@@ -22,11 +22,11 @@ const config = configSchema.parse({ validations: { formats: [format] } });
 const cache = openCache(null);
 cache.stayOpen();
 
-async function reviewed(repository: Repository, commit: string, anchor: Anchor, inventory: Inventory, terms: Terms) {
+async function reviewed(anchor: Anchor, inventory: Inventory, terms: Terms) {
   const watch = await watchOf(anchor, [], terms, inventory);
   const blobs = new Map<string, string>();
-  for (const path of filesOf(watch)) blobs.set(path, (await repository.identify(`${commit}:${path}`))?.id ?? "");
-  return inputOf(watch, blobs);
+  for (const path of filesOf(watch)) blobs.set(path, await inventory.tree.versionOf?.(path) ?? "");
+  return inputOf(watch, inventory, blobs);
 }
 
 const repository = await findRepository({ cwd: directory, env: Deno.env });
@@ -41,7 +41,7 @@ for (const commit of fieldsOf(await git(repository.shell, listing), "\n").revers
       const record = input && { origin: "countersign", input, startedAt: 0, recordedAt: 0, output: null } as const;
       const drifts = record && (await freshnessOf(record, anchor, inventory)).drifts;
       if (drifts?.length === 0) continue;
-      records.set(`${capture} ${anchor.id}`, await reviewed(repository, commit, anchor, inventory, terms));
+      records.set(`${capture} ${anchor.id}`, await reviewed(anchor, inventory, terms));
       if (!drifts) continue;
       const causes = drifts.map((drift) => ({ what: drift.what, diff: driftDiff([drift], 1).join("\n") }));
       console.log(JSON.stringify({ commit, capture, rule: anchor.id, claim: anchor.claim, causes }));

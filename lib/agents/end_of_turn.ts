@@ -1,7 +1,9 @@
 // What keeps an agent working at the end of its turn.
 
+import { branchPointOf } from "../checks/validations/adoption.ts";
+import { standingBlocks } from "../ci/branch_status.ts";
 import { keepsVerdictsInLedger } from "../config/config.ts";
-import type { Code } from "../findings/codes.ts";
+import { CHECKS, type Code } from "../findings/codes.ts";
 import type { Finding } from "../findings/finding.ts";
 import { Project } from "../project/project.ts";
 import { type CheckDetails, runChecks } from "../project/run_checks.ts";
@@ -43,13 +45,30 @@ async function auditOrRefusal(project: Project): Promise<CheckDetails | Refusal>
   }
 }
 
+/** The same wherever its lines have moved. */
+const gistOf = ({ code, subject, sentence, diff }: Finding): string =>
+  [code, subject, sentence, ...diff.filter((line) => /^[+-]/.test(line))].join("\n");
+
+/** Without what was wrong already where the branch left the default one. */
+async function ownErrors(project: Project, errors: readonly Finding[]): Promise<readonly Finding[]> {
+  const { enclosing } = project;
+  if (!enclosing?.head || errors.every(({ commit }) => commit !== null)) return errors;
+  const options = { rev: await branchPointOf(enclosing, enclosing.head), only: CHECKS.slice(1) };
+  const before = await runChecks(project, options).catch((error) =>
+    error instanceof Refusal ? null : Promise.reject(error)
+  );
+  const debts = new Set(before?.findings.map(gistOf));
+  return errors.filter((found) => !debts.has(gistOf(found)));
+}
+
 /** Null when nothing is left for the agent to do. */
 export async function endOfTurn(project: Project): Promise<string | null> {
   const result = await auditOrRefusal(project);
   if (result instanceof Refusal) {
     return `countersign check cannot run since the last commit: ${clipped(result.message, 1000)}\n${LAST_WORD}`;
   }
-  const errors = result.findings.filter((found) => found.level === "error" && canMend(found, result));
+  const mendable = result.findings.filter((found) => found.level === "error" && canMend(found, result));
+  const errors = [...await standingBlocks(project, result), ...await ownErrors(project, mendable)];
   if (errors.length === 0) return null;
   return [
     `countersign check fails, with ${counted(errors.length, "error")} to mend before you finish:`,

@@ -12,6 +12,7 @@ const callSchema = z.object({
   cwd: lenient(z.string()),
   workspace_roots: lenient(z.array(z.string())),
   cursor_version: lenient(z.string()),
+  permission_mode: lenient(z.string()),
   stop_hook_active: lenient(z.boolean()),
   loop_count: lenient(z.number()),
   status: lenient(z.string()),
@@ -25,7 +26,7 @@ export type HookCall =
   & { readonly folders: readonly string[]; readonly isCursor: boolean }
   & ({ readonly kind: "edit"; readonly event: string; readonly files: readonly string[] } | { readonly kind: "stop" });
 
-/** Null for a call that needs no answer: another event, or a turn that was kept going already. */
+/** Null for a call that needs no answer: another event, a turn that may not write, or one that was kept going already. */
 export function callOf(json: unknown): HookCall | null {
   const call = callSchema.safeParse(json).data;
   if (!call) return null;
@@ -37,7 +38,7 @@ export function callOf(json: unknown): HookCall | null {
   if (/^(?:Stop|stop|AfterAgent)$/.test(event)) {
     const isGuarded = call.stop_hook_active || (call.loop_count ?? 0) > 0 ||
       (call.status ?? "completed") !== "completed";
-    return isGuarded ? null : { ...where, kind: "stop" };
+    return isGuarded || call.permission_mode === "plan" ? null : { ...where, kind: "stop" };
   }
   if (event !== "PostToolUse" && event !== "AfterTool") return null;
   const patch = [input?.command ?? []].flat().join("\n");

@@ -19,6 +19,8 @@ export interface Side {
   readonly cache: Cache;
   /** Where earlier versions of its files may be found. */
   readonly repository?: Repository | null;
+  /** Its folder in that repository. Default: the top. */
+  readonly root?: string;
 }
 
 export type MessageFile = NamedFile;

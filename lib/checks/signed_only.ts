@@ -3,6 +3,7 @@
 import type { Config } from "../config/config.ts";
 import { pastPolicy } from "../config/past_policy.ts";
 import { type Policy, signersFiles } from "../config/policy.ts";
+import { admits } from "../coverage/people.ts";
 import { changersOf } from "../git/history/ancestry.ts";
 import { Repository } from "../git/repository.ts";
 import type { NamedBranch } from "../ledger/branches.ts";
@@ -22,6 +23,8 @@ export interface Retired {
 export interface SignedOnly extends SignedRecords {
   readonly repository: Repository;
   counts(record: SignedRecord): boolean;
+  /** Whether it is an owner's word: signed by one, or by a witness of an owner's `account`. */
+  isOwners(record: SignedRecord, account?: string): boolean;
   /** Earlier lists of signers, newest first. What they signed counts as far as it was fresh then. */
   retired(): Promise<readonly Retired[]>;
 }
@@ -81,7 +84,13 @@ export async function signedOnly(
     return lists;
   });
   const records = await signedRecords(repository, KINDS[check], cache);
-  return { ...records, repository, counts: await countingUnder(judge.policy), retired };
+  const facts = await ledgerPolicyOf(judge.policy);
+  function isOwners({ entry: { reviewer }, key }: SignedRecord, account?: string): boolean {
+    const witness = account === undefined ? undefined : { name: reviewer, link: "", writes: false, bot: false };
+    const entry = { kind: "overruling", base: null, reviewer: account ?? reviewer, witness } as const;
+    return !revoked.includes(key) && admits(facts, { entry, key });
+  }
+  return { ...records, repository, isOwners, counts: await countingUnder(judge.policy), retired };
 }
 
 /** The policy whose keys count, and the commit that it is from. A target adds no key. */

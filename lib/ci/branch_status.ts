@@ -1,6 +1,8 @@
 // `ci status`: what the ledger, as it was last fetched, says about the branch that is checked out.
 
+import { keepsVerdictsInLedger } from "../config/config.ts";
 import type { EntryFinding } from "../coverage/entries.ts";
+import type { Finding } from "../findings/finding.ts";
 import { commitsIn, isAncestor } from "../git/history/ancestry.ts";
 import { branchMeantBy, commitsOfBranch, defaultBranchName, requireCommit } from "../git/refs.ts";
 import { FETCH_THE_BRANCHES } from "../git/remedies.ts";
@@ -8,7 +10,7 @@ import type { Repository } from "../git/repository.ts";
 import { branchNamed, keptBranches, type NamedBranch } from "../ledger/branches.ts";
 import { byTime, FETCH_THE_LEDGER, openLedger } from "../ledger/ledger.ts";
 import type { Project } from "../project/project.ts";
-import { runChecks } from "../project/run_checks.ts";
+import { type CheckDetails, runChecks } from "../project/run_checks.ts";
 import { gatesOfChange, NO_LEDGER, subjectOf } from "../recording/signed/subject.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { requireRepository } from "../tree/workspace.ts";
@@ -61,10 +63,13 @@ async function nearestKept(repository: Repository, main: NamedBranch, head: stri
   return nearest.name;
 }
 
-export async function branchStatus(
-  project: Project,
-  asked: { request?: string; target?: string; root?: string },
-): Promise<BranchStatus> {
+interface Asked {
+  readonly request?: string;
+  readonly target?: string;
+  readonly root?: string;
+}
+
+async function requestOfBranch(project: Project, asked: Asked) {
   const repository = requireRepository(project, "ci status");
   await project.catchUp();
   const head = await requireCommit(repository, "HEAD");
@@ -88,6 +93,34 @@ export async function branchStatus(
     target: target.name,
     root: asked.root,
   };
+  return { head, round, request, target, choice };
+}
+
+/**
+ * What blocks the branch that is checked out. A plain check reads only the commits that are not pushed, and would miss
+ * it. Once there is a commit that the reviewer has not seen, there is nothing to do but push.
+ */
+export async function standingBlocks(project: Project, plain: CheckDetails): Promise<Finding[]> {
+  if (!keepsVerdictsInLedger(plain.scope.tip.config) || !project.repository) return [];
+  try {
+    const { head, round, choice } = await requestOfBranch(project, {});
+    if (round?.head !== head) return [];
+    const { findings } = await runChecks(project, { ...choice, rev: head, only: ["verdicts"] });
+    return findings.filter(({ code, level }) => code === "verdict_blocked" && level === "error");
+  } catch (error) {
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
+}
+
+export async function withStandingBlocks(project: Project, plain: CheckDetails): Promise<CheckDetails> {
+  const isKnown = plain.findings.some(({ code }) => code === "verdict_blocked");
+  const blocks = isKnown ? [] : await standingBlocks(project, plain);
+  return blocks.length === 0 ? plain : { ...plain, ok: false, findings: [...blocks, ...plain.findings] };
+}
+
+export async function branchStatus(project: Project, asked: Asked): Promise<BranchStatus> {
+  const { head, round, request, target, choice } = await requestOfBranch(project, asked);
   const subject = await subjectOf(project, choice);
   if (!subject) throw new Refusal(NO_LEDGER);
   const result = await runChecks(project, { ...choice, rev: head });

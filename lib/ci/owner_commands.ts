@@ -1,21 +1,47 @@
 // `/countersign overrule`, `waive` and `approve`. Each gives its answer, and the same one if it was carried out before.
 
+import { requires } from "../checks/signed_only.ts";
+import { overrulingSchema } from "../checks/validations/signed_reviews.ts";
 import { isCovered } from "../coverage/cover.ts";
 import { nameOfFinding } from "../coverage/entries.ts";
-import { recordAnswer } from "../recording/signed/answers.ts";
+import { nameOfAccount } from "../coverage/people.ts";
+import { signedRecords } from "../ledger/signed_records.ts";
+import { FINDING_ID, recordAnswer } from "../recording/signed/answers.ts";
 import { NOTHING_FOUND } from "../recording/signed/new_entry.ts";
 import { owedAmong } from "../recording/signed/owed.ts";
+import { overruleObjection } from "../recording/signed/rule_overruling.ts";
 import { state } from "../recording/signed/statements.ts";
 import type { GatedChange } from "../recording/signed/subject.ts";
+import { tipForRules } from "../recording/signed/tip.ts";
 import { listed } from "../text/wording.ts";
 import { coverageOn, landingsOn } from "./landings.ts";
 import { asCode, commandId } from "./markdown.ts";
 import { answersTo, gatesOfOrder, notOpen, type Order, reasonOfOrder } from "./order.ts";
 import { findingsNamed } from "./permission.ts";
-import { baseOf, gatesAt, landedChoice } from "./request_view.ts";
+import { baseOf, choiceOf, gatesAt, landedChoice } from "./request_view.ts";
 import { isBoundTo, wantsOwner, witnessed, witnessOf } from "./signer.ts";
 
+async function overruleRule(order: Order): Promise<string> {
+  const { job, post, view, operand: rule } = order;
+  const witness = { account: nameOfAccount(post.author), link: post.link };
+  // A forge cuts its times to the second.
+  const at = Date.parse(post.at) + 999;
+  const said = { rule, signer: job.witness ?? "", keyFile: job.keyFile, at, reason: reasonOfOrder(order), witness };
+  if (view && requires(job.config, "validations")) {
+    await overruleObjection(await tipForRules(job.project, choiceOf(job, view)), said);
+  }
+  const { records } = await signedRecords(job.repository, "validation", job.project.cache);
+  const done = records.find(({ entry }) =>
+    entry.subject.toLowerCase() === rule && overrulingSchema.safeParse(entry.record).data?.witness?.link === post.link
+  );
+  if (done) return `**The edits for ${asCode(done.entry.subject)} are overruled**, until the rule or its code changes.`;
+  return `${
+    asCode(rule)
+  } is no finding's id, and no rule for which edits were requested. Write \`/countersign overrule F1 REASON\`.`;
+}
+
 export async function overruleFinding(order: Order): Promise<string> {
+  if (!FINDING_ID.test(order.operand)) return overruleRule(order);
   const { job, post } = order;
   const gates = await gatesOfOrder(order);
   const named = findingsNamed(gates, order);

@@ -2,8 +2,9 @@
 
 import { isOwner, nameOfAccount, type Person } from "../coverage/people.ts";
 import type { Account, Conversation } from "../forge/forge.ts";
-import { type OpenFinding, openFindingsOf } from "../recording/signed/answers.ts";
+import { FINDING_ID, type OpenFinding, openFindingsOf } from "../recording/signed/answers.ts";
 import type { GatedChange } from "../recording/signed/subject.ts";
+import { isRuleId } from "../source/anchor_id.ts";
 import { listed } from "../text/wording.ts";
 import type { WrittenCommand } from "./commands.ts";
 import type { Job } from "./job.ts";
@@ -17,7 +18,7 @@ const USAGE: Record<string, string> = {
   review: "review",
 };
 
-const OPERANDS: Record<string, RegExp> = { F1: /^f\d+$/, COMMIT: /^[0-9a-f]{12,64}$/ };
+const OPERANDS: Record<string, RegExp> = { F1: FINDING_ID, COMMIT: /^[0-9a-f]{12,64}$/ };
 
 const usageOf = (verb: string): string => `\`/countersign ${USAGE[verb]}\``;
 
@@ -26,7 +27,8 @@ function whyMalformed({ verb, operand, reason }: WrittenCommand): string | null 
     return `That is no command. The commands are ${Object.keys(USAGE).map(usageOf).join(", ")}.`;
   }
   const [, needed, needsReason] = USAGE[verb]?.split(" ") ?? [];
-  if (needed && !OPERANDS[needed]?.test(operand)) {
+  const namesRule = verb === "overrule" && isRuleId(operand);
+  if (needed && !namesRule && !OPERANDS[needed]?.test(operand)) {
     return `Write ${usageOf(verb)}, with ${needed === "F1" ? "the finding's id" : "at least 12 digits of the commit"}.`;
   }
   return needsReason && reason === "" ? `Say why: ${usageOf(verb)}.` : null;

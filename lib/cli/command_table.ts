@@ -333,7 +333,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "overrule",
-    summary: "As an owner, set one finding aside for the life of its request",
+    summary: "As an owner, set aside one finding, or the edits that were requested for a rule",
     operands: "ID",
     options: {
       ...SPAN,

@@ -94,6 +94,7 @@ const sections = {
     reach: optional(whole(0, z.int().check(z.minimum(0), z.maximum(10)))),
     formats: optional(listOf(tidied(lowered, z.enum(FORMAT_NAMES)))),
     markers: optionalChoice(["required", "optional"]),
+    adopt: optionalChoice(["all", "touched"]),
     languages: optional(z.record(pathspec, nonblank())),
   }),
   intents: z.strictObject({ dir: optional(path), paths: optional(listOf(pathspec)) }),

@@ -30,6 +30,7 @@ export const CODE_GROUPS = {
     "validation_unfinished",
     "validation_stale",
     "validation_edits_requested",
+    "validation_excused",
     "validation_orphaned",
     "validation_unsupported",
     "anchor_duplicate",

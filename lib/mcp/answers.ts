@@ -2,7 +2,9 @@
 
 import * as z from "zod";
 import type { Evidence } from "../checks/validations/anchor.ts";
+import { excuseOf } from "../checks/validations/rules/review_rules.ts";
 import { holdOf, holdsIn } from "../checks/validations/watchers.ts";
+import { withStandingBlocks } from "../ci/branch_status.ts";
 import { isCode } from "../findings/codes.ts";
 import { placedRemarkText } from "../output/summary.ts";
 import { currentRules } from "../project/anchors.ts";
@@ -10,7 +12,7 @@ import { planStatus } from "../project/plans.ts";
 import { Project } from "../project/project.ts";
 import { CODES } from "../project/rules.ts";
 import { runChecks } from "../project/run_checks.ts";
-import type { CheckOptions } from "../project/scope/options.ts";
+import { type CheckOptions, isPlain } from "../project/scope/options.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { linesOf } from "../text/place.ts";
@@ -23,6 +25,8 @@ const MOST = 30;
 const where = { file: z.string().nullable(), line: z.number().nullable() };
 
 export const CHECKED = {
+  /** The work tree that was judged. */
+  root: z.string(),
   ok: z.boolean(),
   errors: z.number(),
   warnings: z.number(),
@@ -43,7 +47,8 @@ export const CHECKED = {
 };
 
 export async function checked(project: Project, options: CheckOptions) {
-  const { ok, findings, notes, ledger } = await runChecks(project, options);
+  const result = await runChecks(project, options);
+  const { ok, findings, notes, ledger } = isPlain(options) ? await withStandingBlocks(project, result) : result;
   const [errors = [], warnings = []] = ["error", "warning"].map((wanted) =>
     findings.filter(({ level }) => level === wanted)
   );
@@ -52,7 +57,14 @@ export async function checked(project: Project, options: CheckOptions) {
   ));
   const counts = { errors: errors.length, warnings: warnings.length, left_out: findings.length - shown.length };
   const remarks = ledger?.remarks.slice(0, MOST).map(placedRemarkText) ?? [];
-  return { ok, ...counts, findings: shown, remarks, notes: notes.slice(0, 10).map((note) => clipped(note, 300)) };
+  return {
+    root: project.root,
+    ok,
+    ...counts,
+    findings: shown,
+    remarks,
+    notes: notes.slice(0, 10).map((note) => clipped(note, 300)),
+  };
 }
 
 export const REQUEST_STATUS = {
@@ -110,6 +122,7 @@ export const RULE = {
   reviewer: z.string().nullable(),
   report: z.string().nullable(),
   requested_edits: z.array(z.string()),
+  excuse: z.string().nullable(),
   changes: z.array(z.string()),
 };
 
@@ -132,6 +145,7 @@ export async function rule(project: Project, id: string) {
     reviewer: output?.reviewer ?? null,
     report: output && clipped(output.report, 2000),
     requested_edits: output?.requested_edits.slice(0, MOST).map((edit) => clipped(edit, 600)) ?? [],
+    excuse: excuseOf(found.review),
     changes: drifts.slice(0, 10).map(({ what }) => what),
   };
 }

@@ -9,6 +9,7 @@ export const REVIEW_KINDS = ["validations", "intents", "verdicts"] as const;
 export type Review = (
   kind: typeof REVIEW_KINDS[number],
   ids: readonly string[],
+  root: string,
   say: (text: string) => void,
 ) => Promise<number>;
 
@@ -32,11 +33,11 @@ export function reviewDesk(review: Review) {
   const reviews = new Map<number, Running>();
   let count = 0;
   return {
-    start(kind: typeof REVIEW_KINDS[number], ids: readonly string[]): ReviewProgress {
+    start(kind: typeof REVIEW_KINDS[number], ids: readonly string[], root: string): ReviewProgress {
       if (reviews.get(count)?.state === "running") throw new Refusal(`review ${count} is still running; wait for it`);
       const started: Running = { state: "running", output: "", done: Promise.resolve() };
       const say = (text: string): void => void (started.output = (started.output + text).slice(-MOST_OUTPUT));
-      started.done = review(kind, ids, say).catch(() => FAILED).then((status) => {
+      started.done = review(kind, ids, root, say).catch(() => FAILED).then((status) => {
         started.state = (["passed", "blocked"] as const)[status] ?? "failed";
       });
       reviews.set(++count, started);

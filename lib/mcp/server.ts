@@ -27,6 +27,7 @@ import {
   rulesFor,
 } from "./answers.ts";
 import { type Review, REVIEW_KINDS, reviewDesk } from "./reviews.ts";
+import { workTrees } from "./work_trees.ts";
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 const PROGRESS = { id: z.number(), state: z.enum(["running", "passed", "blocked", "failed"]), output: z.string() };
@@ -42,12 +43,21 @@ async function result(work: () => object | Promise<object>) {
   }
 }
 
+/** None, where the client offers none or does not answer. */
+async function rootsOf({ server }: McpServer): Promise<string[]> {
+  if (!server.getClientCapabilities()?.roots) return [];
+  const { roots } = await server.listRoots(undefined, { timeout: 2000 }).catch(() => ({ roots: [] }));
+  return roots.map(({ uri }) => uri);
+}
+
 /** Serves until stdin closes or `ending` is aborted, and aborts it then. */
-export async function serveMcp(project: Project, review: Review, ending: AbortController): Promise<void> {
+export async function serveMcp(first: Project, review: Review, ending: AbortController): Promise<void> {
   const server = new McpServer({ name: "countersign", version: VERSION });
   const desk = reviewDesk(review);
   const turn = inTurn();
-  const reading = (work: () => object | Promise<object>) => turn(() => result(work));
+  const trees = workTrees(first, () => rootsOf(server));
+  const reading = (work: (project: Project) => object | Promise<object>) =>
+    turn(() => result(async () => work(await trees.current())));
 
   server.registerTool("check", {
     description:
@@ -59,14 +69,14 @@ export async function serveMcp(project: Project, review: Review, ending: AbortCo
     },
     outputSchema: CHECKED,
     annotations: READS,
-  }, (options) => reading(() => checked(project, options)));
+  }, (options) => reading((project) => checked(project, options)));
   server.registerTool("request_status", {
     description:
       "The open findings of this branch's pull request, from the ledger as it was last fetched. Run `git fetch` first.",
     inputSchema: { request: z.string().optional().describe("Its number. Default: the one that reviewed this branch") },
     outputSchema: REQUEST_STATUS,
     annotations: READS,
-  }, ({ request }) => reading(() => branchStatus(project, { request })));
+  }, ({ request }) => reading((project) => branchStatus(project, { request })));
   server.registerTool("explain", {
     description: "What a finding's code means, and how to mend it.",
     inputSchema: { code: z.string() },
@@ -81,20 +91,26 @@ export async function serveMcp(project: Project, review: Review, ending: AbortCo
     },
     outputSchema: RULES_FOR,
     annotations: READS,
-  }, ({ file, line }) => reading(() => rulesFor(project, file, line)));
+  }, ({ file, line }) =>
+    turn(() =>
+      result(async () => {
+        const found = await trees.ofFile(file);
+        return rulesFor(found.project, found.file, line);
+      })
+    ));
   server.registerTool("rule", {
     description: "One rule: its text, its code and tests, and its review.",
     inputSchema: { id: z.string() },
     outputSchema: RULE,
     annotations: READS,
-  }, ({ id }) => reading(() => rule(project, id)));
+  }, ({ id }) => reading((project) => rule(project, id)));
   server.registerTool("plan_status", {
     description:
       "Whether work on each intent may start, and whether it is finished. Name one to see its criteria and issues.",
     inputSchema: { intent: z.string().optional() },
     outputSchema: PLAN_STATUS,
     annotations: READS,
-  }, ({ intent }) => reading(() => plans(project, intent)));
+  }, ({ intent }) => reading((project) => plans(project, intent)));
   server.registerTool("start_review", {
     description:
       "Has the repository's configured reviewer judge the rules, the plans or the staged change that need it. Returns at once.",
@@ -103,7 +119,7 @@ export async function serveMcp(project: Project, review: Review, ending: AbortCo
       ids: z.array(z.string()).default([]).describe("Only these rules or intents"),
     },
     outputSchema: PROGRESS,
-  }, ({ kind, ids }) => result(() => desk.start(kind, ids)));
+  }, ({ kind, ids }) => reading(({ root }) => desk.start(kind, ids, root)));
   server.registerTool("poll_review", {
     description: "How a review that was started is going. It waits a while for it to end.",
     inputSchema: { id: z.number(), wait_seconds: z.number().min(0).max(LONGEST_WAIT).default(20) },
@@ -122,4 +138,5 @@ export async function serveMcp(project: Project, review: Review, ending: AbortCo
   await turn(() => setTimeout(20));
   ending.abort();
   await desk.finished();
+  await trees.close();
 }

@@ -19,3 +19,4 @@ export const loadApprovals = () => import("./policy/approvals.ts");
 export const loadUsable = () => import("./policy/usable.ts");
 export const loadCiRange = () => import("./scope/ci_range.ts");
 export const loadObjections = () => import("./policy/objections.ts");
+export const loadMerged = () => import("./scope/merged.ts");

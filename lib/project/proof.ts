@@ -27,6 +27,9 @@ export function proofOf({ commits }: IntentsOutcome, validations: ValidationsOut
       const rule = rules.get(id);
       const tests = rule?.anchor.tests.filter(({ status }) => status === "ordinary").map(({ name }) => name) ?? [];
       const state = rule?.review.state ?? "unknown";
+      if (state === "accepted" && rule?.review.output?.excuse?.kind === "superseded") {
+        return { id, state: "superseded", tests };
+      }
       return { id, state: state === "accepted" && failing.has(id) ? "failing" : state, tests };
     },
   };

@@ -11,7 +11,7 @@ import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import type { Code } from "../findings/codes.ts";
 import { byPlace, type Finding } from "../findings/finding.ts";
 import { fingerprinted } from "../findings/fingerprint.ts";
-import { CHECK_LOADERS } from "./lazy.ts";
+import { CHECK_LOADERS, loadMerged } from "./lazy.ts";
 
 /** What a check finds with no config at all in a commit's trailers. */
 const FOUND_UNASKED: readonly Code[] = ["verdict_blocked", "verdict_malformed", "verdict_misplaced", "verdict_stale"];
@@ -85,7 +85,11 @@ export async function runVerdictsCheck(scope: Scope, beside: Beside): Promise<Ch
 }
 
 export async function runValidationsCheck(scope: Scope): Promise<CheckRun<ValidationsOutcome>> {
-  return runCheck(await CHECK_LOADERS.validations(), scope);
+  const merged = scope.befores.length > 0 ? await (await loadMerged()).onMerge(scope) : scope;
+  const run = await runCheck(await CHECK_LOADERS.validations(), merged);
+  if (merged === scope || run.outcome.findings.length === 0) return run;
+  const note = "rules were judged with the target merged in; merge it, to see the same files";
+  return { ...run, outcome: { ...run.outcome, notes: [...run.outcome.notes, note] } };
 }
 
 export async function runIntentsCheck(scope: Scope, commits: PlanCommits): Promise<CheckRun<IntentsOutcome>> {

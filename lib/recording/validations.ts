@@ -1,20 +1,19 @@
 // `run validations`: every anchor that needs a review, through start and record.
 
+import type { Anchor } from "../checks/validations/anchor.ts";
 import { checkValidations, existingChecklist, type ValidationsOutcome } from "../checks/validations/check.ts";
-import { answerSchema } from "../checks/validations/records/formats.ts";
 import { configOf } from "../config/policy.ts";
-import { ask } from "../reviewer/ask.ts";
 import { grouped } from "../runtime/grouped.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { didYouMean } from "../text/nearest.ts";
-import { counted } from "../text/wording.ts";
 import { readText } from "../tree/tree.ts";
 import { type Base, baseAt, localReviewer } from "./reviewer_choice.ts";
-import { type Checklist, validationBrief } from "./rules/brief.ts";
-import type { Briefing } from "./rules/briefing.ts";
+import type { Checklist } from "./rules/brief.ts";
+import { leadFinder } from "./rules/leads.ts";
 import { previewReview, recordReview, startReview, undoReview } from "./rules/lifecycle.ts";
-import { type RuleChoice, workThrough } from "./rules/queue.ts";
-import { BLOCKED, type Ending, PASSED, rehearsed, reviewing, type Run } from "./run.ts";
+import { owedAmongRules, type RuleChoice, workThrough } from "./rules/queue.ts";
+import type { OpenRule } from "./rules/together.ts";
+import type { Run } from "./run.ts";
 
 export async function checklistIn({ tree, config }: Pick<Base, "tree" | "config">): Promise<Checklist | null> {
   const path = await existingChecklist(tree, config.validations);
@@ -27,20 +26,6 @@ export async function checklistIn({ tree, config }: Pick<Base, "tree" | "config"
 export function requireAnchors(named: readonly string[], ids: readonly string[]): void {
   const unknown = named.find((id) => !ids.includes(id));
   if (unknown !== undefined) throw new Refusal(`no anchor is called ${unknown}${didYouMean(unknown, ids)}`);
-}
-
-export const validationQuestion = (briefing: Briefing, attempt: string | null, checklist: Checklist | null) =>
-  ({
-    kind: "validation",
-    subject: briefing.watch.anchor.id,
-    brief: validationBrief(briefing, attempt, checklist),
-    schema: answerSchema,
-    key: "requested_edits",
-  }) as const;
-
-export function endingWith(details: readonly string[]): Ending {
-  if (details.length === 0) return { status: PASSED, outcome: "accepted" };
-  return { status: BLOCKED, outcome: `${counted(details.length, "edit")} requested`, details };
 }
 
 /** The files that define or mark an anchor, or try to. */
@@ -75,26 +60,22 @@ export async function runValidations(run: Run, choice: RuleChoice): Promise<numb
   const checklist = await checklistIn(base ?? { tree: project.onDisk(), config });
   // An agent runs read-only, and capturing writes.
   const canCapture = chosen.settings.agent === undefined;
-  const questionFor = (briefing: Briefing, attempt: string) =>
-    validationQuestion(briefing, canCapture ? attempt : null, checklist);
+  const leadsFor = leadFinder(tree, config.validations.dir);
 
-  async function review(id: string): Promise<number> {
-    if (run.printBrief && rehearsed(run, chosen, [questionFor(await previewReview(desk, id), "ID")])) {
-      return PASSED;
-    }
-    return reviewing(run, chosen, id, async (reviewer) => {
-      const started = await startReview(desk, id);
-      const open = { id, attempt: started.attempt };
-      try {
-        const { answer } = await ask(reviewer, questionFor(started, started.attempt));
-        return endingWith(await recordReview(desk, open, answer));
-      } catch (error) {
-        // What was replaced was not passing, so putting it back cannot turn the check green.
-        await undoReview(desk, open, started.replaced);
-        throw error;
-      }
-    });
+  async function open(anchor: Anchor): Promise<OpenRule> {
+    const { id } = anchor;
+    const leads = await leadsFor(anchor);
+    const started = run.printBrief ? null : await startReview(desk, id);
+    const review = { id, attempt: started?.attempt ?? "ID" };
+    return {
+      briefing: started ?? await previewReview(desk, id),
+      attempt: canCapture ? review.attempt : null,
+      leads,
+      record: (answer) => recordReview(desk, review, answer),
+      // What was replaced was not passing, so putting it back cannot turn the check green.
+      ...started && { undo: () => undoReview(desk, review, started.replaced) },
+    };
   }
 
-  return workThrough(run, anchors, choice, ({ anchor }) => review(anchor.id));
+  return workThrough(run, { chosen, checklist, open }, owedAmongRules(anchors, choice), choice.limit);
 }

@@ -47,6 +47,8 @@ export interface TestPatterns {
   readonly skipped?: RegExp;
   /** A statement that switches off the test or group it stands directly in. */
   readonly skips?: RegExp;
+  /** One that does so on a condition, and means that only inside a test. */
+  readonly skipsIf?: RegExp;
   /** The head of a test or group that switches off the others in its file, and a global pattern that finds them. */
   readonly only?: { readonly head: RegExp; readonly hint: RegExp };
 }

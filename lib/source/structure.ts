@@ -60,6 +60,8 @@ export interface Structure extends Spots {
   readonly units: readonly Unit[];
   readonly writes: readonly Write[];
   readonly imports: readonly Import[];
+  /** Each name that its code calls or passes on, other than in a test or in what has that name itself. */
+  readonly called: readonly string[];
   /** The directives above its first line of code, which speak of the whole file. */
   readonly directives: readonly string[];
   /** False when there is no syntax to go by. */
@@ -109,5 +111,15 @@ export function plainStructure(text: string, marks: readonly MarkedCode[]): Stru
     const isWhole = mark.from === 0 && mark.to === text.length;
     return { ...isWhole ? whole : textPiece(text, mark), name: "", beside: [], setUps: [] };
   });
-  return { whole, spots, setUps: [], units: keysOf(text), writes: [], imports: [], directives: [], parsed: false };
+  return {
+    whole,
+    spots,
+    setUps: [],
+    units: keysOf(text),
+    writes: [],
+    imports: [],
+    called: [],
+    directives: [],
+    parsed: false,
+  };
 }

@@ -25,6 +25,8 @@ export interface RuleFormat {
   readonly hint: RegExp;
   /** Without one, its rules need no markers. */
   readonly notation?: Notation;
+  /** How tasks, tests and code cite its rules by number. `hint` matches such a line, and is written for PCRE too. */
+  readonly citing?: { readonly hint: RegExp; numbersIn(line: string): string[] };
   /** `roots` are those of `validations.specs`. */
   layout(tree: Tree, roots: readonly string[]): Whereabouts | Promise<Whereabouts>;
   read(text: string, path: string): Chapter;

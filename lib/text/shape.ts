@@ -37,10 +37,16 @@ export function parseShape<T>(
   input: unknown,
   whole = "the file",
 ): { readonly value: T } | ShapeFault {
-  const result = schema.safeParse(input, { error: complaint });
-  if (result.success) return { value: result.data };
-  const { path = [], message = "" } = result.error.issues[0] ?? {};
-  return { fault: `${pathText(path) || whole} ${message}`, path };
+  try {
+    const result = schema.safeParse(input, { error: complaint });
+    if (result.success) return { value: result.data };
+    const { path = [], message = "" } = result.error.issues[0] ?? {};
+    return { fault: `${pathText(path) || whole} ${message}`, path };
+  } catch (error) {
+    // zod passes all of its complaints on as the arguments of one call.
+    if (error instanceof RangeError) return { fault: `${whole} has too many wrong items to list`, path: [] };
+    throw error;
+  }
 }
 
 /** A schema that first tidies what people type. Its JSON Schema is that of the tidy form. */

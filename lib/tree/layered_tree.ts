@@ -22,6 +22,8 @@ export function layeredTree(upper: Tree, lower: Tree): Tree {
       return (await upper.files()).every(below.has) ? below : fileNames(await files());
     }),
     search: (pattern, skipped) => union(upper.search(pattern, skipped), lower.search(pattern, skipped)),
+    matches: async (path, pattern) =>
+      await upper.matches?.(path, pattern) || await lower.matches?.(path, pattern) || false,
     async read(path) {
       const found = await upper.read(path);
       return isAbsent(found) ? lower.read(path) : found;

@@ -28,6 +28,8 @@ function storedTree(
   }
   return {
     ...listedTree({ list, contentsOf: ({ id }) => repository.blob(id), search }),
+    matches: async (path, pattern) =>
+      Boolean((await grep(repository.shellAt(root), pattern, ".git", where, [path]))?.length),
     async versionOf(path) {
       const file = (await list()).get(path);
       return file?.mode.startsWith("100") ? file.id : undefined;

@@ -38,6 +38,8 @@ export interface Tree {
   read(path: string): Promise<Uint8Array | Unreadable>;
   /** A name for the file's content, where one can be had without reading it. Equal names mean equal bytes. */
   versionOf?(path: string): Promise<string | undefined>;
+  /** Whether a file has a line that matches, however large it is. */
+  matches?(path: string, pattern: RegExp): Promise<boolean>;
   /** At least the files outside `skipped` that have a line matching the pattern, which is written for PCRE too. */
   search(pattern: RegExp, skipped: string): Promise<readonly string[]>;
 }

@@ -60,6 +60,8 @@ export function workTree(root: string, enclosing: Repository | null, memory?: Se
     names: once(async () => fileNames(await files())),
     list: (directory) => Promise.resolve(list(directory)),
     read: (path) => Promise.resolve(read(path)),
+    matches: async (path, pattern) =>
+      Boolean(shell && (await grep(shell, pattern, ".git", "--untracked", [path]))?.length),
     versionOf: async (path) => (await versions()).get(path),
     search: async (pattern, skipped) =>
       [...await matching(pattern, skipped) ?? await files()].filter((path) => !isUnder(path, skipped)),

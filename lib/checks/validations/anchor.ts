@@ -17,6 +17,8 @@ export interface Anchor {
   readonly offset: number;
   /** The kinds of evidence that must be marked. The reviewer may name the others instead. */
   readonly mustMark: readonly MarkedCode["role"][];
+  /** False where the rule itself says which evidence it needs, and names no test. */
+  readonly needsTest: boolean;
   /** Null for our own. */
   readonly format: FormatName | null;
   /** How its own tool would point at it, where that differs from ours. */

@@ -8,6 +8,7 @@ import type { Tree } from "../../tree/tree.ts";
 import type { Workspace } from "../../tree/workspace.ts";
 import type { Check, Outcome, Scope, Side } from "../check.ts";
 import { type Governance, governanceOf, requires, signedOnly } from "../signed_only.ts";
+import { adoptionNotes, type ChangeStart, withWaiting } from "./adoption.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { holdsRecord } from "./records/directory.ts";
 import { SAGE_CHECKLIST, SAGE_SPECS } from "./records/sage.ts";
@@ -65,7 +66,11 @@ async function loadUnhidden(side: Side, base: Config): Promise<ValidationsModel 
   return view && modelOf(side, view);
 }
 
-async function judge({ side, view, inventory }: ValidationsModel, governance: Governance): Promise<ValidationsOutcome> {
+async function judge(
+  { side, view, inventory }: ValidationsModel,
+  governance: Governance,
+  start: ChangeStart,
+): Promise<ValidationsOutcome> {
   requireFit(view);
   const unread = inventory.documents.map(unreadFinding).sort(byPlace);
   const inUse = inventory.marked || view.configured.length + view.formats.length > 0 ||
@@ -74,20 +79,30 @@ async function judge({ side, view, inventory }: ValidationsModel, governance: Go
 
   const checklist = await checklistOf(side.tree, side.config.validations);
   const signed = await signedOnly("validations", governance, side.cache);
-  const { anchors, orphans, findings: ofReviews, notes } = signed
+  const { anchors: all, orphans, findings: ofReviews, notes } = signed
     ? await judgeSignedReviews(side, signed, inventory, checklist)
     : { ...await judgeReviews(side, view.recordsDir, inventory, checklist), notes: [] };
+  const anchors = await withWaiting(all, inventory, side, start);
+  const waiting = new Set(anchors.filter(({ review }) => review.canWait).map(({ anchor }) => anchor.id));
   const findings = [
     ...unread,
     ...inventory.unreadable.map(unreadableFinding),
     ...markerFindings(inventory),
     ...unmarkedFindings(inventory),
-    ...ofReviews,
+    ...ofReviews.filter(({ code, subject }) => code !== "validation_missing" || !waiting.has(subject)),
   ].sort(byPlace);
   const judged = anchors.map(({ anchor }) => anchor.id);
   const unused = view.formats.filter(({ format }) => !anchors.some(({ anchor }) => anchor.format === format.name))
     .map(({ format }) => `validations.formats names ${format.name}, and no rule was found in ${format.home}`);
-  return { anchors, orphans, findings, notes: [...notes, ...unused], active: true, judged, isSigned: signed !== null };
+  return {
+    anchors,
+    orphans,
+    findings,
+    notes: [...notes, ...adoptionNotes(anchors), ...unused],
+    active: true,
+    judged,
+    isSigned: signed !== null,
+  };
 }
 
 const NOT_SEEN_TO_RUN = "the rules' tests were not seen to run; `--test-results FILE` shows that they did";
@@ -120,11 +135,14 @@ function beforeCommit(outcome: ValidationsOutcome, { tip: { source } }: Scope): 
   return { ...outcome, findings: outcome.findings.filter((found) => !isOwed(found)), notes: [...outcome.notes, note] };
 }
 
+const startOf = ({ befores: [before], tip: { commit } }: Scope): ChangeStart =>
+  before ? { base: before.commit } : { commit };
+
 export const validationsCheck: Check<ValidationsModel, ValidationsOutcome> = {
   load,
   loadUnhidden,
   judge: async (model, scope) =>
-    withResults(beforeCommit(await judge(model, governanceOf(scope)), scope), model, scope),
+    withResults(beforeCommit(await judge(model, governanceOf(scope), startOf(scope)), scope), model, scope),
   compare: (before, after) =>
     [
       ...lostAnchorFindings(before.inventory, after.inventory),
@@ -136,7 +154,7 @@ export const validationsCheck: Check<ValidationsModel, ValidationsOutcome> = {
 
 /** One tree, by its own settings. */
 export async function checkValidations(workspace: Workspace, own: Side): Promise<ValidationsOutcome> {
-  const side = { ...own, repository: workspace.enclosing };
+  const side = { ...own, repository: workspace.enclosing, root: workspace.root };
   const repository = workspace.repository;
   const governance = {
     repository,
@@ -145,5 +163,5 @@ export async function checkValidations(workspace: Workspace, own: Side): Promise
     tip: side.config,
     defaultBranch: () => Promise.resolve(null),
   };
-  return judge(await load(side), governance);
+  return judge(await load(side), governance, { commit: workspace.enclosing?.head ?? null });
 }

@@ -43,6 +43,7 @@ export interface Inventory {
   /** Those that hold anything like a marker. */
   readonly files: readonly SourceFile[];
   readonly sources: Sources;
+  readonly languageOf: View["languageOf"];
   readonly earlier: EarlierSources;
   code(compare: Comparison): Promise<Codebase>;
   /** Whether any file defines or marks an anchor, or tries to. */
@@ -104,7 +105,11 @@ function anchorsOf(readings: readonly Reading[], view: View) {
         misfits.push({ kind: "duplicate", id, file, offset, earlier });
       } else {
         if (claim === "") misfits.push({ kind: "no_claim", id, file, offset });
-        const kind = { format: format?.name ?? null, mustMark: mustMarkOf(rule, format, view) };
+        const kind = {
+          format: format?.name ?? null,
+          mustMark: mustMarkOf(rule, format, view),
+          needsTest: rule.needs?.includes("test") ?? true,
+        };
         const pointer = notation ? { id: name, notation, version } : undefined;
         const anchor = { id, claim, file, offset, ...kind, pointer, sites: [], tests: [], idle: [] };
         anchors.set(id, anchor);
@@ -179,6 +184,7 @@ export async function inventoryOf(
     tree,
     files,
     sources,
+    languageOf: view.languageOf,
     earlier: earlierSources(repository, view, cache),
     code,
     marked: marked || !complete,

@@ -16,7 +16,6 @@ import type { View } from "./view.ts";
 
 /** These quote code, comments included, and have none of their own. */
 const QUOTING = new Set([
-  "json",
   "jsonl",
   "sarif",
   "ipynb",
@@ -43,6 +42,10 @@ const OUR_OUTPUT = new RegExp(
   ].map(({ source }) => source).join("|"),
   "m",
 );
+
+/** In JSON, only what is plainly a comment. Its strings may quote anything. */
+const COMMENT_IN_JSON = /(?:^[ \t]*(?:\/\/|\/?\*)[^"\n]{0,200}|[\w"\]}{[,] +\/[/*] ?)\{(?:anchor|test)\}`[^"\n]*$/m;
+const PLAIN_MARKER = /\{(?:anchor|test)\}`/;
 
 const BACKUP = /(?:~|\.(?:bak|old|sw[op])|(?:^|\/)#[^/]*#)$/;
 
@@ -115,11 +118,14 @@ function couldHideMarkers(view: View, path: string, { cause }: Unreadable): bool
 /** Null for a file that is of no concern. */
 async function open(tree: Tree, view: View, cache: Cache, path: string): Promise<SourceFile | Fault | null> {
   const bytes = await tree.read(path);
+  const isJson = extensionOf(path) === "json";
   if ("fault" in bytes) {
     // A name that is not UTF-8 cannot be opened, though the file is there.
     if (bytes.cause === "absent" && path.includes("\ufffd")) return { fault: "its name is not UTF-8" };
-    return couldHideMarkers(view, path, bytes) ? bytes : null;
+    if (couldHideMarkers(view, path, bytes)) return bytes;
+    return bytes.cause === "too_large" && !isJson && await tree.matches?.(path, PLAIN_MARKER) ? bytes : null;
   }
+  if (isJson && !COMMENT_IN_JSON.test(lossyText(bytes))) return null;
   const isBinary = !hasReader(view, path) && !utf16Of(bytes) && bytes.subarray(0, 8000).includes(0);
   if (isBinary) return null;
   const text = decodeText(bytes);

@@ -16,7 +16,7 @@ import type { Anchor } from "./anchor.ts";
 import { isFresh } from "./freshness/freshness.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { inputSchema, type Output, outputSchema } from "./records/formats.ts";
-import type { Validation } from "./records/record.ts";
+import type { Overruled, Validation } from "./records/record.ts";
 import type { ReviewedAnchor } from "./reviews.ts";
 import { NO_REVIEW, reviewFinding, reviewOf } from "./rules/review_rules.ts";
 import { viewOf } from "./view.ts";
@@ -25,6 +25,25 @@ import { shortened } from "./watch/subjects.ts";
 import { withNamed } from "./watch/watch.ts";
 
 export const signedValidationSchema = z.object({ input: inputSchema, output: outputSchema });
+
+/** An owner sets aside the entries in these files. With `witness`, the entry's signer saw an account do so. */
+export const overrulingSchema = z.object({
+  overrules: z.array(z.string()),
+  reason: z.string(),
+  witness: z.optional(z.object({ account: z.string(), link: z.string() })),
+});
+
+/** By the file of the entry that is set aside. */
+export function overrulingsIn(signed: SignedOnly): Map<string, Overruled> {
+  const overruled = new Map<string, Overruled>();
+  for (const record of signed.records) {
+    const { overrules = [], reason = "", witness } = overrulingSchema.safeParse(record.entry.record).data ?? {};
+    const owner = witness?.account ?? record.entry.reviewer;
+    if (overrules.length === 0 || !signed.isOwners(record, witness?.account)) continue;
+    for (const file of overrules) overruled.set(file, { owner, reason });
+  }
+  return overruled;
+}
 
 interface Candidate {
   readonly signed: SignedRecord;
@@ -39,8 +58,9 @@ function candidateOf(signed: SignedRecord): Candidate[] {
   return [{ signed, validation: { origin: "countersign", input, output, startedAt: recordedAt, recordedAt } }];
 }
 
-/** Gives the record that decides an anchor: a fresh one, or else the latest, which is stale. Null for none. */
+/** The records of the ledger, as they stand to the rules of one tree. */
 export function signedValidations(signed: SignedOnly, side: Side, inventory: Inventory) {
+  const overrulings = overrulingsIn(signed);
   const candidates = signed.records.flatMap(candidateOf);
   // A rule that was only renamed has the same claim.
   const byKey = grouped(
@@ -62,23 +82,35 @@ export function signedValidations(signed: SignedOnly, side: Side, inventory: Inv
     return then !== undefined && anchor !== undefined && isFresh(validation.input, anchor, then);
   }
 
-  return async (anchor: Anchor): Promise<Validation | null> => {
+  async function freshFor(anchor: Anchor): Promise<Candidate[]> {
     const claims = (["syntax", "text"] as const).map((compare) => `=${shortened(claimDigest(anchor, compare))}`);
-    const own = byKey.get(anchor.id) ?? [];
     const fresh: Candidate[] = [];
-    for (const candidate of new Set([...claims.flatMap((claim) => byKey.get(claim) ?? []), ...own])) {
+    for (const candidate of new Set([...claims, anchor.id].flatMap((key) => byKey.get(key) ?? []))) {
       if (await isFresh(candidate.validation.input, anchor, inventory) && await counts(candidate, anchor.id)) {
         fresh.push(candidate);
       }
     }
-    const objection = fresh.find(({ validation }) => validation.output.requested_edits.length > 0);
-    const latest = own.findLast((candidate) => signed.counts(candidate.signed));
-    return (objection ?? fresh.at(-1) ?? latest)?.validation ?? null;
+    return fresh;
+  }
+
+  const objects = ({ validation }: Candidate): boolean => validation.output.requested_edits.length > 0;
+  const stands = (one: Candidate): boolean => objects(one) && !overrulings.has(one.signed.file);
+  return {
+    /** The one that decides: a fresh one, or else the latest, which is stale. Null for none. */
+    async recordFor(anchor: Anchor): Promise<Validation | null> {
+      const fresh = await freshFor(anchor);
+      const latest = byKey.get(anchor.id)?.findLast((candidate) => signed.counts(candidate.signed));
+      const deciding = fresh.find(stands) ?? fresh.at(-1) ?? latest;
+      return deciding ? { ...deciding.validation, overruled: overrulings.get(deciding.signed.file) } : null;
+    },
+    /** The fresh requests for edits that no owner has set aside. */
+    objectionsTo: async (anchor: Anchor): Promise<SignedRecord[]> =>
+      (await freshFor(anchor)).filter(stands).map((one) => one.signed),
   };
 }
 
 export async function judgeSignedReviews(side: Side, signed: SignedOnly, inventory: Inventory, checklist: string) {
-  const recordFor = signedValidations(signed, side, inventory);
+  const { recordFor } = signedValidations(signed, side, inventory);
   const anchors: ReviewedAnchor[] = [];
   const findings: Finding[] = [];
   for (const marked of [...inventory.anchors.values()].sort((a, b) => byText(a.id, b.id))) {

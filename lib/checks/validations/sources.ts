@@ -35,10 +35,12 @@ export interface SourceFile {
 
 export type Sources = (path: string) => Promise<SourceFile | Unreadable>;
 
-const SPEC_READERS: Record<SpecFormat, (text: string) => Promise<Chapter>> = {
-  markdown: async (text) => (await import("../../specs/markdown.ts")).markdownChapter(text),
-  sage_prose: async (text) => (await import("../../specs/sage_prose.ts")).sageChapter(text),
-};
+async function chapterOf(text: string, path: string, format: SpecFormat, other?: RuleFormat): Promise<Chapter> {
+  if (!other && format === "sage_prose") return (await import("../../specs/sage_prose.ts")).sageChapter(text);
+  const { withOpenFence } = await import("../../specs/open_fence.ts");
+  const { markdownChapter } = await import("../../specs/markdown.ts");
+  return withOpenFence(text, other ? (text) => other.read(text, path) : markdownChapter);
+}
 
 const MAY_BE_MARKED = /\{(?:anchor|test)\}`|sage::test/;
 
@@ -93,7 +95,7 @@ export function sourceFile(
     placeAt: (offset) => ({ file: path, ...lines.placeAt(offset) }),
     outline,
     chapter: memoized((other?: RuleFormat) =>
-      cache.through(other?.name ?? format, path, text, () => other?.read(text, path) ?? SPEC_READERS[format](text))
+      cache.through(other?.name ?? format, path, text, () => chapterOf(text, path, format, other))
     ),
     structure,
     tests,

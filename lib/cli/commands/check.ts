@@ -1,5 +1,6 @@
 // `countersign check`.
 
+import { loadBranchStatus } from "../../ci/lazy.ts";
 import { BASELINE_FILE } from "../../config/config.ts";
 import { placedFor } from "../../output/forge_paths.ts";
 import { FORMATS } from "../../output/formats.ts";
@@ -8,7 +9,7 @@ import { renderText } from "../../output/text.ts";
 import { loadBaselineWriter } from "../../project/lazy.ts";
 import { type Project, withProject } from "../../project/project.ts";
 import { type CheckResult, runChecks } from "../../project/run_checks.ts";
-import type { CheckOptions } from "../../project/scope/options.ts";
+import { type CheckOptions, isPlain } from "../../project/scope/options.ts";
 import { writing } from "../../runtime/files.ts";
 import { counted } from "../../text/wording.ts";
 import type { Arguments } from "../arguments.ts";
@@ -22,12 +23,18 @@ async function acceptAll(project: Project, options: CheckOptions, io: Io): Promi
   return result;
 }
 
+async function checkHere(project: Project, options: CheckOptions): Promise<CheckResult> {
+  const result = await runChecks(project, options);
+  const mayBeBlocked = isPlain(options) && result.scope.tip.config.ledger;
+  return mayBeBlocked ? (await loadBranchStatus()).withStandingBlocks(project, result) : result;
+}
+
 export async function checkCommand(args: Arguments, io: Io): Promise<number> {
   const options = await selectionOf(args, io);
   const [format = "text", output] = [args.get("format"), args.get("output")];
   const result = await withProject(options, async (project) => {
     const asked = withRelativeMessage(options, project.root);
-    const found = args.has("write-baseline") ? await acceptAll(project, options, io) : await runChecks(project, asked);
+    const found = args.has("write-baseline") ? await acceptAll(project, options, io) : await checkHere(project, asked);
     return placedFor(format, found, project, asked.message?.name);
   });
   const render = await FORMATS[format]?.();

@@ -12,8 +12,8 @@ export function mcp(_args: Arguments, io: Io): Promise<number> {
   const ending = new AbortController();
   for (const signal of SIGNALS) Deno.addSignalListener(signal, () => ending.abort());
   // A review is the command line's own, so that it has no power that `run` has not.
-  const review: Review = (kind, ids, say) =>
-    main(["run", kind, "--", ...ids], { ...io, stdout: say, stderr: say, terminal: false, signal: ending.signal });
+  const review: Review = (kind, ids, cwd, say) =>
+    main(["run", kind, "--", ...ids], { ...io, cwd, stdout: say, stderr: say, terminal: false, signal: ending.signal });
   return withProject(io, async (project) => {
     await serveMcp(project, review, ending);
     return 0;

@@ -8,6 +8,7 @@ import { configOf } from "../../config/policy.ts";
 import { inert, oneLine } from "../../output/inert.ts";
 import { withProject } from "../../project/project.ts";
 import { validationBrief } from "../../recording/rules/brief.ts";
+import { leadFinder } from "../../recording/rules/leads.ts";
 import {
   type Desk,
   type OpenReview,
@@ -48,9 +49,9 @@ export async function start(args: Arguments, io: Io): Promise<number> {
   return atDesk(io, async (desk) => {
     const { id } = openReview(args);
     const { attempt, ...briefing } = await startReview(desk, id, instructions);
+    const leads = await leadFinder(desk.workspace.onDisk(), desk.config.validations.dir)(briefing.watch.anchor);
     const brief = validationBrief(
-      briefing,
-      attempt,
+      [{ briefing, attempt, leads }],
       await existingChecklist(desk.workspace.onDisk(), desk.config.validations).then((path) =>
         path === null ? null : { path, text: null }
       ),
@@ -96,7 +97,8 @@ export async function record(args: Arguments, io: Io): Promise<number> {
   }
   const edits = output.value.requested_edits.length;
   return atDesk(io, async (desk) => {
-    const objections = await recordReview(desk, openReview(args), output.value);
+    const { objections, notes } = await recordReview(desk, openReview(args), output.value);
+    for (const note of notes) io.stderr(`note: ${oneLine(note)}\n`);
     if (requires(desk.config, "validations")) {
       io.stderr("note: only signed reviews count here, so `check` does not read this one\n");
     }

@@ -2,6 +2,7 @@
 
 import { type Evidence, placeOf } from "../../checks/validations/anchor.ts";
 import type { ValidationsOutcome } from "../../checks/validations/check.ts";
+import { excuseOf } from "../../checks/validations/rules/review_rules.ts";
 import { type SideCounts, type Tally, tallyOf } from "../../checks/validations/tally.ts";
 import { inertJson, oneLine } from "../../output/inert.ts";
 import { table } from "../../output/table.ts";
@@ -49,6 +50,11 @@ function sharesText(outcome: ValidationsOutcome): string {
   return rows.length === 0 ? "" : `\n${table([["SPECIFICATION", "REVIEWED", "SHARE"], ...rows])}`;
 }
 
+function excusesText({ anchors }: ValidationsOutcome): string {
+  const rows = anchors.map(({ anchor, review }) => [anchor.id, excuseOf(review) ?? ""]).filter(([, why]) => why);
+  return rows.length === 0 ? "" : `\n${table([["EXCUSED", "WHY"], ...rows])}`;
+}
+
 function statusText(all: Tally): string {
   if (all.anchors === 0) {
     return "No anchors yet. Start a paragraph of a Markdown file with {anchor}`name` to define one.\n";
@@ -77,6 +83,7 @@ function statusJson(outcome: ValidationsOutcome, all: Tally): string {
       line: placeOf(anchor).line,
       state: review.state,
       reviewer: review.output?.reviewer ?? null,
+      excuse: excuseOf(review) ?? undefined,
       implementations: anchor.sites.map(entry),
       tests: anchor.tests.map(entry),
     })),
@@ -89,7 +96,7 @@ export async function reviewStatus(args: Arguments, io: Io): Promise<number> {
   const outcome = await withProject(io, surveyAnchors);
   const all = tally(outcome);
   if (args.get("format") === "json") io.stdout(statusJson(outcome, all));
-  else io.stdout(statusText(all) + sharesText(outcome));
+  else io.stdout(statusText(all) + excusesText(outcome) + sharesText(outcome));
   if (outcome.orphans.length > 0) {
     io.stderr(`note: ${counted(outcome.orphans.length, "orphaned record")}; see \`countersign review prune\`\n`);
   }

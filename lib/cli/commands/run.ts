@@ -5,13 +5,16 @@ import * as z from "zod/mini";
 import type { Config } from "../../config/config.ts";
 import { agentNamed } from "../../config/schema.ts";
 import { inert } from "../../output/inert.ts";
+import { printable, whereOf } from "../../output/summary.ts";
 import { withProject } from "../../project/project.ts";
+import { runChecks } from "../../project/run_checks.ts";
 import { runIntents } from "../../recording/intents.ts";
-import type { Run } from "../../recording/run.ts";
+import { BLOCKED, PASSED, type Run } from "../../recording/run.ts";
 import { Scratch } from "../../recording/scratch.ts";
 import { runLedgerIntents } from "../../recording/signed/intents.ts";
 import { owedFor } from "../../recording/signed/owed.ts";
 import type { RecordRun } from "../../recording/signed/signing.ts";
+import type { SpanChoice } from "../../recording/signed/subject.ts";
 import { runLedgerValidations } from "../../recording/signed/validations.ts";
 import { runLedgerVerdicts } from "../../recording/signed/verdicts.ts";
 import { runValidations } from "../../recording/validations.ts";
@@ -19,6 +22,7 @@ import { runVerdicts } from "../../recording/verdicts.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { homeFolder } from "../../runtime/shell.ts";
 import { parseJson } from "../../text/json.ts";
+import { counted } from "../../text/wording.ts";
 import { wordsOf } from "../../text/words.ts";
 import type { Arguments } from "../arguments.ts";
 import type { Io } from "../io.ts";
@@ -161,14 +165,35 @@ function recordRun(args: Arguments, io: Io, { project }: Run): RecordRun | null 
   };
 }
 
+/** What no review can mend, such as a missing marker. `check` would refuse it, so the run must not say that all is well. */
+async function refusedAnyway(
+  { project, progress }: Run,
+  named: readonly string[],
+  range?: SpanChoice,
+): Promise<boolean> {
+  const { findings } = await runChecks(project, { ...range, only: ["validations"] });
+  const errors = findings.filter(({ check, level, code, subject }) =>
+    check === "validations" && level === "error" && !code.startsWith("validation_") &&
+    (named.length === 0 || named.includes(subject))
+  );
+  for (const found of printable(errors, 5)) progress.note(`${whereOf(found)}: ${found.sentence}`);
+  if (errors.length > 0) {
+    progress.note(`\`countersign check\` has ${counted(errors.length, "error")} that no review can mend`);
+  }
+  return errors.length > 0;
+}
+
 export function validations(args: Arguments, io: Io): Promise<number> {
-  return running(args, io, (run) => {
+  return running(args, io, async (run) => {
     const signed = recordRun(args, io, run);
     const choice = {
       named: args.operands,
       limit: args.has("limit") ? positive(args, "limit", 1, 1_000_000) : Infinity,
     };
-    return signed ? runLedgerValidations(run, choice, signed) : runValidations(run, choice);
+    const status = await (signed ? runLedgerValidations(run, choice, signed) : runValidations(run, choice));
+    // The job that signs an entries file comes after this one, and must not be kept from running.
+    if (status !== PASSED || run.printBrief || signed?.entriesFile !== undefined) return status;
+    return await refusedAnyway(run, choice.named, signed?.choice) ? BLOCKED : PASSED;
   });
 }
 

@@ -4,7 +4,7 @@ import { fieldsOf, git, tryGit } from "../run.ts";
 
 /**
  * The tracked files that match, by `git grep`, which reads on every core. `where` is nothing for the work tree,
- * `--cached`, or a commit. Null when git could not search them all, so that the caller reads them itself.
+ * `--untracked`, `--cached`, or a commit. Null when git could not search them all, so that the caller reads them itself.
  */
 export async function grep(
   shell: Shell,
@@ -26,7 +26,7 @@ export async function grep(
     ],
   ]);
   if (code > 1 || stderr !== "") return null;
-  const prefix = where && where !== "--cached" ? where.length + 1 : 0;
+  const prefix = where && !where.startsWith("--") ? where.length + 1 : 0;
   return fieldsOf(stdout).map((name) => name.slice(prefix));
 }
 

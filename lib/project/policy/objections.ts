@@ -8,7 +8,7 @@ import type { Anchor } from "../../checks/validations/anchor.ts";
 import { isFresh } from "../../checks/validations/freshness/freshness.ts";
 import { takeInventory } from "../../checks/validations/inventory.ts";
 import type { Input } from "../../checks/validations/records/formats.ts";
-import { signedValidations, signedValidationSchema } from "../../checks/validations/signed_reviews.ts";
+import { overrulingsIn, signedValidations, signedValidationSchema } from "../../checks/validations/signed_reviews.ts";
 import { claimDigest } from "../../checks/validations/watch/claim.ts";
 import { shortened } from "../../checks/validations/watch/subjects.ts";
 import type { AskedChange } from "../../coverage/facts.ts";
@@ -27,11 +27,12 @@ const hasFewer = (now: readonly number[], then: readonly number[]): boolean =>
 
 /** Those of the request's own rounds that no later round has settled. */
 function ownObjections(signed: SignedOnly, { request, commits }: AskedChange): [string, Input][] {
+  const overruled = overrulingsIn(signed);
   const rounds = signed.records.flatMap((record) => {
     const { subject, head, request: id } = record.entry;
     const isOwn = id !== null && request?.id ? id === request.id : commits.has(head);
     const parsed = isOwn && signed.counts(record) ? parseShape(signedValidationSchema, record.entry.record) : null;
-    return parsed && "value" in parsed ? [{ subject, ...parsed.value }] : [];
+    return parsed && "value" in parsed && !overruled.has(record.file) ? [{ subject, ...parsed.value }] : [];
   });
   return rounds.filter(({ subject, input, output }, index) =>
     output.requested_edits.length > 0 &&
@@ -47,11 +48,11 @@ async function ofRules(scope: Scope, request: AskedChange): Promise<Dismissal[]>
   const objections = ownObjections(signed, request);
   for (const before of scope.befores) {
     const then = await takeInventory(before);
-    const recordFor = signedValidations(signed, before, then);
+    const { recordFor } = signedValidations(signed, before, then);
     for (const anchor of then.anchors.values()) {
       const kept = now.anchors.get(anchor.id);
       const record = kept && !hasFewer(markersOf(kept), markersOf(anchor)) ? null : await recordFor(anchor);
-      if (record?.origin !== "countersign" || !record.output?.requested_edits.length) continue;
+      if (record?.origin !== "countersign" || !record.output?.requested_edits.length || record.overruled) continue;
       if (await isFresh(record.input, anchor, then)) objections.push([anchor.id, record.input]);
     }
   }

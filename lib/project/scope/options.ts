@@ -33,6 +33,10 @@ export interface CheckOptions {
   readonly signal?: AbortSignal;
 }
 
+/** Whether it is `check` alone, which asks how things stand here. */
+export const isPlain = ({ range, rev, staged, message, only }: CheckOptions): boolean =>
+  range === undefined && rev === undefined && !staged && !message && (only?.includes("verdicts") ?? true);
+
 export function chosenChecks(options: CheckOptions): readonly CheckName[] {
   const { only, staged, rev, range, message, gates = [], testResults = [] } = options;
   if (staged && rev !== undefined) throw new Refusal("--staged and --rev each name what to judge; pass one of them");

@@ -57,7 +57,7 @@ export async function resolveScope(
   const tree = tip.source === "the index" ? await searchingOnlyFetched(project, tip.tree, config, notes) : tip.tree;
   return {
     workspace: project,
-    tip: { ...tip, tree: watched(tree), config, cache, repository: project.enclosing },
+    tip: { ...tip, tree: watched(tree), config, cache, repository: project.enclosing, root: project.root },
     history: repository && !repository.shallow && tip.commit ? { repository, commit: tip.commit } : null,
     message,
     testResults: options.testResults ?? [],

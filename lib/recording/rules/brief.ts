@@ -7,6 +7,7 @@ import { reachedNames } from "../../checks/validations/records/capture.ts";
 import type { Role } from "../../checks/validations/watch/subjects.ts";
 import type { Watch } from "../../checks/validations/watch/watch.ts";
 import { wholeLines } from "../../source/markers.ts";
+import { holds } from "../../source/structure/plain_tree.ts";
 import { material, MATERIAL_NOTICE } from "../../text/material.ts";
 import type { Briefing } from "./briefing.ts";
 
@@ -22,12 +23,16 @@ export const PROMPT = [
   "5. Keep apart what you only read and what you ran. Do not say that a test passes unless you ran it.",
   "",
   "Request an edit for each requirement that is not met or not tested. Requesting none accepts the rule.",
+  "",
+  "Code that calls a site is not watched, except that removing the last call brings the rule back. If the rule depends on how or when a site is called, name that caller in `sites`.",
+  "",
+  "If no automated test could hold the rule, or a later rule has replaced it, say so in `excuse`, as `untestable` or `superseded`, with the reason. Everybody is shown that reason. A test that is merely hard to write is no excuse.",
 ].join("\n");
 
 const NAMING =
   "Your answer may also list further code in `sites`, further tests in `tests`, and anything else to capture in `reads`: each with its `file`, and its `symbol` (a test's is its name) unless you mean the whole file.";
 const FINDING =
-  "Markers need not show all the evidence for this rule. Search the repository for the code that implements it and the tests that hold it, and name them in `sites` and `tests`. It is accepted only with at least one of each. Where there is none, name none, and request it as an edit.";
+  "Markers need not show all the evidence for this rule. Search the repository for the code that implements it and the tests that hold it, and name them in `sites` and `tests`. It is accepted only with at least one of each, unless it is said below to ask for no test. Where there is none, name none, and request it as an edit.";
 
 /** Of reached code. What is past this is only listed. */
 const MOST_REACHED = 60_000;
@@ -51,9 +56,10 @@ function reachBlocks({ watch, texts }: Briefing): string[] {
   let room = MOST_REACHED;
   for (const { file, name, pieces } of reachedNames(watch)) {
     const text = texts.get(file) ?? "";
-    const code = pieces.map(({ piece }) => wholeLines(text, piece)).map(({ from, to }) => text.slice(from, to)).join(
-      "\n",
-    );
+    // The signatures of an overloaded function each stand for all of it.
+    const extents = pieces.map(({ piece }) => wholeLines(text, piece));
+    const code = extents.filter((one, index) => !extents.slice(0, index).some((other) => holds(other, one)))
+      .map(({ from, to }) => text.slice(from, to)).join("\n");
     const label = name.endsWith("=") ? `writes to ${name.slice(0, -1)} in ${file}` : `${name} in ${file}`;
     const isShown = code.length <= room && !pieces.some(({ unit }) => unit?.whole);
     if (isShown) blocks.push(material(`Reached: ${label}`, code));
@@ -103,27 +109,75 @@ function checklistBlock({ path, text }: Checklist): string {
   return `## Checklist\n\n${lead}\n\n${text.trimEnd()}`;
 }
 
-/** The prompt and the captured inputs. How to answer is the caller's to add. Without `attempt`, no more can be captured. */
-export function validationBrief(briefing: Briefing, attempt: string | null, checklist: Checklist | null): string {
-  const { anchor, watched } = briefing.watch;
-  const { id } = anchor;
-  const has = (role: Role): boolean => watched.some((one) => one.role === role);
+/** One rule of a brief. Without `attempt`, no more can be captured. */
+export interface AskedRule {
+  readonly briefing: Briefing;
+  readonly attempt: string | null;
+  /** The lines of the project that cite it. */
+  readonly leads?: readonly string[];
+}
+
+function captureLines({ briefing: { watch: { anchor: { id } } }, attempt }: AskedRule): string[] {
+  if (attempt === null) return [];
   return [
-    `# Review of ${id}`,
-    PROMPT,
-    ...attempt === null
-      ? []
-      : [`To capture more, run: countersign review read ${id} PATH [--lines A:B | --symbol NAME] --attempt ${attempt}`],
-    NAMING,
-    ...anchor.mustMark.length === 2 ? [] : [FINDING],
-    ...checklist ? [checklistBlock(checklist)] : [],
-    ...briefing.instructions.map((text) => `## Further instructions\n\n${text.trimEnd()}`),
-    MATERIAL_NOTICE,
+    `To capture more, run: countersign review read ${id} PATH [--lines A:B | --symbol NAME] --attempt ${attempt}`,
+  ];
+}
+
+function ruleBlocks({ briefing, leads = [] }: AskedRule): string[] {
+  const { anchor, watched } = briefing.watch;
+  const has = (role: Role): boolean => watched.some((one) => one.role === role);
+  const noTest = anchor.needsTest
+    ? "No test that counts is marked for this rule."
+    : "This rule asks for no test, so request none.";
+  return [
     material(`The claim in ${anchor.file.path}`, anchor.claim),
+    ...leads.length > 0 ? [material("Where the project cites it (leads, and no evidence yet)", leads.join("\n"))] : [],
     ...subjectBlocks(briefing.watch),
     ...reachBlocks(briefing),
     ...has("site") ? [] : ["No implementation is marked for this rule."],
-    ...has("test") ? [] : ["No test that counts is marked for this rule."],
+    ...has("test") ? [] : [noTest],
     ...earlierBlocks(briefing),
+  ];
+}
+
+const idOf = ({ briefing }: AskedRule): string => briefing.watch.anchor.id;
+
+/** What an earlier rule of the brief has shown is only named. */
+function furtherRules(first: AskedRule, others: readonly AskedRule[]): string[] {
+  const shown = new Set(ruleBlocks(first));
+  const lead =
+    `# Further rules\n\nReview each of these in the same way, and answer for it under \`also\`, with its id as \`rule\`. The rest of your answer is about ${
+      idOf(first)
+    } alone.`;
+  return [
+    lead,
+    ...others.flatMap((rule) => {
+      const blocks = ruleBlocks(rule).map((block) =>
+        block.startsWith("## ") && shown.has(block) ? `${block.split("\n", 1)}\n\nAs above.` : block
+      );
+      for (const block of blocks) shown.add(block);
+      return [`# The rule ${idOf(rule)}`, ...captureLines(rule), ...blocks];
+    }),
+  ];
+}
+
+/** The prompt and the captured inputs. How to answer is the caller's to add. */
+export function validationBrief(
+  [first, ...others]: readonly [AskedRule, ...AskedRule[]],
+  checklist: Checklist | null,
+): string {
+  const isAllMarked = [first, ...others].every(({ briefing }) => briefing.watch.anchor.mustMark.length === 2);
+  return [
+    `# Review of ${idOf(first)}`,
+    PROMPT,
+    ...captureLines(first),
+    NAMING,
+    ...isAllMarked ? [] : [FINDING],
+    ...checklist ? [checklistBlock(checklist)] : [],
+    ...first.briefing.instructions.map((text) => `## Further instructions\n\n${text.trimEnd()}`),
+    MATERIAL_NOTICE,
+    ...ruleBlocks(first),
+    ...others.length > 0 ? furtherRules(first, others) : [],
   ].join("\n\n");
 }

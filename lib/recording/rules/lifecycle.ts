@@ -32,7 +32,7 @@ import type { Tree } from "../../tree/tree.ts";
 import type { Workspace } from "../../tree/workspace.ts";
 import { type Briefing, briefingOf } from "./briefing.ts";
 import { type RecordBytes, type RecordStore, withRecord } from "./record_store.ts";
-import { distinct, namedIn, objectionsTo, outputOf, wantedSubject } from "./wanted.ts";
+import { distinct, namedIn, outputOf, type Recorded, recordedAs, wantedSubject } from "./wanted.ts";
 
 export interface Desk {
   readonly workspace: Workspace;
@@ -102,9 +102,15 @@ const writeSummary = (store: RecordStore, summary: Summary): void =>
   store.write("summary.json", prettyJson(summarySchema.parse(summary)));
 
 /** Git is given the files, so that a later diff can show what was reviewed even if this text is never committed. */
-async function captured({ workspace }: Desk, watch: Watch, instructions?: readonly string[]): Promise<Input> {
-  return inputOf(
+async function captured(
+  { workspace }: Desk,
+  watch: Watch,
+  inventory: Inventory,
+  instructions?: readonly string[],
+): Promise<Input> {
+  return await inputOf(
     watch,
+    inventory,
     workspace.enclosing ? await storeBlobs(workspace.shell, filesOf(watch)) : new Map(),
     instructions,
   );
@@ -120,7 +126,7 @@ export async function startReview(
   const terms = termsUnder(desk.config.validations);
   return atRecord(desk, id, async (store) => {
     const briefing = await briefingOf(anchor, await lastRecorded(store), terms, inventory, instructions);
-    const input = await captured(desk, briefing.watch, instructions);
+    const input = await captured(desk, briefing.watch, inventory, instructions);
     const replaced = await store.bytes();
     // An output left behind by a start that was killed is kept already, with the files it belongs to.
     if (replaced.has("output.json") && !isOpenSummary(replaced.get("summary.json"))) store.keep(replaced);
@@ -174,6 +180,7 @@ async function extend(desk: Desk, review: OpenReview, wanted: readonly Named[], 
     const input = await captured(
       desk,
       watch,
+      inventory,
       isOlder ? record.input.coordinator_instructions : record.input.instructions,
     );
     store.write("input.json", prettyJson(input));
@@ -190,10 +197,9 @@ export async function readForReview(desk: Desk, review: OpenReview, wanted: Omit
   return added.flatMap(({ parts }) => parts.map(({ evidence }) => textOf(evidence))).join("\n\n");
 }
 
-/** Why the rule stays red: the edits that were requested, or what it lacks. Nothing when it is accepted. */
-export async function recordReview(desk: Desk, review: OpenReview, answer: Answer): Promise<readonly string[]> {
+export async function recordReview(desk: Desk, review: OpenReview, answer: Answer): Promise<Recorded> {
   const { watch } = await extend(desk, review, namedIn(answer), outputOf(answer));
-  return objectionsTo(watch, answer);
+  return recordedAs(watch, answer);
 }
 
 /** Puts back what an attempt replaced, unless somebody else has started one since. */

@@ -69,13 +69,35 @@ export function distinct(subjects: readonly Subject[], { sites, tests }: Anchor)
   return subjects.filter((subject, index) => [...byName.values()].includes(index) && !isMarked(subject));
 }
 
-export const outputOf = ({ reviewer, report, requested_edits }: Answer): Output => ({
+export const outputOf = ({ reviewer, report, requested_edits, excuse }: Answer): Output => ({
   reviewer,
   report,
   requested_edits,
+  ...excuse && { excuse },
 });
 
-export function objectionsTo({ anchor, watched }: Watch, { requested_edits: edits }: Answer): readonly string[] {
-  if (edits.length > 0) return edits;
-  return lackingIn(withNamed(anchor, watched)).map((lack) => `no ${lack} that counts was named for this rule`);
+export interface Recorded {
+  /** Why the rule stays red: the edits that were requested, or what it lacks. Nothing when it is accepted. */
+  readonly objections: readonly string[];
+  readonly notes: readonly string[];
+}
+
+export function recordedAs({ anchor, watched }: Watch, answer: Answer): Recorded {
+  const { requested_edits: edits, excuse } = answer;
+  const lacks = lackingIn(withNamed(anchor, watched), outputOf(answer));
+  const takenWhole = namedIn(answer).filter(({ role, file, symbol }) =>
+    symbol !== undefined &&
+    watched.some((one) =>
+      one.role === role && one.name === WHOLE_FILE && one.file.path === insidePath(file) && !one.file.language
+    )
+  );
+  return {
+    objections: edits.length > 0 ? edits : lacks.map((lack) => `no ${lack} that counts was named for this rule`),
+    notes: [
+      ...excuse ? [`${excuse.kind}: ${excuse.reason}`] : [],
+      ...takenWhole.map(({ file, symbol }) =>
+        `${file} has no grammar, so all of it is watched, and nothing shows that '${symbol}' is defined there or runs`
+      ),
+    ],
+  };
 }

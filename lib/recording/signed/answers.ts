@@ -9,6 +9,8 @@ import { type GatedChange, gatesOfChange, type NamedChange, NO_LEDGER } from "./
 import { fingerprintOfKey, requireListed, tried, WouldNotCount } from "./trial.ts";
 import { addEntry } from "./write.ts";
 
+export const FINDING_ID = /^f\d+$/i;
+
 export interface OpenFinding {
   readonly gated: GatedChange;
   readonly finding: RaisedFinding;

@@ -10,16 +10,16 @@ import { termsUnder, type Watch, watchOf } from "../../checks/validations/watch/
 import type { RecordEntry } from "../../ledger/record_entry.ts";
 import type { Fault } from "../../text/encoding.ts";
 import { parseShape } from "../../text/shape.ts";
-import { distinct, namedIn, objectionsTo, outputOf, wantedSubject } from "../rules/wanted.ts";
+import { distinct, namedIn, outputOf, recordedAs, wantedSubject } from "../rules/wanted.ts";
 import type { RangeTip } from "./tip.ts";
 
-async function inputAt({ subject: { repository, span } }: RangeTip, watch: Watch): Promise<Input> {
+async function inputAt(inventory: Inventory, watch: Watch): Promise<Input> {
   const blobs = new Map<string, string>();
   for (const path of filesOf(watch)) {
-    const blob = await repository.identify(`${span.head}:${path}`);
-    if (blob) blobs.set(path, blob.id);
+    const blob = await inventory.tree.versionOf?.(path);
+    if (blob) blobs.set(path, blob);
   }
-  return inputOf(watch, blobs);
+  return inputOf(watch, inventory, blobs);
 }
 
 export async function answeredRule(
@@ -33,8 +33,8 @@ export async function answeredRule(
   for (const one of namedIn(answer)) named.push(await wantedSubject(one, terms.compare, bounds));
   const watch = await watchOf(anchor, distinct(named, anchor), terms, inventory);
   return {
-    record: { input: await inputAt(tip, watch), output: outputOf(answer) },
-    objections: objectionsTo(watch, answer),
+    record: { input: await inputAt(inventory, watch), output: outputOf(answer) },
+    ...recordedAs(watch, answer),
   };
 }
 
@@ -51,5 +51,5 @@ export async function ruleRecordIn(
   const { compare, reach } = termsUnder(tip.judge.config.validations);
   const watch = anchor && await watchAgain({ ...input, compare, reach }, anchor, inventory);
   if (watch?.digest !== input.digest) return { fault: "is not a review of that rule as the tip has it" };
-  return { record: { input: await inputAt(tip, watch), output } };
+  return { record: { input: await inputAt(inventory, watch), output } };
 }

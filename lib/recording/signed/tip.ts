@@ -3,14 +3,18 @@
 import type { RequestFacts, Side } from "../../checks/check.ts";
 import { type Governance, signersOf } from "../../checks/signed_only.ts";
 import { pastPolicy } from "../../config/past_policy.ts";
+import { configOf } from "../../config/policy.ts";
+import { isAncestor } from "../../git/history/ancestry.ts";
 import type { Span } from "../../git/history/spans.ts";
 import { Repository } from "../../git/repository.ts";
 import { ledgerPolicyOf } from "../../ledger/policy_facts.ts";
 import { type RecordEntry, sealRecord } from "../../ledger/record_entry.ts";
 import { Project } from "../../project/project.ts";
 import { namedRange, rangeScope } from "../../project/scope/ranges.ts";
+import { memoized } from "../../runtime/memoized.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { shortId } from "../../text/wording.ts";
+import { mergedTree } from "../../tree/merged_tree.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import { requireRepository } from "../../tree/workspace.ts";
 import { type Base, baseAt } from "../reviewer_choice.ts";
@@ -26,6 +30,8 @@ export interface RangeTip {
     readonly request: RequestFacts | null;
   };
   readonly side: Side;
+  /** The same with a request's target merged in, which is where its rules are judged. */
+  mergedWith(target: string | null): Promise<Side>;
   /** Its reviewer, checklist and terms decide. */
   readonly judge: Base;
   readonly governance: Governance;
@@ -46,7 +52,12 @@ export async function tipFor(project: Project, choice: SpanChoice): Promise<Rang
   const { config } = await pastPolicy(repository, head);
   const side = { tree: commitTree(repository, repository.top, head), config, cache: project.cache, repository };
   const governance = { repository, policy, commit: base ?? head, tip: config, defaultBranch: within.defaultBranch };
-  return { subject, side, judge, governance };
+  const mergedWith = memoized(async (target: string | null): Promise<Side> => {
+    if (target === null || !await within.isRequest() || await isAncestor(repository, target, head)) return side;
+    const tree = await mergedTree(repository, side.tree, { base: target, head });
+    return tree ? { ...side, tree, config: await configOf(tree) } : side;
+  });
+  return { subject, side, mergedWith, judge, governance };
 }
 
 export async function requireSigner(
@@ -74,3 +85,9 @@ export async function sealedRecord(tip: RangeTip, entry: RecordEntry, keyFile: s
 
 export const titleOfRecord = ({ kind, subject, head }: RecordEntry): string =>
   `Record a ${kind} of ${subject} on ${shortId(head)}`;
+
+/** With the files that its rules are judged on. */
+export async function tipForRules(project: Project, choice: SpanChoice): Promise<RangeTip> {
+  const tip = await tipFor(project, choice);
+  return { ...tip, side: await tip.mergedWith(tip.subject.span.base) };
+}

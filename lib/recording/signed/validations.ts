@@ -1,24 +1,27 @@
 // `run validations --range`: a signed review of each rule that the tip lacks one for.
 
 import { signedOnly } from "../../checks/signed_only.ts";
+import { withWaiting } from "../../checks/validations/adoption.ts";
 import type { Anchor } from "../../checks/validations/anchor.ts";
 import { takeInventory } from "../../checks/validations/inventory.ts";
-import type { Validation } from "../../checks/validations/records/record.ts";
+import type { Answer } from "../../checks/validations/records/formats.ts";
 import type { ReviewedAnchor } from "../../checks/validations/reviews.ts";
 import { NO_REVIEW, reviewOf } from "../../checks/validations/rules/review_rules.ts";
 import { signedValidations } from "../../checks/validations/signed_reviews.ts";
 import { termsUnder } from "../../checks/validations/watch/watch.ts";
-import { ask } from "../../reviewer/ask.ts";
 import { briefingOf } from "../rules/briefing.ts";
-import { type RuleChoice, workThrough } from "../rules/queue.ts";
-import { BLOCKED, PASSED, rehearsed, reviewing, type Run } from "../run.ts";
-import { checklistIn, endingWith, requireAnchors, validationQuestion } from "../validations.ts";
+import { leadFinder } from "../rules/leads.ts";
+import { owedAmongRules, type RuleChoice, workThrough } from "../rules/queue.ts";
+import type { OpenRule } from "../rules/together.ts";
+import type { Recorded } from "../rules/wanted.ts";
+import { BLOCKED, PASSED, type Run, worstOf } from "../run.ts";
+import { checklistIn, requireAnchors } from "../validations.ts";
 import { answeredRule } from "./rule_entries.ts";
 import { type RecordRun, signingFor } from "./signing.ts";
-import { tipFor } from "./tip.ts";
+import { tipForRules } from "./tip.ts";
 
 export async function runLedgerValidations(run: Run, choice: RuleChoice, options: RecordRun): Promise<number> {
-  const tip = await tipFor(run.project, options.choice);
+  const tip = await tipForRules(run.project, options.choice);
   const signing = signingFor(run, tip, options);
   if (tip.subject.request?.isClosed) return PASSED;
   const signed = await signedOnly("validations", tip.governance, tip.side.cache);
@@ -28,21 +31,20 @@ export async function runLedgerValidations(run: Run, choice: RuleChoice, options
   }
   const inventory = await takeInventory(tip.side);
   requireAnchors(choice.named, [...inventory.anchors.keys()]);
-  const recordFor = signedValidations(signed, tip.side, inventory);
+  const { recordFor } = signedValidations(signed, tip.side, inventory);
   const checklist = await checklistIn(tip.judge);
   const terms = termsUnder(tip.judge.config.validations);
 
-  async function review(anchor: Anchor, last: Validation | null): Promise<number> {
-    const briefing = await briefingOf(anchor, last, terms, inventory);
-    const question = validationQuestion(briefing, null, checklist);
-    if (rehearsed(run, signing.chosen, [question])) return PASSED;
-    await signing.prepare();
-    return reviewing(run, signing.chosen, anchor.id, async (reviewer) => {
-      const { answer } = await ask(reviewer, question);
-      const { record, objections } = await answeredRule(tip, briefing.watch, answer, inventory);
+  const leadsFor = leadFinder(tip.side.tree, tip.side.config.validations.dir);
+
+  async function open(anchor: Anchor): Promise<OpenRule> {
+    const briefing = await briefingOf(anchor, await recordFor(anchor), terms, inventory);
+    async function record(answer: Answer): Promise<Recorded> {
+      const { record, ...recorded } = await answeredRule(tip, briefing.watch, answer, inventory);
       await signing.add({ kind: "validation", subject: anchor.id, record });
-      return endingWith(objections);
-    });
+      return recorded;
+    }
+    return { briefing, attempt: null, leads: await leadsFor(anchor), record };
   }
 
   const rules: ReviewedAnchor[] = [];
@@ -50,9 +52,23 @@ export async function runLedgerValidations(run: Run, choice: RuleChoice, options
     const last = await recordFor(anchor);
     rules.push({ anchor, review: last ? await reviewOf(last, anchor, inventory) : NO_REVIEW });
   }
-  return workThrough(run, rules, choice, async ({ anchor, review: { state, output } }) => {
-    if (state !== "edits_requested" || !output?.requested_edits.length) return review(anchor, await recordFor(anchor));
-    run.progress.end(anchor.id, "edits were requested already, and it is not asked again", output.requested_edits);
-    return BLOCKED;
-  });
+  const { base, head } = tip.subject.span;
+  const owed = owedAmongRules(
+    await withWaiting(rules, inventory, tip.side, base ? { base } : { commit: head }),
+    choice,
+  );
+  const refused = owed.filter(({ review }) =>
+    review.state === "edits_requested" && review.output?.requested_edits.length
+  );
+  for (const { anchor, review } of refused) {
+    run.progress.end(
+      anchor.id,
+      "edits were requested already, and it is not asked again",
+      review.output?.requested_edits,
+    );
+  }
+  const asked = owed.filter((rule) => !refused.includes(rule));
+  if (asked.length > 0 && !run.printBrief) await signing.prepare();
+  const status = await workThrough(run, { chosen: signing.chosen, checklist, open }, asked, choice.limit);
+  return worstOf([status, refused.length > 0 ? BLOCKED : PASSED]);
 }

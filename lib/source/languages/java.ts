@@ -32,6 +32,8 @@ export const java: Language = {
   },
   tests: {
     test: /@[\w.]{0,80}(?:Test|Property|Nested|Theory)|\bvoid\s+test|\bclass\s+\w{0,80}(?:Test|IT\b)/,
+    skipsIf:
+      /^(?:Assum\w{1,10}\.)?assume(?:True|False|That|NotNull)\(|^Assumptions\.abort\(|^throw new SkipException\b/,
     skipped: /@(?:[\w.]{1,80}\.)?(?:Disabled|Ignore|Enabled(?:If|On|For|In))|\benabled\s*=\s*false/,
   },
   namePart: (node) => node.type === "generic_type" ? node.namedChild(0) : undefined,

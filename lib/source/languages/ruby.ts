@@ -35,6 +35,7 @@ export const ruby: Language = {
       /^(?:def\s+test|(?:RSpec\.)?[xf]?(?:it|test|specify|example|scenario|should|describe|context|feature)\b|class\s[^\n]{0,200}Test)/,
     skipped:
       /^(?:RSpec\.)?x(?:it|specify|example|scenario|describe|context)\b|,\s*(?::(?:skip|pending)\b|(?:skip|pending):(?!\s*false))|^(?:it|specify)\s*""\s*$/,
+    skipsIf: /^(?:skip|pending|omit)(?:_if|_unless)?\b(?! *[=.<+[])/,
     skips: /^(?:skip|pending|omit)\b(?![^]*\s(?:if|unless)\s)/,
     only: {
       head: /^(?:RSpec\.)?(?:f(?:it|describe|context|specify|example)\b|[^\n]{0,300},\s*(?::focus\b|focus:\s*true))/,

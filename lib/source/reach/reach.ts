@@ -1,6 +1,6 @@
 // Everything that some code reaches, by following its names so many times.
 
-import { dottedName, keyOfUse } from "../use.ts";
+import { dottedName, keyOfUse, type Use } from "../use.ts";
 import type { Link } from "./links.ts";
 import type { Referent } from "./resolve.ts";
 
@@ -26,7 +26,7 @@ export interface Route {
   /** Whether parameters name fixtures, as a test's do. */
   readonly injects: boolean;
   /** Null for a target to be followed. For any other, what stands for it; empty for nothing. */
-  standIn(target: Referent): string | null;
+  standIn(target: Referent, use: Use): string | null;
 }
 
 const valueOf = ({ piece, module: { path, language } }: Referent): string =>
@@ -50,12 +50,12 @@ export async function reachOf(
         if (use.kind === "parameter" && !injects) continue;
         const called = use.as === "call";
         const name = dottedName(use);
-        const values = [...targets.map((target) => standIn(target) ?? valueOf(target)), ...origins];
+        const values = [...targets.map((target) => standIn(target, use) ?? valueOf(target)), ...origins];
         const meaning = [...new Set(values)].filter((value) => value !== "").join(" ");
         if (meaning !== "") meanings.add(`${user.piece.digest} ${keyOfUse(use)} ${meaning}`);
         if (origins.length > 0) outside.set(name, origins.join(" "));
         else if (called && targets.length === 0) unresolved.add(name);
-        for (const target of targets.filter((target) => !seen.has(target.piece) && standIn(target) === null)) {
+        for (const target of targets.filter((target) => !seen.has(target.piece) && standIn(target, use) === null)) {
           seen.add(target.piece);
           next.push({ ...target, from: via, called: called && (target.unit?.kind ?? "value") !== "value" });
         }

@@ -9,6 +9,7 @@ import { bodiesOf, childrenOf, isAmong, itemOf, type Source } from "../syntax/it
 import { markOn, type Reading, readingOf } from "../syntax/outline.ts";
 import { withTree } from "../syntax/parser.ts";
 import { titlesOf } from "../syntax/titles.ts";
+import { calledIn } from "./called.ts";
 import { type Cutter, cutterOf } from "./pieces.ts";
 import { plainTree } from "./plain_tree.ts";
 import { surroundingsOf } from "./surroundings.ts";
@@ -55,6 +56,7 @@ export async function syntaxStructure(
       units,
       writes: writesOf(tree, reading.source, cutter, units),
       imports: importsOf(reading.source),
+      called: calledIn(reading.source, cutter, units),
       directives: cutter.fileDirectives,
       parsed: true,
     };

@@ -12,6 +12,8 @@ export interface TestReader {
   whyIdle(items: readonly Item[]): string | null;
 }
 
+const HOLDERS = ["bodies", "lists", "sequences"] as const;
+
 export function testReader(source: Source): TestReader {
   const { code, root, language: { tests: patterns } } = source;
   const head = memoized((item: Item) => headOf(item, source), ({ node }) => node.id);
@@ -28,6 +30,23 @@ export function testReader(source: Source): TestReader {
       .flatMap((node) => isAmong("sequences", node, source) ? childrenOf(node, source) : [node])
       .some((statement) => isSkip(statement, skips));
   }, ({ id }) => id);
+
+  /** At any depth, so also under an `if`. */
+  function skipsInside(test: Item): boolean {
+    const patternsOfSkips = [patterns.skips, patterns.skipsIf].filter((pattern) => pattern !== undefined);
+    const pending = patternsOfSkips.length > 0 ? bodiesOf(test.node, source).slice(-1) : [];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      const holdsStatements = HOLDERS.some((kind) => node && isAmong(kind, node, source)) ||
+        /^(?:if|else)/.test(node.type);
+      const condition = holdsStatements ? node.childForFieldName("condition")?.id : undefined;
+      for (const child of childrenOf(node, source)) {
+        const isStatement = holdsStatements && child.id !== condition;
+        if (isStatement && patternsOfSkips.some((pattern) => isSkip(child, pattern))) return true;
+        pending.push(child);
+      }
+    }
+    return false;
+  }
 
   const focused = once((): Item[] => {
     const { only } = patterns;
@@ -59,7 +78,7 @@ export function testReader(source: Source): TestReader {
     },
     whyIdle(items) {
       const [test] = items;
-      if (items.some(isOff) || hasSkip(root)) return "it is skipped";
+      if (items.some(isOff) || hasSkip(root) || (test && !isGroup(test) && skipsInside(test))) return "it is skipped";
       const overlaps = ({ from, to }: Item): boolean => test !== undefined && from < test.to && test.from < to;
       return focused().length > 0 && !focused().some(overlaps) ? "another test in its file is marked `only`" : null;
     },

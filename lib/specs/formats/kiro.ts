@@ -1,5 +1,6 @@
 // Kiro: each numbered criterion under `### Requirement 1`.
 
+import type { Flaw } from "../../source/outline.ts";
 import type { Chapter, WrittenRule } from "../chapter.ts";
 import { endOfRule, endsItem, isHeading, type ProseLine, proseLines } from "../prose_lines.ts";
 import { fixedLayout, type RuleFormat, slugOf, unparsed } from "../rule_format.ts";
@@ -24,6 +25,30 @@ function criteriaIn(lines: readonly ProseLine[], text: string, requirement: stri
     claim: text.slice(from + lead.length, endOfRule(lines, index, endsItem(lines, indent, CRITERION))).trim(),
     offset: from + indent,
   }));
+}
+
+/** A number in any dress, or a sentence in Kiro's own form, and then the word that makes a demand. */
+const MEANT = /^ ?(?:(?:[^\p{L}\d\s]+ ?){0,3}\d[\d.\\)*_:]*\s|(\P{L}{0,8}(?:WHEN|IF|WHILE|WHERE|THE) )).*\bSHALL\b/u;
+
+/** The first line under each heading that was meant as a criterion, and is none. */
+function* strayCriteria(lines: readonly ProseLine[], { anchors, flaws }: Chapter): Generator<Flaw> {
+  const [rules, told] = [anchors.map(({ offset }) => offset), new Set(flaws.map(({ offset }) => offset))];
+  let [next, isTold, isInRule] = [0, false, false];
+  for (const line of lines) {
+    if (isHeading(line)) {
+      isTold = told.has(line.from) || (isTold && /Acceptance Criteria/i.test(line.text));
+      isInRule = false;
+    } else if ((rules[next] ?? Infinity) <= line.to) {
+      next++;
+      isInRule = true;
+    } else {
+      const [meant, unnumbered] = MEANT.exec(line.text) ?? [];
+      // A criterion may go on over several lines.
+      if (meant === undefined || isTold || (unnumbered !== undefined && isInRule)) continue;
+      isTold = true;
+      yield unparsed(null, "this is not read as a criterion; write `1. WHEN …` under `### Requirement 1`", line.from);
+    }
+  }
 }
 
 function read(text: string, path: string): Chapter {
@@ -55,8 +80,26 @@ function read(text: string, path: string): Chapter {
   }
   if (chapter.anchors.length + chapter.flaws.length === 0 && /^\s*\d+\.\s.*\bSHALL\b/m.test(text)) {
     chapter.flaws.push(unparsed(null, "no criterion here stands under a heading such as `### Requirement 1`", 0));
+  } else {
+    for (const flaw of strayCriteria(lines, chapter)) chapter.flaws.push(flaw);
   }
   return chapter;
+}
+
+const CITATION = /\b(?:[Rr]equirements?|Req\.?)[:*_ ]{1,5}\d/;
+
+/** As in `Validates: Requirements 1.2, 3.1-3.4`. A bare `2` stands for all of that requirement. */
+function numbersIn(line: string): string[] {
+  const list = /^[^\d]*((?:[\d., &–-]|and)+)/.exec(line.slice(line.search(CITATION)))?.[1] ?? "";
+  return [...list.matchAll(/(\d+)(?:\.(\d+)(?: ?[–-] ?\1\.(\d{1,2}))?)?/g)].flatMap(
+    ([, requirement = "", first, last = first]) => {
+      if (first === undefined) return [requirement];
+      return Array.from(
+        { length: Number(last) - Number(first) + 1 },
+        (_, index) => `${requirement}.${Number(first) + index}`,
+      );
+    },
+  );
 }
 
 export const kiro: RuleFormat = {
@@ -64,6 +107,7 @@ export const kiro: RuleFormat = {
   title: "Kiro",
   home: ".kiro/specs/FEATURE/requirements.md",
   hint: /#/,
+  citing: { hint: CITATION, numbersIn },
   layout: (_tree, roots) => fixedLayout(PLACE, roots),
   read,
 };

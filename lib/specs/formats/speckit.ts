@@ -9,6 +9,26 @@ const ID = String.raw`FR-[A-Z]{0,8}-?\d+(?:\.\d+)*[a-z]?\b`;
 const REQUIREMENT = new RegExp(String.raw`^(\s*)(?:[-*+]\s+(?:\[[ xX]\]\s+)?|\d+\.\s+)?\*\*(${ID})(?::?\*\*:?)?`);
 /** Any line that opens with an id. */
 const OPENING = new RegExp(String.raw`^[\s#|*+_\x60>-]*(${ID}|FR-[\w-]+(?=\*\*))`);
+/** An id further in, or with another dash, and what stands before and after it. */
+const DECORATED = /^(.{0,120}?)(?<![A-Za-z])(FR\p{Pd}[A-Z]{0,8}-?\d+(?:\.\d+)*[a-z]?)(?![A-Za-z\d])(.*)/u;
+
+/** Tags, a task's box, a number or a sign: nothing that makes a sentence of the line. */
+const isDecoration = (text: string): boolean => !/\p{L}/u.test(text.replace(/<[^<>]*>|\[[^\][]*\]|\([^()]*\)/g, ""));
+
+/** The id of a line that states a requirement in whatever dress, as against one that only cites it. */
+function statedIn(line: string, opensBlock: boolean): string | null {
+  const [, before = "", id, after = ""] = DECORATED.exec(line) ?? [];
+  const hasColon = /^[*_\]`]*(?: ?[([][^)\]]*[)\]][*_]*)? ?[:：]/.test(after);
+  const demands = /\b(?:MUST|SHALL|SHOULD)\b/.test(after);
+  const opening = OPENING.exec(line)?.[1];
+  const goesOn = /^[*_\]`]*(?:[,.;)']| [a-z]|$)/.test(after) && !/\b(?:must|shall|should)\b/i.test(after);
+  if (opening !== undefined) {
+    return /^\s*[#|]/.test(line) || hasColon || (opensBlock && !goesOn) || !id ? opening : null;
+  }
+  const isCited = /\b(?:see|per|cf|in|of|by|to|from|with|and|or)\W*$/i.test(before) || line.trimStart().startsWith("|");
+  const isStated = isDecoration(before) ? hasColon || demands : hasColon && demands;
+  return id !== undefined && isStated && !isCited ? id.replace(/\p{Pd}/u, "-") : null;
+}
 
 const SIBLING = /^\s*(?:[-*+]\s+(?:\[[ xX]\]\s+)?|\d+\.\s+)?\**[A-Z]{1,5}-[A-Z]*\d/;
 
@@ -41,13 +61,13 @@ function read(text: string, path: string): Chapter {
       });
       continue;
     }
-    const opening = OPENING.exec(line)?.[1];
-    if (opening !== undefined && !others.has(opening)) others.set(opening, index);
+    const stated = statedIn(line, opensBlock);
+    if (stated !== null && !others.has(stated)) others.set(stated, index);
   }
   for (const [id, index] of others) {
     if (defined.has(`${feature}.${id}`)) continue;
     const offset = lines[index]?.from ?? 0;
-    const claim = claimOfRowOrHeading(lines, index, text);
+    const claim = OPENING.test(lines[index]?.text ?? "") ? claimOfRowOrHeading(lines, index, text) : null;
     if (claim !== null) chapter.anchors.push({ name: `${feature}.${id}`, claim, offset });
     else {chapter.flaws.push(
         unparsed(`${feature}.${id}`, `${id} is not written as a requirement; write \`- **FR-001**: …\``, offset),
@@ -60,7 +80,8 @@ export const specKit: RuleFormat = {
   name: "speckit",
   title: "Spec Kit",
   home: "specs/FEATURE/spec.md",
-  hint: /FR-/,
+  hint: /FR\W/,
+  citing: { hint: /\bFR-[A-Z]*-?\d/, numbersIn: (line) => line.match(new RegExp(ID, "g")) ?? [] },
   layout: (_tree, roots) => fixedLayout(PLACE, roots),
   read,
 };

@@ -4,14 +4,26 @@ import { unifiedDiff } from "../../../text/unified_diff.ts";
 import { clipped } from "../../../text/wording.ts";
 import type { Drift } from "./evidence_drift.ts";
 
+/** Something that was removed has no lines left to lie within, so then all hunks are shown. */
+function hunksWithin(lines: readonly string[], within: NonNullable<Drift["within"]>): string[] {
+  const hunks = lines.length === 0 ? [] : lines.join("\n").split(/\n(?=@@ )/);
+  const near = hunks.filter((hunk) => {
+    const [, first = 0, count = 0] = /\+(\d+),(\d+)/.exec(hunk)?.map(Number) ?? [];
+    return within.some(([from, to]) => first <= to && from < first + count);
+  });
+  return (near.length > 0 ? near : hunks).flatMap((hunk) => hunk.split("\n"));
+}
+
 /** Where a file was saved whole and in parts as well, the diff of the whole says it all. */
 export function driftDiff(drifts: readonly Drift[], context = 3): string[] {
-  const wholeFiles = new Set(drifts.filter(({ whole }) => whole).map(({ path }) => path));
+  const wholeFiles = new Set(drifts.filter(({ whole, within }) => whole && !within).map(({ path }) => path));
   const shown = drifts.filter(({ whole, path }) => whole || !wholeFiles.has(path));
-  return shown.flatMap(({ path, before, after, place }) => {
-    const hunks = unifiedDiff(before, after, place.line, context);
+  const diffs = shown.map(({ path, before, after, place, whole, within }) => {
+    const all = unifiedDiff(before, after, whole ? 1 : place.line, context);
+    const hunks = within ? hunksWithin(all, within) : all;
     return hunks.length === 0 ? [] : [`--- ${path} (reviewed)`, `+++ ${path} (now)`, ...hunks];
   });
+  return [...new Map(diffs.map((lines) => [lines.join("\n"), lines])).values()].flat();
 }
 
 const SHORT = 24;
@@ -25,7 +37,8 @@ export function shortDiff(drifts: readonly Drift[]): string[] {
 }
 
 /** How many lines into the new text the first difference is. */
-export function linesBeforeDifference({ before, after }: Drift): number {
+export function linesBeforeDifference({ before, after, within }: Drift): number {
+  if (within) return 0;
   const old = before?.split("\n") ?? [];
   const lines = after?.split("\n") ?? [];
   return before === null ? 0 : Math.max(0, lines.findIndex((line, index) => line !== old[index]));

@@ -16,7 +16,10 @@ export interface EarlierText {
 export async function textOfName(file: SourceFile, name: string, compare: Comparison): Promise<string> {
   const { units, writes, parsed } = await file.structure(compare);
   const pieces = [
-    ...units.filter((unit) => unit.name === name),
+    // In Rust each `impl` block has the name of its type.
+    ...units.flatMap((unit) => [unit, ...unit.fields ?? []]).filter((unit) =>
+      unit.name === name && unit.kind !== "module"
+    ),
     ...writes.filter((write) => `${write.name}=` === name),
   ];
   const lines = pieces.map((piece) => wholeLines(file.text, piece));

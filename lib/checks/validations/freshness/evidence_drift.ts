@@ -18,6 +18,8 @@ export interface Drift {
   readonly place: Place;
   /** Whether the texts are those of the whole file. */
   readonly whole?: boolean;
+  /** Then the lines of `after` that matter, each range as its first and last. */
+  readonly within?: readonly (readonly [number, number])[];
 }
 
 /** A site or a test, reduced to what is compared. */

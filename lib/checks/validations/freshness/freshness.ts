@@ -13,7 +13,7 @@ import { earlierSubjects } from "./earlier_reads.ts";
 import { type Drift, evidenceDrift } from "./evidence_drift.ts";
 import { sageDrift, selectSageTest } from "./sage_drift.ts";
 import { describeFragment, select } from "./select.ts";
-import { copyDrifts, watchDrifts } from "./watch_drift.ts";
+import { disuseDrifts, watchDrifts } from "./watch_drift.ts";
 
 async function fragmentDrift(
   inventory: Inventory,
@@ -71,7 +71,7 @@ export async function watchAgain(input: Input, anchor: Anchor, inventory: Invent
 
 export async function isFresh(input: Input, anchor: Anchor, inventory: Inventory): Promise<boolean> {
   const watch = await watchAgain(input, anchor, inventory);
-  return watch.digest === input.digest && (await copyDrifts(input, watch, inventory)).length === 0;
+  return watch.digest === input.digest && (await disuseDrifts(input, watch, inventory)).length === 0;
 }
 
 export interface Freshness {
@@ -86,6 +86,6 @@ export async function freshnessOf(validation: Validation, anchor: Anchor, invent
   }
   const { input } = validation;
   const watch = await watchAgain(input, anchor, inventory);
-  const drifts = await (watch.digest === input.digest ? copyDrifts : watchDrifts)(input, watch, inventory);
+  const drifts = await (watch.digest === input.digest ? disuseDrifts : watchDrifts)(input, watch, inventory);
   return { drifts, watched: watch.watched };
 }

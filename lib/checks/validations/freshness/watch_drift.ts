@@ -1,11 +1,14 @@
 // Says what has changed since a review whose digest no longer fits.
 
+import type { Extent } from "../../../source/outline.ts";
 import type { Reached } from "../../../source/reach/reach.ts";
 import { wholeLines } from "../../../source/markers.ts";
 import { placeOf, textOf } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
 import { claimExtent, digestsOf, reachedIn, type ReachedName, reachedNames, savedIn } from "../records/capture.ts";
 import type { Input, Saved } from "../records/formats.ts";
+import type { SourceFile } from "../sources.ts";
+import { callerOf, functionOf } from "../watch/callers.ts";
 import { type Role, shortened, WHOLE_FILE } from "../watch/subjects.ts";
 import type { Watch, Watched } from "../watch/watch.ts";
 import { type EarlierText, earlierText, textOfName } from "./earlier_text.ts";
@@ -27,6 +30,9 @@ const ownOf = ({ digests }: Saved): string => digests.split(" ")[0] ?? "";
 /** With no earlier text there is nothing to diff. */
 const diffed = (before: string | null, after: string) => ({ before, after: before === null ? null : after });
 const NO_DIFF = { before: null, after: null };
+
+const linesOfPieces = ({ lines }: SourceFile, pieces: readonly Extent[]): Drift["within"] =>
+  pieces.map(({ from, to }) => [lines.lineAt(from), lines.lineAt(Math.max(from, to - 1))]);
 
 /** Each old one with the one that it has become, surest first. */
 function paired(before: readonly Old[], now: readonly Watched[]): Map<Old, Watched> {
@@ -84,9 +90,10 @@ async function pairDrift(old: Old, now: Watched, earlier: EarlierText): Promise<
     : "a block or condition around it, a wide import of its file, or a namesake";
   const under = evidence.conditions.length > 0 ? ` (it now stands under ${evidence.conditions.join(" ")})` : "";
   const before = await earlier.ofLines({ file: old.file, lines: "1-999999999" });
-  const place = before === null ? at.place : now.file.placeAt(0);
   const texts = diffed(before, now.file.text.replace(/\n$/, ""));
-  return [{ what: `what surrounds ${label} changed: ${among}${under}`, path: at.path, place, ...texts, whole: true }];
+  const within = linesOfPieces(now.file, now.parts.flatMap(({ spot, setUp }) => [...spot.beside, ...setUp]));
+  const what = `what surrounds ${label} changed: ${among}${under}`;
+  return [{ what, ...at, ...texts, whole: true, within }];
 }
 
 function stepsTo(reached: Reached, from: string): string[] {
@@ -119,16 +126,31 @@ async function reachDrifts(input: Input, watch: Watch, inventory: Inventory, cha
     const how = old
       ? old.file === one.file ? "changed" : `is not the one of ${old.file} that was reviewed`
       : "is new to it";
-    const after = await textOfName(file, name, input.compare);
-    const texts = old ? diffed(await earlier.ofName(old.file, name), after) : { before: null, after };
     const place = file.placeAt(wholeLines(file.text, first.piece).from);
-    drifts.push({ what: `${path}, which ${how}`, path: one.file, ...texts, place });
+    const drift = { what: `${path}, which ${how}`, path: one.file, place };
+    // A name can lead to pieces that lie far apart, and to a class without its methods.
+    const isScattered = one.pieces.length > 1 || first.unit?.whole !== undefined;
+    if (old?.file === one.file && isScattered) {
+      const texts = diffed(
+        await earlier.ofLines({ file: old.file, lines: "1-999999999" }),
+        file.text.replace(/\n$/, ""),
+      );
+      drifts.push({
+        ...drift,
+        ...texts,
+        whole: true,
+        within: linesOfPieces(file, one.pieces.map(({ piece }) => piece)),
+      });
+      continue;
+    }
+    const after = await textOfName(file, name, input.compare);
+    drifts.push({ ...drift, ...old ? diffed(await earlier.ofName(old.file, name), after) : { before: null, after } });
   }
   return drifts;
 }
 
 /** A site that is marked elsewhere now, while its old file still defines it, may be a copy that nothing runs. */
-export async function copyDrifts(input: Input, { watched }: Watch, inventory: Inventory): Promise<Drift[]> {
+async function copyDrifts(input: Input, { watched }: Watch, inventory: Inventory): Promise<Drift[]> {
   const drifts: Drift[] = [];
   const sites = watched.filter(({ role }) => role === "site");
   for (const old of input.sites) {
@@ -143,6 +165,22 @@ export async function copyDrifts(input: Input, { watched }: Watch, inventory: In
     if (isLeft) drifts.push({ what, path: now.file.path, ...NO_DIFF, place: placeNow(now) });
   }
   return drifts;
+}
+
+async function callerDrifts(input: Input, { watched }: Watch, inventory: Inventory): Promise<Drift[]> {
+  const drifts: Drift[] = [];
+  for (const [old, now] of paired(savedIn(input), watched)) {
+    if (old.called_in === undefined || await callerOf(now, input.compare, inventory, old.called_in)) continue;
+    const name = await functionOf(now, input.compare);
+    const what = `nothing but tests calls \`${name}\` any more, which is ${labelNow(now)}; ${old.called_in} did`;
+    if (name !== null) drifts.push({ what, path: old.called_in, ...NO_DIFF, place: placeNow(now) });
+  }
+  return drifts;
+}
+
+/** Of a review whose digest still fits: the signs that its sites no longer run. */
+export async function disuseDrifts(input: Input, watch: Watch, inventory: Inventory): Promise<Drift[]> {
+  return [...await copyDrifts(input, watch, inventory), ...await callerDrifts(input, watch, inventory)];
 }
 
 export async function watchDrifts(input: Input, watch: Watch, inventory: Inventory): Promise<Drift[]> {

@@ -6,7 +6,9 @@ import type { Reached } from "../../../source/reach/reach.ts";
 import { digestOfParts } from "../../../source/structure.ts";
 import { byText } from "../../../text/wording.ts";
 import type { Anchor } from "../anchor.ts";
+import type { Inventory } from "../inventory.ts";
 import type { SourceFile } from "../sources.ts";
+import { callerOf } from "../watch/callers.ts";
 import { type Named, type Role, shortened } from "../watch/subjects.ts";
 import type { Watch, Watched } from "../watch/watch.ts";
 import { type Input, inputSchema, type Saved } from "./formats.ts";
@@ -57,7 +59,7 @@ export function reachedNames({ watched }: Watch): ReachedName[] {
 
 export const digestsOf = ({ own, around, built }: Watched): string[] => [own, around, built].map(shortened);
 
-function savedOf(watched: Watched): Saved {
+function savedOf(watched: Watched, caller: string | null | undefined): Saved {
   const { file, name, named, parts: [first] } = watched;
   const by = named?.lines ? "lines" : named?.symbol === undefined ? "file" : "symbol";
   return {
@@ -67,6 +69,7 @@ function savedOf(watched: Watched): Saved {
     by: named ? by : undefined,
     symbol: named?.symbol === name ? undefined : named?.symbol,
     status: first?.evidence.status === "ordinary" ? undefined : first?.evidence.status,
+    called_in: caller ?? undefined,
     digests: digestsOf(watched).join(" ").trim(),
   };
 }
@@ -77,9 +80,19 @@ export function filesOf(watch: Watch): string[] {
   return [...new Set([...paths, ...reachedNames(watch).map(({ file }) => file)])].sort(byText);
 }
 
-export function inputOf(watch: Watch, blobs: ReadonlyMap<string, string>, instructions: readonly string[] = []): Input {
+export async function inputOf(
+  watch: Watch,
+  inventory: Inventory,
+  blobs: ReadonlyMap<string, string>,
+  instructions: readonly string[] = [],
+): Promise<Input> {
   const { anchor, terms, digest, claim, watched } = watch;
-  const inRole = (role: Role): Saved[] => watched.filter((one) => one.role === role).map(savedOf);
+  const callers = new Map<Watched, string | null>();
+  for (const site of watched.filter(({ role }) => role === "site" && terms.narrow)) {
+    callers.set(site, await callerOf(site, terms.compare, inventory));
+  }
+  const inRole = (role: Role): Saved[] =>
+    watched.filter((one) => one.role === role).map((one) => savedOf(one, callers.get(one)));
   const reached = grouped(reachedNames(watch), ({ file }) => [file]);
   const files = filesOf(watch).map((path) => {
     const names = reached.get(path)?.map(({ name, digest }) => `${name}:${digest}`).sort(byText) ?? [];

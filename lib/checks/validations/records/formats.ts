@@ -13,16 +13,26 @@ export const RECORD_FILES = ["summary.json", "input.json", "output.json"] as con
 
 const WHO_AND_WHAT = "is blank; a review needs a nonblank reviewer and report";
 
-export const outputSchema = z.strictObject({
+const said = z.strictObject({
   reviewer: nonblank(WHO_AND_WHAT),
   report: nonblank(WHO_AND_WHAT),
   requested_edits: z.array(nonblank("is blank; requested edits must be nonblank strings")),
 });
 
+/** Why a rule is owed no test, or nothing at all. */
+const excuse = z.strictObject({ kind: z.enum(["untestable", "superseded"]), reason: nonblank() });
+
+export const outputSchema = z.extend(said, { excuse: z.optional(excuse) });
+
 const named = z.nullish(z.array(z.strictObject({ file: z.string(), symbol: z.nullish(z.string()) })));
 
 /** What a reviewer answers. What it names goes into the input, as if it had been marked or read. */
-export const answerSchema = z.extend(outputSchema, { sites: named, tests: named, reads: named });
+export const answerSchema = z.extend(said, { sites: named, tests: named, reads: named, excuse: z.nullish(excuse) });
+
+/** Where several rules are asked about, the first is answered as if it were alone, and the others under `also`. */
+export const answersSchema = z.extend(answerSchema, {
+  also: z.nullish(z.array(z.extend(z.omit(answerSchema, { reviewer: true }), { rule: z.string() }))),
+});
 
 const seconds = z.int().check(z.minimum(0));
 export const times = { started_at_unix_seconds: seconds, recorded_at_unix_seconds: z.nullable(seconds) };
@@ -47,6 +57,8 @@ const saved = z.strictObject({
   /** Where the name is not the symbol. */
   symbol: z.optional(z.string()),
   status: z.optional(z.enum(STATUSES)),
+  /** Of a site: a file that called it. */
+  called_in: z.optional(z.string()),
   /** Short digests of itself, of what it stands among, and of how its file is built. */
   digests: z.string(),
 });

@@ -15,6 +15,11 @@ import type { Answer, Input, Output, Summary } from "./formats.ts";
 import { SAGE_VERSIONS, type SageInput, sageInputSchema, sageSummarySchema } from "./sage.ts";
 import { type QuotingInput, quotingInputSchema } from "./version_1.ts";
 
+export interface Overruled {
+  readonly owner: string;
+  readonly reason: string;
+}
+
 export type Validation =
   & {
     readonly startedAt: number;
@@ -25,7 +30,12 @@ export type Validation =
   & (
     | { readonly origin: "sage"; readonly input: SageInput }
     | { readonly origin: "quoting"; readonly input: QuotingInput; readonly summary: Summary }
-    | { readonly origin: "countersign"; readonly input: Input; readonly summary?: Summary }
+    | {
+      readonly origin: "countersign";
+      readonly input: Input;
+      readonly summary?: Summary;
+      readonly overruled?: Overruled;
+    }
   );
 
 export interface Broken {

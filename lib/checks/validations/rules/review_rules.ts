@@ -12,7 +12,7 @@ import { freshnessOf } from "../freshness/freshness.ts";
 import { describeFragment } from "../freshness/select.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Output } from "../records/formats.ts";
-import type { Broken, Validation } from "../records/record.ts";
+import type { Broken, Overruled, Validation } from "../records/record.ts";
 import { claimDigest } from "../watch/claim.ts";
 import { type Watched, withNamed } from "../watch/watch.ts";
 
@@ -47,6 +47,12 @@ export const REVIEW_RULES = rulesOf("validations", {
     why: "Only a report with no requested edits accepts a rule.",
     mend: "make the edits, then run `countersign run validations ANCHOR`",
   },
+  validation_excused: {
+    level: "warning",
+    what: "The reviewer says that a rule cannot be tested or is superseded, or an owner overruled the reviewer.",
+    why: "The rule is accepted without the usual evidence.",
+    mend: "if the reason is wrong, write the code or the test; if the rule is superseded, remove it",
+  },
   validation_orphaned: {
     level: "error",
     what: "A record's anchor no longer exists.",
@@ -80,16 +86,30 @@ export interface AnchorReview {
   readonly watched: readonly Watched[];
   /** Of an older record: the files and parts of files that it quotes, besides the claim and what is marked. */
   readonly quoted?: readonly string[];
+  /** The owner who set its requested edits aside, and why. */
+  readonly overruled?: Overruled;
+  /** It has no record, and `validations.adopt` demands none yet. */
+  readonly canWait?: boolean;
 }
 
 export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, drifts: [], watched: [] };
 
 /** What is neither marked nor named, of the evidence that need not be marked. A missing marker is a finding of its own. */
-export function lackingIn({ mustMark, sites, tests }: Anchor): ("code" | "test")[] {
+export function lackingIn({ mustMark, needsTest, sites, tests }: Anchor, output: Output | null): ("code" | "test")[] {
+  const excuse = output?.excuse?.kind;
   return [
-    ...sites.length === 0 && !mustMark.includes("site") ? ["code" as const] : [],
-    ...tests.length === 0 && !mustMark.includes("test") ? ["test" as const] : [],
+    ...sites.length === 0 && !mustMark.includes("site") && excuse !== "superseded" ? ["code" as const] : [],
+    ...tests.length === 0 && !mustMark.includes("test") && needsTest && !excuse ? ["test" as const] : [],
   ];
+}
+
+/** Null for a rule that is accepted on its evidence, or is not accepted. */
+export function excuseOf({ state, output, overruled }: AnchorReview): string | null {
+  if (state !== "accepted" || !output) return null;
+  if (overruled) return `${overruled.owner} overruled the edits that ${output.reviewer} asked for: ${overruled.reason}`;
+  if (!output.excuse) return null;
+  const verdict = output.excuse.kind === "untestable" ? "cannot be tested" : "is superseded";
+  return `${output.reviewer} says that it ${verdict}: ${output.excuse.reason}`;
 }
 
 export async function reviewOf(
@@ -109,7 +129,9 @@ export async function reviewOf(
       /^(?:claim|marked_)/.test(selector.kind) ? [] : [describeFragment(path, selector)]
     );
   if (drifts.length > 0) return { state: "stale", recordedAt, output, drifts, watched, quoted };
-  const isAccepted = output.requested_edits.length === 0 && lackingIn(withNamed(anchor, watched)).length === 0;
+  const isAccepted = output.requested_edits.length === 0 && lackingIn(withNamed(anchor, watched), output).length === 0;
+  const overruled = record.origin === "countersign" ? record.overruled : undefined;
+  if (overruled) return { state: "accepted", recordedAt, output, drifts, watched, overruled };
   return { state: isAccepted ? "accepted" : "edits_requested", recordedAt, output, drifts, watched, quoted };
 }
 
@@ -172,7 +194,15 @@ export function reviewFinding(
   const again = directory === null
     ? "push, for the reviewer in CI; or run `countersign run validations --range BASE..TIP --reviewer NAME --key KEY`"
     : `run \`countersign run validations ${id}\``;
+  const orOverrule = directory === null ? `; or an owner can write \`/countersign overrule ${id} REASON\`` : "";
   switch (review.state) {
+    case "accepted": {
+      const excuse = excuseOf(review);
+      const particulars = { target: anchorTarget(id) };
+      return excuse === null
+        ? null
+        : finding("validation_excused", id, `${id}: ${clipped(excuse, 2000)}`, placeOf(anchor), particulars);
+    }
     case "missing":
       return missingFinding(anchor, about(id, checklist, again), directory === null);
     case "unfinished": {
@@ -186,7 +216,9 @@ export function reviewFinding(
     case "edits_requested": {
       const { reviewer = "", report = "", requested_edits: edits = [] } = review.output ?? {};
       if (edits.length === 0) {
-        const sentence = `${clipped(reviewer)} named no ${lackingIn(anchor).join(" and no ")} that counts for ${id}:`;
+        const sentence = `${clipped(reviewer)} named no ${
+          lackingIn(anchor, review.output).join(" and no ")
+        } that counts for ${id}:`;
         const particulars = { ...about(id, checklist, `write it, then ${again}`), items: [clipped(report, 2000)] };
         return finding("validation_edits_requested", id, sentence, placeOf(anchor), particulars);
       }
@@ -196,7 +228,7 @@ export function reviewFinding(
         id,
         message,
         directory === null ? placeOf(anchor) : { file: `${directory}/output.json` },
-        { ...about(id, checklist, `make the edits, then ${again}`), items: edits },
+        { ...about(id, checklist, `make the edits, then ${again}${orOverrule}`), items: edits },
       );
     }
     default:

@@ -143,7 +143,10 @@ export async function namedSubject(named: Named, file: SourceFile, compare: Comp
     return (role === "test" ? test : definition)(named, symbol, file, compare);
   }
   if (role === "read") return { fault: "there is no grammar for this kind of file; use --lines, or read all of it" };
-  return file.text.includes(symbol) ? wholeFile(named, file, compare) : { fault: `'${symbol}' is nowhere in it` };
+  const isWord = file.text.split(symbol).some((before, index, all) =>
+    index < all.length - 1 && !/\w$/.test(before) && !/^\w/.test(all[index + 1] ?? "")
+  );
+  return isWord ? wholeFile(named, file, compare) : { fault: `'${symbol}' is nowhere in it` };
 }
 
 export const ownDigest = ({ parts }: Subject): string => digestOfParts(parts.map(({ spot }) => spot.digest).sort());

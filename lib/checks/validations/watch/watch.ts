@@ -5,6 +5,7 @@ import { type Reach, reachOf } from "../../../source/reach/reach.ts";
 import type { Module, Referent } from "../../../source/reach/resolve.ts";
 import { type Comparison, digestOfParts, type Piece, type Spot } from "../../../source/structure.ts";
 import { collectedAs, isTestCode } from "../../../source/test_paths.ts";
+import type { Use } from "../../../source/use.ts";
 import { nameOf } from "../../../text/paths.ts";
 import { singleSpaced } from "../../../text/spacing.ts";
 import type { Anchor } from "../anchor.ts";
@@ -78,10 +79,12 @@ const overlaps = (target: Referent, { file, parts }: Subject): boolean =>
   target.module.path === file.path &&
   parts.some(({ spot }) => spot.from < target.piece.to && target.piece.from < spot.to);
 
+const A_SITE = "a site";
+
 /** A test reaches what serves tests. Of the product, it matters only which names lead to the rule's sites. */
 function standInForTest(target: Referent, test: Subject, sites: readonly Subject[]): string | null {
   if (target.name.endsWith("=") && !target.piece.owner) return "";
-  if (sites.some((site) => site.name !== WHOLE_FILE && overlaps(target, site))) return "a site";
+  if (sites.some((site) => site.name !== WHOLE_FILE && overlaps(target, site))) return A_SITE;
   if (isTestCode(target.module.path) || /(?:set_?up|tear_?down)[^.]*$/i.test(target.name)) return null;
   const groupOf = (owner = ""): string => owner.split(".")[0] ?? "";
   const isBeside = target.module.path === test.file.path &&
@@ -118,7 +121,11 @@ async function watchedOf(subject: Subject, sites: readonly Subject[], terms: Ter
     role === "test" ? collectedAs(file.path) : String(isTestCode(file.path)),
   ]);
   const starts = [...parts.map(({ spot }) => targetIn(module)(spot)), ...surroundings];
-  const standIn = (target: Referent) => role === "test" ? standInForTest(target, subject, sites) : null;
+  function standIn(target: Referent, use: Use): string | null {
+    const word = role === "test" ? standInForTest(target, subject, sites) : null;
+    // Whose member a name is, is a guess. That it leads elsewhere in the product says nothing about the test.
+    return word && terms.narrow && use.kind === "member" && word !== A_SITE ? "" : word;
+  }
   const route = { depth: terms.reach, injects: role === "test", standIn };
   const reach = await reachOf(starts, route, terms.narrow ? code.linksOf : code.wideLinksOf);
   return { ...subject, own, around, built, reach };

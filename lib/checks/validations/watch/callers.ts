@@ -1,0 +1,46 @@
+// Whether anything still calls a site. A record names one file that did, and only when that no longer does are the
+// others searched. Calls are known by name alone, so a call to a namesake counts too.
+
+import { holds } from "../../../source/structure/plain_tree.ts";
+import type { Comparison } from "../../../source/structure.ts";
+import { isTestCode } from "../../../source/test_paths.ts";
+import { parentOf } from "../../../text/paths.ts";
+import type { Inventory } from "../inventory.ts";
+import type { Subject } from "./subjects.ts";
+
+/** The function that a site is, or stands in. */
+export async function functionOf({ file, parts: [first] }: Subject, compare: Comparison): Promise<string | null> {
+  const functions = (await file.structure(compare)).units.filter(({ kind }) => kind === "function");
+  const unit = first?.evidence.status === "ordinary" &&
+    functions.find((unit) => unit.name === first.spot.name || holds(unit, first.spot));
+  return unit ? unit.name.split(".").at(-1) ?? null : null;
+}
+
+async function calls(path: string, name: string, compare: Comparison, inventory: Inventory): Promise<boolean> {
+  const file = await inventory.sources(path);
+  if ("fault" in file || !file.text.includes(name)) return false;
+  const { called, imports } = await file.structure(compare);
+  const aliases = imports.filter((one) => one.path.at(-1) === name).map((one) => one.name);
+  return [name, ...aliases].some((one) => called.includes(one));
+}
+
+/** A file of the product that calls the site, or null. `likely` is tried first. */
+export async function callerOf(
+  site: Subject,
+  compare: Comparison,
+  inventory: Inventory,
+  likely = site.file.path,
+): Promise<string | null> {
+  const name = await functionOf(site, compare);
+  if (name === null) return null;
+  if (await calls(likely, name, compare, inventory)) return likely;
+  const { path: own, language } = site.file;
+  const others = (await inventory.tree.files()).filter((path) =>
+    !isTestCode(path) && inventory.languageOf(path)?.naming === language?.naming
+  );
+  const isNear = (path: string): boolean => parentOf(path) === parentOf(own);
+  for (const path of language?.naming ? [...others.filter(isNear), ...others.filter((path) => !isNear(path))] : []) {
+    if (await calls(path, name, compare, inventory)) return path;
+  }
+  return null;
+}
