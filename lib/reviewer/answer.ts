@@ -24,17 +24,20 @@ export function answerIn(output: string, key: string, brief: string): { readonly
   const said = withLf(output).replaceAll(withLf(brief).trim(), "");
   if (isEcho(said, brief)) return { fault: "the answer only repeats the brief" };
   const answers = new Map<string, unknown>();
+  let beside = said;
   for (const { source, introduced, endsText, lead } of statedObjects(said)) {
     if (!source.includes(`"${key}"`) || (introduced && !endsText) || DISOWNED.test(lead)) continue;
     const json = parseJson(source);
     if ("fault" in json) return { fault: `the answer is not valid JSON: ${json.fault}` };
     if (!isMap(json.value) || !(key in json.value)) return { fault: `"${key}" is not at the top of the answer` };
     answers.set(JSON.stringify(json.value), json.value);
+    // The answers about further rules have edits of their own.
+    if (Array.isArray(json.value.also)) beside = beside.replace(source, "");
   }
   const [first] = answers.values();
   // Findings that were only quoted are no answer, but an empty list beside them is no approval either.
   const hidesFindings = isMap(first) && String(first[key]) === "" &&
-    new RegExp(`"${key}"\\s*:\\s*\\[\\s*[{"]`).test(said);
+    new RegExp(`"${key}"\\s*:\\s*\\[\\s*[{"]`).test(beside);
   if (answers.size > 1 || hidesFindings) return { fault: "there are two conflicting answers" };
   return answers.size === 1
     ? { value: first }

@@ -43,6 +43,8 @@ export interface Naming {
   exported?(text: string): string | undefined;
   /** Whether a method names the other members of its class only through `self` or `this`. */
   readonly explicitSelf?: boolean;
+  /** Names of the language itself, which no reviewer needs to be told are not followed. */
+  readonly builtIn?: RegExp;
   /** Whether a file's top level runs as a script does, so that its variables are statements too. */
   readonly script?: boolean;
   /** The node types that declare a local name, each with the field that holds it. Lists of parameters need no entry. */

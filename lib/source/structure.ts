@@ -14,6 +14,8 @@ export interface Piece extends Extent {
   readonly uses: readonly Use[];
   /** The full name of the class or module that it stands in. */
   readonly owner: string;
+  /** Among set-ups: it is another test after all, which only records that are not narrow watch. */
+  readonly isTest?: true;
 }
 
 /** A definition. The piece of a class or module leaves out its functions and classes. */

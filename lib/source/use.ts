@@ -5,6 +5,8 @@ export interface Use {
   readonly kind: "name" | "member" | "parameter";
   readonly parts: readonly string[];
   readonly as: "value" | "call" | "type";
+  /** It is the `&self` of a method's head, and the method has no other use of all of `self`. */
+  readonly isReceiver?: true;
 }
 
 /** As people are shown it. */

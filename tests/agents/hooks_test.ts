@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
+import { as, counts, withLedger } from "../support/ledger.ts";
 import { Project, testBinary } from "../support/project.ts";
 import { ruledProject } from "../support/ruled.ts";
 
@@ -95,3 +96,31 @@ testBinary("an agent that has broken the config is kept working", () => {
   const project = ruledProject().write({ "countersign.yaml": "bogus: 1\n" });
   assert.match(hook(project, "claude", { hook_event_name: "Stop" }).reason, /cannot run.*bogus/);
 });
+
+testBinary("an agent is held for what its branch broke, and not for main's debts or in plan mode", () => {
+  const origin = ruledProject();
+  origin.edit("queue.py", "jobs[0]", "jobs[1]").commit("Somebody else's");
+  const project = origin.clone().edit("queue.py", "from limits", "# A comment.\nfrom limits");
+  const stop = (permission_mode) => hook(project, "claude", { hook_event_name: "Stop", permission_mode });
+  assert.equal(stop("default"), null);
+  project.edit("limits.py", "100", "200").commit("Its own");
+  assert.match(stop("default").reason, /1 error[^]*the review of limit/);
+  assert.equal(stop("plan"), null);
+  project.edit("queue.py", "jobs[1]", "jobs[2]");
+  assert.match(stop("default").reason, /2 errors/);
+});
+
+testBinary(
+  "a block on the pushed branch holds its author, and fails a plain check, until there is a new commit",
+  () => {
+    const project = withLedger();
+    project.commit("Edit", { "a.txt": "other\n" });
+    project.git("branch", "pushed");
+    project.git("branch", "--set-upstream-to", "pushed");
+    project.run("attest", "standards", "--range", "main..topic", "--request", "1", ...as("ci"), ...counts(1));
+    assert.deepEqual(project.codes(), ["verdict_blocked"]);
+    assert.match(hook(project, "claude", { hook_event_name: "Stop" }).reason, /verdict_blocked/);
+    project.commit("Mend", { "a.txt": "mended\n" });
+    assert.equal(hook(project, "claude", { hook_event_name: "Stop" }), null);
+  },
+);

@@ -123,6 +123,7 @@ const scopeOf = (tip) => ({
   policies: { proposed: tip, forCommits: tip, base: null },
   workspace: {},
   testResults: [],
+  befores: [],
   history: null,
 });
 

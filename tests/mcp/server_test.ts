@@ -69,3 +69,17 @@ testBinary("no help line tells an author to approve", () => {
     assert.doesNotMatch(mend, /countersign (?:attest|review record)|--write-baseline/, code);
   }
 });
+
+testBinary("the server answers for the work tree that a file is in, and for the client's root", async () => {
+  const project = ruledProject();
+  project.git("worktree", "add", "-q", "trees/task");
+  const root = project.edit("trees/task/limits.py", "100", "200").path("trees/task");
+  await withClient(project, async (call) => {
+    assert.equal((await call("rules_for", { file: `${root}/limits.py` })).rules[0].state, "stale");
+    assert.equal((await call("check")).root, project.dir);
+    assert.match((await call("rules_for", { file: ruledProject().path("limits.py") })).error, /no file of this/);
+  });
+  await withMcpClient({ command: BINARY, cwd: project.dir, env: project.env, root }, async (call) => {
+    assert.equal((await call("check")).findings[0].code, "validation_stale");
+  });
+});

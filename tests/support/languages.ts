@@ -84,13 +84,13 @@ func other() int {
 
 // {test}\`rule\`
 func TestPush(t *testing.T) {
-	if testing.Short() {
-		t.Skip()
-	}
 	check(CHECKED)
 }
 `,
-    skips: [["\tcheck(", '\tt.Skip("x")\n\tcheck('], ["func TestPush", "func skipPush"]],
+    skips: [["\tcheck(", '\tt.Skip("x")\n\tcheck('], [
+      "\tcheck(",
+      "\tif testing.Short() {\n\t\tt.Skip()\n\t}\n\tcheck(",
+    ], ["func TestPush", "func skipPush"]],
   },
   rust: {
     file: "queue.rs",

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { freshnessOf } from "../../lib/checks/validations/freshness/freshness.ts";
 import { takeInventory } from "../../lib/checks/validations/inventory.ts";
 import { inputOf } from "../../lib/checks/validations/records/capture.ts";
-import { termsOf, watchOf } from "../../lib/checks/validations/watch/watch.ts";
+import { termsUnder, watchOf } from "../../lib/checks/validations/watch/watch.ts";
 import { parseConfig } from "../../lib/config/schema.ts";
 import { openCache } from "../../lib/project/cache/cache.ts";
 import { wantedSubject } from "../../lib/recording/rules/wanted.ts";
@@ -30,16 +30,16 @@ function inventoryOf(files, config) {
 }
 
 /** Gives a function from changed files (null for one that is gone) to the reasons why the review is stale. */
-export async function reviewed(given, { settings = "{}", named = [] } = {}) {
+export async function reviewed(given, { settings = "{}", named = [], isWide = false } = {}) {
   const files = { ...SPEC, ...given };
   const config = parseConfig(`validations: ${settings}`);
   const inventory = await inventoryOf(files, config);
-  const terms = termsOf(config.validations);
+  const terms = { ...termsUnder(config.validations), ...isWide && { narrow: undefined } };
   const bounds = { inventory, recordsDir: "validations", checkout: null };
   const subjects = await Promise.all(named.map((one) => wantedSubject(one, terms.compare, bounds)));
   const watch = await watchOf(inventory.anchors.get("r"), subjects, terms, inventory);
   assert.deepEqual(watch.anchor.idle, []);
-  const record = { origin: "countersign", input: inputOf(watch, new Map()) };
+  const record = { origin: "countersign", input: await inputOf(watch, inventory, new Map()) };
   async function after(changed) {
     const now = await inventoryOf({ ...files, ...changed }, config);
     return (await freshnessOf(record, now.anchors.get("r"), now)).drifts.map(({ what }) => what).join("; ");

@@ -169,3 +169,23 @@ testSlow("the commands on the page write its bytes again, after the branch and t
   again.sh(`git clone -q file://${origin.dir} clone && cd clone && ${repeat.join(" && ")}`);
   assert.ok(again.read("audit.html") === html);
 });
+
+Deno.test("a review that is called a request's, of what has landed already, is late, and joins no changes", () => {
+  const project = withLedger();
+  project.git("switch", "-q", "main");
+  for (const name of ["one", "two"]) project.commit(name, { [`${name}.txt`]: name });
+  project.ok("attest", "standards", "--range", "main~2..main", "--request", "1", ...as("ci"), ...counts());
+  assert.deepEqual(kindsIn(auditIn(project)), { one: ["merged before its review"], two: ["merged before its review"] });
+});
+
+Deno.test("a change that `since` excuses is still an exception, and one that was reverted has its own row", () => {
+  const project = withLedger();
+  project.git("switch", "-q", "main");
+  project.commit("Sneak", { "b.txt": "b\n" });
+  const undone = project.commit("Undo", { "b.txt": null });
+  assert.deepEqual(auditIn(project).rows.map(({ title }) => title).slice(0, 2), ["Undo", "Sneak"]);
+  project.commit("Excuse", {
+    "countersign.yaml": ledgerConfig().replace("verdicts:", `verdicts:\n  since: ${undone}`),
+  });
+  assert.deepEqual(kindsIn(auditIn(project)).Sneak, ["never reviewed"]);
+});

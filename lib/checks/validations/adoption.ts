@@ -1,9 +1,8 @@
 // `validations.adopt: touched`: a rule that has never been reviewed can wait until a change touches it.
 
 import { mergeBases } from "../../git/history/ancestry.ts";
-import { defaultBranchName } from "../../git/refs.ts";
+import { commitOfRef, defaultBranchName } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
-import { branchNamed } from "../../ledger/branches.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import type { Side } from "../check.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
@@ -14,8 +13,10 @@ import { termsUnder, watchOf } from "./watch/watch.ts";
 
 /** Where a commit's branch left the default one. On that branch it is the commit itself. */
 export async function branchPointOf(repository: Repository, commit: string): Promise<string> {
-  const main = await branchNamed(repository, await defaultBranchName(repository) ?? "");
-  const [start = commit] = main ? await mergeBases(repository, commit, [main.tip]) : [];
+  const name = await defaultBranchName(repository);
+  // What is committed on the default branch, and not pushed, is a change too.
+  const main = name && await commitOfRef(repository, `refs/remotes/origin/${name}`, `refs/heads/${name}`);
+  const [start = commit] = main ? await mergeBases(repository, commit, [main]) : [];
   return start;
 }
 

@@ -66,8 +66,11 @@ function reachBlocks({ watch, texts }: Briefing): string[] {
     else unshown.push(label);
     room -= isShown ? code.length : 0;
   }
-  const reaches = watch.watched.filter(({ role }) => role === "site").map(({ reach }) => reach);
-  const unresolved = [...new Set(reaches.flatMap(({ outside, unresolved }) => [...outside.keys(), ...unresolved]))];
+  const unfollowed = watch.watched.filter(({ role }) => role === "site").flatMap(({ file, reach }) => [
+    ...reach.outside.keys(),
+    ...[...reach.unresolved].filter((name) => !file.language?.naming?.builtIn?.test(name)),
+  ]);
+  const unresolved = [...new Set(unfollowed)];
   return [
     ...blocks,
     ...unshown.length > 0 ? [material("Also reached and watched, and not shown here", unshown.join("\n"))] : [],

@@ -105,6 +105,7 @@ async function locate([module = "", member]: readonly string[], from: string, fi
 }
 
 export const ECMASCRIPT_NAMING: Naming = {
+  builtIn: /^(?:Array|Boolean|Date|Error|JSON|Map|Math|Number|Object|Promise|Set|String|console)\b/,
   statements: ["import_statement", "export_statement", "lexical_declaration", "variable_declaration"],
   imports,
   locate,

@@ -128,6 +128,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
     if (use.kind === "member") {
       return { use, targets: await membersAlong(await typesNamedIn(from), use.parts), outside: [] };
     }
+    if (isNarrow && use.isReceiver) return { use, targets: [], outside: [] };
     const isMethod = use.parts.length === 2 && use.as === "call";
     const ofField = isNarrow && !isMethod ? await throughField(from, use.parts) : [];
     if (ofField.length > 0) return { use, targets: ofField, outside: [] };

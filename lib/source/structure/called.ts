@@ -7,8 +7,11 @@ import { type Cutter, extentOf } from "./pieces.ts";
 import { around, startingIn } from "./plain_tree.ts";
 
 const EXPORTS = /^(?:export\s*\{[^}]*\}|(?:module\.)?exports\b[\w.]*\s*=[\w\s,:{}]*(?:;|$)|export default \w+;?$)/gm;
-/** Tests that stand in the same file as the product. */
 const TESTS = /^(?:#\[(?:cfg\(test\)|[\w:]*test\b)|test\s+")/;
+
+/** The tests that stand in the same file as the product. */
+export const testsAmong = (units: readonly Unit[], code: string): Unit[] =>
+  units.filter(({ from }) => TESTS.test(code.slice(from, from + 40)));
 
 export function calledIn({ root, code, language }: Source, cutter: Cutter, units: readonly Unit[]): string[] {
   const { statements = [], imports = () => [] } = language.naming ?? {};
@@ -16,7 +19,7 @@ export function calledIn({ root, code, language }: Source, cutter: Cutter, units
   const apart = [
     ...root.descendantsOfType([...statements]).flatMap((node) => node ? extentOf(node) : []).filter(isImport),
     ...[...code.matchAll(EXPORTS)].map(({ 0: text, index }) => ({ from: index, to: index + text.length })),
-    ...units.filter(({ from }) => TESTS.test(code.slice(from, from + 40))),
+    ...testsAmong(units, code),
   ].sort((a, b) => a.from - b.from);
   const recursive = new Set(
     units.filter(({ kind }) => kind === "function").flatMap((unit) =>

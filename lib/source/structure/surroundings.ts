@@ -7,6 +7,7 @@ import type { Piece, Spot, Spots, Unit } from "../structure.ts";
 import { bodiesOf, childrenOf, headOf, isAmong, type Item, itemOf, itemsAt, lineage } from "../syntax/items.ts";
 import type { Reading } from "../syntax/outline.ts";
 import { titlesOf } from "../syntax/titles.ts";
+import { testsAmong } from "./called.ts";
 import { narrowHead, rivalLabels } from "./heads.ts";
 import { type Cutter, extentOf } from "./pieces.ts";
 import { holds, startingIn } from "./plain_tree.ts";
@@ -17,6 +18,9 @@ const TITLED =
   /^(?:await\s+)?(?:[\w$]+\.)*[xX]?(?:it|test|describe|suite|context|specify|example|scenario|feature|should|run|step|group)\b/i;
 /** In the head of such a call, these make it act on other tests. */
 const ACTS_ON_OTHERS = /\b(?:only|focus|configure|use)\b|\.(?:before|after)/i;
+
+/** Though its name may be that of a hook, or a macro may write it. */
+const PLAINLY_A_TEST = /^\s*(?:#\[[\w:]*test\b|@Test\b|(?:test[A-Z]|TEST)\w*\(""|\w*test\w*!|test "")/m;
 
 /** Vitest runs these first, from whatever group they stand in. */
 const HOISTED = /(?<=^[ \t]{1,40})vi\.(?:mock|unmock)\(/gm;
@@ -109,7 +113,12 @@ export function surroundingsOf(
     const hoisted = container.id === root.id
       ? [...code.matchAll(HOISTED)].flatMap(({ index }) => itemsAt(index, source).slice(0, 1))
       : [];
-    return setUps.push([...counted, ...hoisted].map((item) => cutter.piece(item, ownerAt(item)))) - 1;
+    const pieces = [...counted, ...hoisted].map((item): Piece => {
+      const head = headOf(item, source);
+      const isTest = PLAINLY_A_TEST.test(head) && !ACTS_ON_OTHERS.test(head);
+      return { ...cutter.piece(item, ownerAt(item)), ...isTest && { isTest } };
+    });
+    return setUps.push(pieces) - 1;
   }, ({ id }) => id);
 
   /** The declarations outside it of the local variables that it uses, and of theirs. */
@@ -133,7 +142,8 @@ export function surroundingsOf(
     const owner = unit?.whole?.owner ?? unit?.owner ?? ownerAt(inner);
     const piece = { ...cut(mark), owner, name: unit?.name ?? "" };
     if (mark.status !== "ordinary" || (mark.from === 0 && mark.to === code.length)) {
-      return { ...piece, beside: [], setUps: [] };
+      const tests = isNarrow && mark.role === "site" ? testsAmong(units, code).filter((one) => holds(mark, one)) : [];
+      return { ...piece, ...tests.length > 0 && cutter.frame(mark, tests, owner), beside: [], setUps: [] };
     }
 
     const path = [root, ...lineage(root.descendantForIndex(start, start + 1), source).reverse()];

@@ -107,6 +107,7 @@ export function usesOf(tree: Syntax, source: Source): Occurrence[] {
         kind: isMember ? "member" : "name",
         parts: parts.flatMap((part) => part.split(".")),
         as: textAt(index + 1) === "(" ? "call" : isAnnotation(leaf) ? "type" : "value",
+        ...leaf.parent?.type === "self_parameter" && { isReceiver: true },
       },
       leaf,
       locals: isMember || SELF.has(head) ? [] : locals.meaning(head, leaf.from),

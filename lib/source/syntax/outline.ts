@@ -119,6 +119,20 @@ function labelOf(item: Item, { source, definitions }: Reading): string {
     clipped(/^[\w.$]+[( ]\s*["'`]([^"'`]+)/.exec(firstLine)?.[1] ?? firstLine.trim(), 60);
 }
 
+/** A site's marker that stands on a row inside its item, which starts at `start`, captures that row. */
+function narrowed(mark: MarkedCode, marker: Marker, start: number, source: Source): MarkedCode {
+  const row = marker.role === "site" ? rowUnder(marker, source) : null;
+  if (!row || row.from <= start) return mark;
+  const { text, code } = source;
+  const firstLine = code.slice(row.from, wholeLines(text, { from: row.from, to: 0 }).to);
+  return {
+    ...mark,
+    ...wholeLines(text, { from: Math.min(marker.comment.from, row.from), to: Math.max(marker.comment.to, row.to) }),
+    name: clipped(firstLine.trim(), 60),
+    wide: { from: mark.from, to: mark.to, name: mark.name },
+  };
+}
+
 function markOf(marker: Marker, reading: Reading): MarkedCode {
   const { source, tests } = reading;
   const { text, language } = source;
@@ -142,6 +156,9 @@ function markOf(marker: Marker, reading: Reading): MarkedCode {
     ...conditionsOf(bare.region ? holding : nested.slice(1), reading),
     ...test ? reading.guardsOf(test) : [],
   ];
+  if (!item && !bare.region && !source.root.hasError) {
+    return narrowed({ ...bare, status, conditions, idle }, marker, -1, source);
+  }
   if (!clear || bare.region) return { ...bare, status, conditions, idle };
   const span = wholeLines(text, {
     from: Math.min(marker.comment.from, item.from),
@@ -151,15 +168,7 @@ function markOf(marker: Marker, reading: Reading): MarkedCode {
   const titles = test ? titlesOf(nested, source, reading.definitions) : [];
   const name = labelOf(item, reading);
   const mark = { ...bare, ...span, name, status, explanation, conditions, idle, titles };
-  const row = marker.role === "site" ? rowUnder(marker, source) : null;
-  if (!row || row.from <= item.from) return mark;
-  const firstLine = source.code.slice(row.from, wholeLines(text, { from: row.from, to: 0 }).to);
-  return {
-    ...mark,
-    ...wholeLines(text, { from: Math.min(marker.comment.from, row.from), to: Math.max(marker.comment.to, row.to) }),
-    name: clipped(firstLine.trim(), 60),
-    wide: { ...span, name },
-  };
+  return narrowed(mark, marker, item.from, source);
 }
 
 /** The test that starts at an offset, as if it were marked. */

@@ -160,13 +160,24 @@ export function rowAt(from: number, source: Source): Extent | null {
   return { from, to: closed({ from, to: call?.endIndex ?? from + 1 }, source) };
 }
 
-/** Every call of a chain but its first. */
+/** All of a chain but what it starts from. */
 function laterLinks(path: readonly Node[], offset: number, source: Source): Extent[] {
   const start = path.find(({ startIndex }) => startIndex < offset)?.startIndex ?? offset;
   const chain = pathTo(start, source).filter((node) => node.startIndex === start && !isAmong("bodies", node, source));
-  const first = chain.find(({ type, endIndex }) => CALL.test(type) && endIndex <= offset) ?? chain[0];
+  const makesIt = ({ type, endIndex }: Node): boolean =>
+    CALL.test(type) && endIndex <= offset && /^[\w:]+\(/.test(source.code.slice(start, start + 200));
+  const first = chain.find(makesIt) ?? chain[0];
   const whole = chain.at(-1);
   return first && whole ? [{ from: first.endIndex, to: whole.endIndex }] : [];
+}
+
+/** As in `select!`: its label is the tokens since the last comma or block. */
+function startOfMacroArm(block: Node, { code }: Source): number {
+  const earlier = (node: Node): Node | null => {
+    const before = node.previousSibling;
+    return before && !/^[,{]/.test(code.charAt(before.startIndex)) ? before : null;
+  };
+  return lastReached(block, earlier).startIndex;
 }
 
 /** The neighbours of each row that holds `inner`, or that it is. */
@@ -180,8 +191,10 @@ export function neighboursOfRows(inner: Extent, source: Source): Extent[] {
       const before = { from: armsBeside(node, source)[0]?.startIndex ?? node.startIndex, to: node.startIndex };
       return [before, { from: labelOfArm(node, source).to, to: node.endIndex }, after];
     }
-    // The label of a row in a macro lies beside it, among the tokens.
-    const isRow = holder.type === "token_tree" ? index === 0 : isTable(holder, source);
+    if (holder.type === "token_tree" && node.previousSibling?.type === "=>") {
+      return [{ from: holder.startIndex, to: startOfMacroArm(node, source) }, after];
+    }
+    const isRow = holder.type === "token_tree" ? node.startIndex === inner.from : isTable(holder, source);
     return isRow ? [{ from: holder.startIndex, to: itemOf(node, source).from }, after] : [];
   });
   return [...neighbours, ...startsLink(inner.from, source) ? laterLinks(path, inner.from, source) : []];

@@ -105,3 +105,31 @@ testSlow("under version 2, an owner must agree to drop a rule with an objection,
     assert.ok(!codesOf(project, ...RANGE).includes("policy_changed"));
   }
 });
+
+Deno.test("an owner can overrule an objection, until the code changes", () => {
+  const project = withLedger(ledgerConfig("", "required: [validations], owners: [lead]"), FILES);
+  project.commit("Edit", { "a.py": CODE.replace("1", "2") });
+  script(project, answer("Test it."));
+  review(project);
+  const overrule = (rule) => ["overrule", rule, ...RANGE, "--reason", "It is tested by hand."];
+  project.refuses(/only one of ledger.owners/, ...overrule("r"), ...as("second"));
+  project.refuses(/no rule whose signed review requests edits/, ...overrule("other"), ...as("lead"));
+  project.ok(...overrule("r"), ...as("lead"));
+  assert.match(project.run("check", ...RANGE).stderr, /validation_excused: r: lead overruled .*tested by hand[^]*^ok/m);
+  project.commit("Edit again", { "a.py": CODE.replace("1", "3") });
+  assert.deepEqual(codesOf(project, ...RANGE), ["validation_stale"]);
+});
+
+Deno.test("a rule is reviewed on the merge of its request, also when the target moves on before it is signed", () => {
+  const project = team();
+  project.git("switch", "-q", "main");
+  project.commit("Another test", { "test_a.py": FILES["test_a.py"].replace("1", "2") });
+  const entries = script(project, answer()).path("entries.json");
+  assert.equal(review(project, "--entries", entries).code, 0);
+  project.commit("And another", { "test_a.py": FILES["test_a.py"].replace("1", "3") });
+  project.ok("ledger", "add", entries, ...RANGE, "--key", KEYS.ci.file);
+  assert.deepEqual(codesOf(project, ...RANGE), ["validation_stale"]);
+  review(project);
+  squash(project);
+  assert.deepEqual(codesOf(project), []);
+});

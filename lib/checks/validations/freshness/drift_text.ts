@@ -4,14 +4,18 @@ import { unifiedDiff } from "../../../text/unified_diff.ts";
 import { clipped } from "../../../text/wording.ts";
 import type { Drift } from "./evidence_drift.ts";
 
-/** Something that was removed has no lines left to lie within, so then all hunks are shown. */
-function hunksWithin(lines: readonly string[], within: NonNullable<Drift["within"]>): string[] {
-  const hunks = lines.length === 0 ? [] : lines.join("\n").split(/\n(?=@@ )/);
-  const near = hunks.filter((hunk) => {
-    const [, first = 0, count = 0] = /\+(\d+),(\d+)/.exec(hunk)?.map(Number) ?? [];
-    return within.some(([from, to]) => first <= to && from < first + count);
-  });
-  return (near.length > 0 ? near : hunks).flatMap((hunk) => hunk.split("\n"));
+/** Something that was removed has no lines left to lie within, so then all of the diff is shown. */
+function hunksWithin(lines: readonly string[], within: NonNullable<Drift["within"]>): readonly string[] {
+  const kept: string[] = [];
+  let [number, isApart] = [0, true];
+  for (const line of lines) {
+    const start = /^@@ \S+ \+(\d+)/.exec(line)?.[1];
+    const isKept = start === undefined && within.some(([first, last]) => first <= number && number <= last);
+    if (isKept) kept.push(...isApart ? [`@@ line ${number} @@`] : [], line);
+    isApart = !isKept;
+    number = start === undefined ? number + Number(!line.startsWith("-")) : Number(start);
+  }
+  return kept.some((line) => /^[+-]/.test(line)) ? kept : lines;
 }
 
 /** Where a file was saved whole and in parts as well, the diff of the whole says it all. */

@@ -108,7 +108,7 @@ async function watchedOf(subject: Subject, sites: readonly Subject[], terms: Ter
   const surroundings = [
     ...parts.flatMap(({ spot, setUp }) => [...spot.beside, ...setUp]).map(targetIn(module)),
     ...role === "test" ? await code.setUpBeyond(module) : [],
-  ];
+  ].filter(({ piece }) => !(terms.narrow && piece.isTest));
   const around = digestOfParts([
     ...states,
     ...surroundings.map(({ piece }) => piece.digest),
