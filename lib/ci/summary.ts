@@ -8,7 +8,7 @@ import type { Finding } from "../findings/finding.ts";
 import { exactOfGate, type GatedChange } from "../recording/signed/subject.ts";
 import { textOfPath } from "../text/git_path.ts";
 import { counted, listed } from "../text/wording.ts";
-import { asCode, asProse, commandId, mentionOf, nameInComment } from "./markdown.ts";
+import { asCode, asProse, commandId, mentionOf, nameInComment, withoutAccountIds } from "./markdown.ts";
 import { isModelsRound, type RequestState } from "./request_state.ts";
 import type { RequestView } from "./request_view.ts";
 import type { SigningJob } from "./signer.ts";
@@ -25,6 +25,7 @@ interface Told {
   readonly job: SigningJob;
   readonly view: RequestView;
   readonly state: RequestState;
+  readonly signedRules: readonly string[];
 }
 
 /** Of one list. GitHub takes 65,536 characters in a comment. */
@@ -181,6 +182,12 @@ function settled({ state: { rounds, gates, blocking } }: Told): string[] {
   return sentences.length > 0 ? [sentences.join(" ")] : [];
 }
 
+/** Those that this request's own reviews and commands gave. */
+function excusesIn({ state: { result }, signedRules }: Told): string[] {
+  return result.findings.filter(({ code, subject }) => code === "validation_excused" && signedRules.includes(subject))
+    .map(({ sentence }) => `Excused: ${asProse(withoutAccountIds(sentence))}`);
+}
+
 const folded = (title: string, lines: readonly string[]): string[] =>
   lines.length > 0
     ? [`<details><summary>${title}</summary>\n\n${fitted(lines).map((line) => `- ${line}`).join("\n")}\n\n</details>`]
@@ -219,7 +226,7 @@ export function summaryFor(
   state: RequestState,
   signedRules: readonly string[],
 ): SummaryComment {
-  const told = { job, view, state };
+  const told = { job, view, state, signedRules };
   const { outcome, blocking, errors, remarks, rounds, result } = state;
   const round = new Set(
     rounds.filter((signed) => isModelsRound(signed) && signed.entry.request === view.request.number).map((
@@ -237,6 +244,7 @@ export function summaryFor(
     ...remedies(told),
     ...waits(told),
     ...settled(told),
+    ...fitted(excusesIn(told)),
     ...state.waived.length > 0
       ? ["Waived, and still to be mended:", ...fitted(state.waived.map((found) => blockText(told, found)))]
       : [],

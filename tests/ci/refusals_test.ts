@@ -5,6 +5,7 @@ import { withMcpClient } from "../../scripts/mcp_client.ts";
 import { OnGitHub } from "../support/forges/github.ts";
 import { DESCRIPTIONS } from "../support/forges/github_description.ts";
 import { BINARY, newKey, Project, testWith } from "../support/project.ts";
+import { ruleFiles } from "../support/rules.ts";
 import { harmless, runBeside, unsafe, withTeam } from "../support/team.ts";
 
 const onGitHub = (name, work, programs = []) =>
@@ -309,4 +310,21 @@ onGitHub("a kept branch from before the ledger stops no job, and is audited once
   const policy = { "countersign.yaml": team.config(), ".countersign/allowed_signers": `ci ${team.key.public}\n` };
   await team.pushTo("release/0", [policy, unsafe()]);
   await team.ci(null, [0, 1]);
+});
+
+onGitHub("an owner overrules the edits that were requested for a rule, and nobody else can", async (team, host) => {
+  await team.pushTo("main", {
+    "countersign.yaml": team.config("  required: [validations]\n").replace(/verdicts:[^]*?(?=^reviewer)/m, ""),
+  });
+  const request = await team.open(ruleFiles("Limit"));
+  team.script.write({ answer: '{"reviewer": "ci", "report": "Scripted.", "requested_edits": ["Test it."]}' });
+  await team.ci(request);
+  await team.shows(request, "failure", /countersign overrule Limit REASON/);
+  host.comment("author", 1, "/countersign overrule Limit It is fine.");
+  await team.job("sign", "absent.json", request);
+  await team.shows(request, "failure");
+  host.comment("owner", 1, "/countersign overrule Limit It is tested by hand.");
+  await team.job("sign", "absent.json", request);
+  const { answers } = await team.shows(request, "success", /owner.* overruled .*tested by hand/);
+  assert.match(answers.join(), /Only an owner[^]*The edits for `Limit` are overruled/);
 });

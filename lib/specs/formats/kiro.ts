@@ -86,7 +86,7 @@ function read(text: string, path: string): Chapter {
   return chapter;
 }
 
-const CITATION = /\b(?:[Rr]equirements?|Req\.?)[:*_ ]{1,5}\d/;
+const CITATION = /(?<![A-Za-z])(?:[Rr]equirements?|Req\.?)[:*_ ]{1,5}\d/;
 
 /** As in `Validates: Requirements 1.2, 3.1-3.4`. A bare `2` stands for all of that requirement. */
 function numbersIn(line: string): string[] {
