@@ -50,7 +50,7 @@ const SELECTION: Options = {
     value: "FILE",
     ending: ".xml",
     repeats: true,
-    help: "JUnit XML that shows the rules' tests ran and passed; any number",
+    help: "JUnit XML, or a folder of it, that shows the rules' tests passed; any number",
   },
   strict: { help: "fail on warnings too" },
   "no-cache": { help: "neither read nor write the cache" },

@@ -1,6 +1,8 @@
 // The flags that `check` and `report` share.
 
 import { isAbsolute, relative } from "node:path";
+import type { NamedFile } from "../checks/check.ts";
+import { resultFiles } from "../checks/validations/results/files.ts";
 import { type CheckName, CHECKS } from "../findings/codes.ts";
 import type { CheckOptions } from "../project/scope/options.ts";
 import { Refusal } from "../runtime/refusal.ts";
@@ -13,6 +15,10 @@ function checkNamed(written: string): CheckName {
   const name = CHECKS.find((known) => known === written.trim());
   if (name) return name;
   throw new Refusal(`--only takes ${CHECKS.join(", ")}, not '${written}'${didYouMean(written, CHECKS)}`);
+}
+
+async function resultsAt(io: Io, name: string): Promise<NamedFile[]> {
+  return resultFiles(io.cwd, name) ?? [{ name, bytes: await readArgument(io, name) }];
 }
 
 export async function selectionOf(args: Arguments, io: Io): Promise<CheckOptions & Shell> {
@@ -31,9 +37,7 @@ export async function selectionOf(args: Arguments, io: Io): Promise<CheckOptions
     message: message === undefined
       ? undefined
       : { name: message === "-" ? "<stdin>" : message, bytes: await readArgument(io, message) },
-    testResults: await Promise.all(
-      args.all("test-results").map(async (name) => ({ name, bytes: await readArgument(io, name) })),
-    ),
+    testResults: (await Promise.all(args.all("test-results").map((name) => resultsAt(io, name)))).flat(),
     gates: args.all("gate"),
     strict: args.has("strict"),
     cache: !args.has("no-cache"),

@@ -32,6 +32,13 @@ export interface Mention extends Pointer {
   readonly offset: number;
 }
 
+export interface RunnerName {
+  /** Outermost first. */
+  readonly titles: readonly string[];
+  /** Whether the last is a group too, which stands for every test in it. */
+  readonly isGroup: boolean;
+}
+
 /** A marker, and the lines it captures. */
 export interface MarkedCode extends Extent, Pointer {
   readonly role: "site" | "test";
@@ -48,6 +55,8 @@ export interface MarkedCode extends Extent, Pointer {
   readonly idle: string | null;
   /** For a test: what a runner calls the groups around it, then the test itself. Empty where that is unknown. */
   readonly titles?: readonly string[];
+  /** For a test: the same, with the titles that are not strings. No record holds it, so it may follow the runners. */
+  readonly runnerName?: RunnerName;
   /** Of a marker on a row: the whole statement, which records that are not narrow have captured. */
   readonly wide?: Extent & { readonly name: string };
 }

@@ -12,7 +12,6 @@ import { adoptionNotes, type ChangeStart, withWaiting } from "./adoption.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { holdsRecord } from "./records/directory.ts";
 import { SAGE_CHECKLIST, SAGE_SPECS } from "./records/sage.ts";
-import { junitCases } from "./results/junit.ts";
 import { judgeReviews, type ReviewedAnchor } from "./reviews.ts";
 import { unreadableFinding, unreadFinding } from "./rules/file_rules.ts";
 import { markerFindings, unmarkedFindings } from "./rules/marker_rules.ts";
@@ -120,8 +119,8 @@ async function withResults(
   }
   const ofResults = await resultFindings(
     outcome.anchors.map(({ anchor }) => anchor),
-    scope.testResults.map(junitCases),
-    await side.tree.files(),
+    scope.testResults,
+    side.tree,
   );
   return { ...outcome, findings: [...outcome.findings, ...ofResults].sort(byPlace) };
 }

@@ -14,7 +14,7 @@ import { isAmong, isUnclear, type Item, itemsAt, type Source } from "./items.ts"
 import { withTree } from "./parser.ts";
 import { rowAt } from "./rows.ts";
 import { type TestReader, testReader } from "./tests.ts";
-import { titlesOf } from "./titles.ts";
+import { runnerNameOf, titlesOf } from "./titles.ts";
 
 function commentsOf(root: Node, text: string, { nodes }: Language): Extent[] {
   const { comments, unparsed = [] } = nodes;
@@ -167,8 +167,9 @@ function markOf(marker: Marker, reading: Reading): MarkedCode {
   const explanation = status === "ordinary" ? null : language.explanationIn?.(text.slice(span.from, span.to)) ?? "";
   const titles = test ? titlesOf(nested, source, reading.definitions) : [];
   const name = labelOf(item, reading);
+  const runnerName = test ? runnerNameOf(nested, source, reading.definitions) : undefined;
   const mark = { ...bare, ...span, name, status, explanation, conditions, idle, titles };
-  return narrowed(mark, marker, item.from, source);
+  return runnerName ? { ...mark, runnerName } : narrowed(mark, marker, item.from, source);
 }
 
 /** The test that starts at an offset, as if it were marked. */

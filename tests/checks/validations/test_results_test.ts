@@ -36,6 +36,50 @@ for (const runner of ["pytest", "vitest", "jest", "node", "deno", "go", "nextest
   });
 }
 
+const NAMED_APART = {
+  go_packages: "results.xml",
+  jest_class: "results.xml",
+  vitest_class: "results.xml",
+  rspec: "results.xml",
+  phpunit: "results.xml",
+  googletest: "results.xml",
+  gradle: "results",
+  maven: "results",
+};
+
+for (const [runner, results] of Object.entries(NAMED_APART)) {
+  Deno.test(`${runner}: each marked test is told from its namesakes`, () => {
+    const { project, ids } = sample(runner);
+    const expected = ids.filter((id) => FATES[id]).map((id) => [id, FATES[id]]);
+    assert.deepEqual(fatesIn(project, results), Object.fromEntries(expected));
+    const marks = project.must("grep", "-rh", "--exclude=*.xml", "{test}", ".").trim().split("\n");
+    assert.equal(resultsIn(project.write({ "none.xml": "<testsuites/>" }), "none.xml").length, marks.length);
+  });
+}
+
+Deno.test("a folder is searched at any depth, past files that are no results", () => {
+  const { project } = sample("maven");
+  const expected = fatesIn(project, "results");
+  project.write({
+    "results/failsafe-summary.xml": '<?xml version="1.0"?>\n<!-- <testsuite> -->\n<failsafe-summary/>',
+    "node_modules/other/cut.xml": "<testsuite>",
+  });
+  assert.deepEqual(fatesIn(project, "."), expected);
+  project.refuses(/src holds no JUnit XML/, "check", "--test-results", "src");
+  for (const text of ["", "<testsuite><testcase"]) {
+    project.write({ "results/TEST-cut.xml": text });
+    project.refuses(/TEST-cut.xml is not JUnit XML/, "check", "--test-results", "results");
+  }
+});
+
+Deno.test("a long file is read whole, whatever falls on the edge of a piece", () => {
+  const { project } = sample("vitest");
+  const expected = fatesIn(project, "results.xml");
+  const output = `<system-out>${"é€\x1b&#27;<![CDATA[<a>]]]>&amp;".repeat(80_000)}</system-out>`;
+  project.write({ "long.xml": project.read("results.xml").replace("<testcase", `${output}<testcase`) });
+  assert.deepEqual(fatesIn(project, "long.xml"), expected);
+});
+
 Deno.test("another run can pass what one skipped, and cannot clear a failure", () => {
   const { project } = sample("vitest");
   project.write({ "other.xml": project.read("results.xml").replace(/<skipped\/>|<failure[^]*?<\/failure>/g, "") });

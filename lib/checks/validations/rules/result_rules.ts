@@ -2,10 +2,15 @@
 
 import { type Finding, findingOf } from "../../../findings/finding.ts";
 import { rulesOf } from "../../../findings/rule.ts";
-import { clipped, listed } from "../../../text/wording.ts";
-import { type Anchor, anchorTarget, type Evidence, placeOf } from "../anchor.ts";
+import { clipped } from "../../../text/wording.ts";
+import type { Tree } from "../../../tree/tree.ts";
+import type { NamedFile } from "../../check.ts";
+import { type Anchor, anchorTarget, placeOf } from "../anchor.ts";
 import type { TestCase } from "../results/junit.ts";
-import { casesOf, homeOf } from "../results/match.ts";
+import { runsOf, type TestRun } from "../results/match.ts";
+import { soughtIn } from "../results/runners.ts";
+import { placesIn } from "../results/places.ts";
+import type { Sought } from "../results/sought.ts";
 
 export const RESULT_RULES = rulesOf("validations", {
   test_not_run: {
@@ -24,57 +29,71 @@ export const RESULT_RULES = rulesOf("validations", {
 
 const finding = findingOf(RESULT_RULES);
 
-/** Null when these cases show that the test passed. */
-function doubtIn(cases: readonly TestCase[], members: readonly string[]): string | null {
-  const homes = [...new Set(cases.map(homeOf))];
-  if (homes.length > 1) {
-    return `could be any of the tests of that name in ${listed(homes.map((home) => clipped(home, 100)))}`;
+type Fault = readonly [code: keyof typeof RESULT_RULES, what: string];
+
+const isFailed = ({ result }: TestCase): boolean => result === "failed";
+const isSkipped = ({ result }: TestCase): boolean => result === "skipped";
+
+/** A case that no other run passed. A test that is skipped as a whole may be one case there, and many where it ran. */
+function skippedIn(runs: readonly TestRun[], { homeOf = () => "" }: Sought): TestCase | undefined {
+  if (!runs.some(({ cases }) => cases.some(isSkipped))) return undefined;
+  const keyOf = (one: TestCase): string => `${homeOf(one)}\n${one.name}`;
+  const passed = new Set<string>();
+  for (const { cases } of runs) {
+    const skipped = new Set(cases.filter(isSkipped).map(keyOf));
+    for (const one of cases) if (!skipped.has(keyOf(one))) passed.add(keyOf(one));
+    if (skipped.size === 0 && cases[0]) passed.add(homeOf(cases[0]));
   }
-  if (cases.some(({ result }) => result === "unknown")) {
-    return "may have failed: the results count a failure that they do not show";
-  }
-  const absent = members.find((member) => !cases.some(({ name }) => name.replace(/[[(].*/s, "") === member));
-  if (absent !== undefined) return `ran without ${absent}`;
-  const skipped = cases.find(({ result }) => result === "skipped");
-  return skipped ? `was skipped (${clipped(skipped.name, 100)})` : null;
+  return runs.flatMap(({ cases }) =>
+    cases.filter((one) => isSkipped(one) && !passed.has(keyOf(one)) && !(cases.length === 1 && passed.has(homeOf(one))))
+  )[0];
 }
 
-/** Each run is one file of results. A failure in any counts; a skip does not if another run passed the test. */
-async function judged(
-  id: string,
-  test: Evidence,
-  runs: readonly (readonly TestCase[])[],
-  files: readonly string[],
-): Promise<Finding[]> {
-  const report = (code: keyof typeof RESULT_RULES, what: string): Finding[] => [
-    finding(code, id, `the test of ${id} (${test.name}) ${what}`, placeOf(test), { target: anchorTarget(id) }),
-  ];
-  // pytest leaves no trace of a test that was deselected, or replaced by a later one of its name.
-  const definitions = test.file.path.endsWith(".py") ? (await test.file.outline()).definitions : [];
-  if (definitions.filter(({ name }) => name === test.name).length > 1) {
-    return report("test_not_run", "is defined twice");
+/** Null when the runs show that the test passed. A failure in any counts, even one that may be another test's. */
+function faultIn(runs: readonly TestRun[], sought: Sought): Fault | null {
+  const judged = runs.map((run) => ({ ...run, doubt: sought.doubtIn(run.cases) }));
+  const clear = judged.filter(({ doubt }) => doubt === null);
+  const failed = clear.map(({ cases }) => cases.find(isFailed)).find(Boolean);
+  if (failed) return ["test_failed", `failed (${clipped(failed.name, 100)})`];
+  const doubt = judged.find(({ doubt, cases }) => doubt && (clear.length === 0 || cases.some(isFailed)))?.doubt;
+  if (doubt) return ["test_not_run", doubt];
+  if (clear.length === 0) return ["test_not_run", "is not among the results"];
+  if (clear.some(({ hidesFailure, cases }) => hidesFailure && cases.some(({ suites }) => suites.length > 0))) {
+    return ["test_not_run", "may have failed: the results count a failure that they do not show"];
   }
-  const members = definitions.filter(({ name }) => name.startsWith(`${test.name}.test`))
-    .map(({ name }) => name.slice(test.name.length + 1));
-  const found = runs.map((cases) => casesOf(test, cases, files)).filter((cases) => cases.length > 0);
-  const isClear = (cases: readonly TestCase[]): boolean => new Set(cases.map(homeOf)).size === 1;
-  const failed = found.filter(isClear).flat().find(({ result }) => result === "failed");
-  if (failed) return report("test_failed", `failed (${clipped(failed.name, 100)})`);
-  const doubts = found.map((cases) => doubtIn(cases, members));
-  return doubts.includes(null) ? [] : report("test_not_run", doubts[0] ?? "is not among the results");
+  const { members = [] } = sought;
+  const absent = new Set(members);
+  for (const { cases } of absent.size > 0 ? clear : []) {
+    for (const { name } of cases) absent.delete(name.replace(/[[( ].*/s, ""));
+  }
+  if (absent.size > 0) return ["test_not_run", `ran without ${[...absent][0]}`];
+  const skipped = skippedIn(clear, sought);
+  return skipped ? ["test_not_run", `was skipped (${clipped(skipped.name, 100)})`] : null;
 }
 
-/** `files` are all the tree's. */
+/** Each file of results is one run. */
 export async function resultFindings(
-  anchors: Iterable<Anchor>,
-  runs: readonly (readonly TestCase[])[],
-  files: readonly string[],
+  anchors: readonly Anchor[],
+  results: readonly NamedFile[],
+  tree: Tree,
 ): Promise<Finding[]> {
-  const findings = [];
+  const places = await placesIn(tree);
+  const soughtFor = soughtIn(places);
+  const marked = [];
   for (const { id, tests } of anchors) {
     for (const test of tests.filter(({ status }) => status === "ordinary")) {
-      findings.push(...await judged(id, test, runs, files));
+      marked.push({ id, test, parts: await soughtFor(test) });
     }
   }
-  return findings;
+  const runs = runsOf(marked.flatMap(({ parts }) => parts), results, places);
+  return marked.flatMap(({ id, test, parts }) => {
+    const faults = parts.flatMap((part) => {
+      const fault = faultIn(runs.get(part) ?? [], part);
+      return fault ? [fault] : [];
+    });
+    const fault = faults.find(([code]) => code === "test_failed") ?? faults[0];
+    if (!fault) return [];
+    const message = `the test of ${id} (${test.name}) ${fault[1]}`;
+    return [finding(fault[0], id, message, placeOf(test), { target: anchorTarget(id) })];
+  });
 }
