@@ -2,6 +2,7 @@
 
 import { main } from "./lib/cli/main.ts";
 import { causeOf, Refusal } from "./lib/runtime/refusal.ts";
+import { allowSecondCore, isSecondCore, serveTasks } from "./lib/runtime/second_core.ts";
 import { encodeText } from "./lib/text/encoding.ts";
 
 /** A reader that has gone away, as `head` does, is no error: the exit status still tells the result. */
@@ -19,15 +20,21 @@ function writerTo(stream: { writeSync(bytes: Uint8Array): number }, essential: b
   };
 }
 
-Deno.exit(
-  await main(Deno.args, {
-    get cwd(): string {
-      return Deno.cwd();
-    },
-    stdout: writerTo(Deno.stdout, true),
-    stderr: writerTo(Deno.stderr, false),
-    stdin: () => Deno.stdin.readable,
-    env: Deno.env,
-    terminal: Deno.stderr.isTerminal(),
-  }),
-);
+async function runCommand(): Promise<void> {
+  allowSecondCore(import.meta.url);
+  Deno.exit(
+    await main(Deno.args, {
+      get cwd(): string {
+        return Deno.cwd();
+      },
+      stdout: writerTo(Deno.stdout, true),
+      stderr: writerTo(Deno.stderr, false),
+      stdin: () => Deno.stdin.readable,
+      env: Deno.env,
+      terminal: Deno.stderr.isTerminal(),
+    }),
+  );
+}
+
+if (isSecondCore()) serveTasks((await import("./lib/cli/tasks.ts")).TASKS);
+else await runCommand();

@@ -5,6 +5,7 @@ import type { Policy } from "../config/policy.ts";
 import type { Timeline } from "../config/timeline.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { CommitLog } from "../git/history/commit_log.ts";
+import type { Commit } from "../git/history/commits.ts";
 import type { Range } from "../git/history/range.ts";
 import { Repository } from "../git/repository.ts";
 import type { NamedBranch } from "../ledger/branches.ts";
@@ -89,6 +90,13 @@ export interface Policies {
   committed(): Promise<Policy | null>;
 }
 
+/** Where only some commits are asked about, the others need not be judged, nor their files listed. */
+export interface Focus {
+  /** The files that `isWanted` looks for in a commit. */
+  readonly paths: readonly string[];
+  readonly isWanted: Promise<(commit: Commit) => boolean>;
+}
+
 /** What one run judges, and by whose policy. It is resolved once, from the flags. */
 export interface Scope {
   readonly workspace: Workspace;
@@ -104,6 +112,7 @@ export interface Scope {
   readonly policies: Policies;
   /** The gates of `--gate`. */
   readonly gates: readonly string[];
+  readonly focus?: Focus;
   readonly notes: readonly string[];
 }
 

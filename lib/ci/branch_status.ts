@@ -8,7 +8,7 @@ import { branchMeantBy, commitsOfBranch, defaultBranchName, requireCommit } from
 import { FETCH_THE_BRANCHES } from "../git/remedies.ts";
 import type { Repository } from "../git/repository.ts";
 import { branchNamed, keptBranches, type NamedBranch } from "../ledger/branches.ts";
-import { byTime, FETCH_THE_LEDGER, openLedger } from "../ledger/ledger.ts";
+import { byTime, FETCH_THE_LEDGER, openLedger, textsOfRounds } from "../ledger/ledger.ts";
 import type { Project } from "../project/project.ts";
 import { type CheckDetails, runChecks } from "../project/run_checks.ts";
 import { gatesOfChange, NO_LEDGER, subjectOf } from "../recording/signed/subject.ts";
@@ -37,17 +37,14 @@ export interface BranchStatus {
 async function lastRoundOf(project: Project, repository: Repository, main: string, number: string | undefined) {
   const ledger = await openLedger(repository, project.cache);
   if (!ledger.exists) throw new Refusal(FETCH_THE_LEDGER);
-  const rounds = (await ledger.all()).filter(({ entry }) => entry.request !== null && !entry.landed).sort(byTime).map((
-    { entry },
-  ) => entry);
+  const branch = number === undefined ? await branchMeantBy(repository, "HEAD") : null;
+  const tips = number === undefined ? [...branch ? await commitsOfBranch(repository, branch) : [], "HEAD"] : [];
+  const commits = (await Promise.all(tips.map((tip) => commitsIn(repository, [tip, `^${main}`])))).flat();
+  if (number === undefined && commits.length === 0) return undefined;
+  const rounds = (await ledger.saying(textsOfRounds(number, new Set(commits))))
+    .filter(({ entry }) => entry.request !== null && !entry.landed).sort(byTime).map(({ entry }) => entry);
   if (number !== undefined) return rounds.findLast(({ request }) => request === number);
-  const branch = await branchMeantBy(repository, "HEAD");
-  for (const tip of [...branch ? await commitsOfBranch(repository, branch) : [], "HEAD"]) {
-    for (const commit of await commitsIn(repository, [tip, `^${main}`])) {
-      const round = rounds.findLast(({ head }) => head === commit);
-      if (round) return round;
-    }
-  }
+  return commits.map((commit) => rounds.findLast(({ head }) => head === commit)).find((round) => round !== undefined);
 }
 
 /** A backport whose pass carried over has no round to name its target. */

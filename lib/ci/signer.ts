@@ -75,7 +75,11 @@ export async function witnessed(
   post: Post,
   kinds: readonly Entry["kind"][],
 ): Promise<Witnessed> {
-  const all = await (await ledgerNow(job.project, null)).all();
+  // One search serves all the posts of a request.
+  const linkOfRequest = `"link":${JSON.stringify(post.link.replace(/#.*/, "")).slice(0, -1)}${
+    post.link.includes("#") ? "#" : ""
+  }`;
+  const all = await (await ledgerNow(job.project, null)).saying([linkOfRequest]);
   const { policy } = job;
   const entries = all.filter(({ entry }) => entry.witness?.link === post.link && kinds.includes(entry.kind));
   return {

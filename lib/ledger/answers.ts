@@ -8,11 +8,13 @@ import { lineSumOf, modulo } from "../coverage/net_change.ts";
 import type { Repository } from "../git/repository.ts";
 import { inBatches } from "../runtime/batches.ts";
 import { exactDigest, patchDigest } from "../signing/change_digests.ts";
-import { byTime, type Ledger } from "./ledger.ts";
+import { byTime, type Ledger, textsOfRounds } from "./ledger.ts";
 
 export interface AnswerSources {
   readonly repository: Repository;
   readonly ledger: Ledger;
+  /** False unless the decision has looked at the files of a commit that were not read yet. */
+  readMissedFiles?(): Promise<boolean>;
   isClean(commit: string, gate: GateTerms): Promise<boolean>;
   trailers(commit: string, gate: GateTerms): Promise<readonly SignedTrailer[]>;
 }
@@ -56,7 +58,7 @@ export const noAnswers = (): Answers => (
 async function answer(
   sources: AnswerSources,
   need: Need,
-  answers: Answers,
+  { answers, asked }: Facts,
   added: readonly SignedEntry[],
 ): Promise<unknown> {
   const { repository, ledger } = sources;
@@ -65,8 +67,10 @@ async function answer(
       const entries = [...await ledger.inBucket(need.key), ...added.filter(({ bucket }) => bucket === need.key)];
       return answers.bucket.set(need.key, indexed(entries));
     }
-    case "rounds":
-      return answers.rounds.set(need.key, [...await ledger.all(), ...added].sort(byTime));
+    case "rounds": {
+      const texts = textsOfRounds(need.key, "head" in asked ? asked.commits : []);
+      return answers.rounds.set(need.key, [...await ledger.saying(texts), ...added].sort(byTime));
+    }
     case "patch":
       return answers.patch.set(need.key, await patchOf(repository, need.gate, need.files));
     case "sum":
@@ -86,9 +90,10 @@ export async function decideWith(
   first: readonly Need[] = [],
 ): Promise<Decision> {
   for (let needs = first;;) {
-    await inBatches(needs, (need) => answer(sources, need, facts.answers, added), 256);
+    await inBatches(needs, (need) => answer(sources, need, facts, added), 512);
     const result = decide(facts);
-    if (!("needs" in result)) return result;
-    needs = result.needs;
+    if (await sources.readMissedFiles?.()) needs = [];
+    else if ("needs" in result) needs = result.needs;
+    else return result;
   }
 }

@@ -37,7 +37,18 @@ export const adoptionOn = (branch: string, defaultBranch: string): string =>
   `copy ${CONFIG_FILE} and the signers file from ${defaultBranch} to ${branch}, in a request`;
 
 /** The oldest commit on the line of `tip` whose policy has a ledger. */
-export async function rootOf(repository: Repository, tip: string): Promise<string | null> {
+export function rootOf(repository: Repository, tip: string): Promise<string | null> {
+  const roots = ROOTS.get(repository) ?? new Map<string, Promise<string | null>>();
+  const key = `${repository.shallow} ${tip}`;
+  const root = roots.get(key) ?? findRoot(repository, tip);
+  ROOTS.set(repository, roots.set(key, root));
+  return root;
+}
+
+/** Finding one takes a walk along the whole line. */
+const ROOTS = new WeakMap<Repository, Map<string, Promise<string | null>>>();
+
+async function findRoot(repository: Repository, tip: string): Promise<string | null> {
   const paths = [CONFIG_FILE, DEFAULT_SIGNERS, ...signersFiles((await pastPolicy(repository, tip)).config)];
   for (const commit of (await changersOf(repository, tip, paths)).reverse()) {
     if (!(await pastPolicy(repository, commit)).config.ledger) continue;

@@ -102,11 +102,14 @@ export async function sealEntry(entry: Entry, signingKey: SigningKey): Promise<{
   throw new Refusal(`the entry for the gate ${entry.gate} would be ${tooLarge(LIMITS.entryBytes)}; nothing was added`);
 }
 
-export async function unsealEntry(bytes: Uint8Array): Promise<Pick<SignedEntry, "entry" | "key" | "id"> | Fault> {
+/** `fileId` is what the name of its file should end in. */
+export async function unsealEntry(
+  bytes: Uint8Array,
+): Promise<Pick<SignedEntry, "entry" | "key" | "id"> & { fileId: string } | Fault> {
   const opened = await unseal(bytes, LEDGER_NAMESPACE);
   if ("fault" in opened) return opened;
   const statement = parseShape(statementSchema, opened.statement, "its statement");
   return "fault" in statement
     ? statement
-    : { entry: statement.value.predicate, key: opened.key, id: idOf(opened.payload) };
+    : { entry: statement.value.predicate, key: opened.key, id: idOf(opened.payload), fileId: idOf(bytes) };
 }

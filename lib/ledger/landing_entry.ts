@@ -1,13 +1,11 @@
 // An entry that says when a landing happened, and by whom. It gives an auditor facts, and turns nothing green or red.
 
 import * as z from "zod/mini";
-import type { Repository } from "../git/repository.ts";
 import { seal, unseal } from "../signing/envelope.ts";
 import { LEDGER_NAMESPACE } from "../signing/namespaces.ts";
 import type { SigningKey } from "../signing/sign.ts";
 import type { Fault } from "../text/encoding.ts";
 import { parseShape } from "../text/shape.ts";
-import { ledgerBlob, type LedgerFile } from "./branch/files.ts";
 import { entrySchema, STATEMENT_TYPE } from "./entry.ts";
 import { idOf } from "./file_names.ts";
 
@@ -60,12 +58,8 @@ export async function sealLanding(
   return { file: `${LANDINGS_FOLDER}/${entry.last.slice(0, 2)}/${entry.last.slice(2)}-${idOf(text)}.json`, text };
 }
 
-export async function readLanding(
-  repository: Repository,
-  file: LedgerFile,
-): Promise<{ entry: LandingEntry; key: string } | Fault> {
-  const bytes = await ledgerBlob(repository, file);
-  const opened = "fault" in bytes ? bytes : await unseal(bytes, LEDGER_NAMESPACE);
+export async function unsealLanding(bytes: Uint8Array): Promise<{ entry: LandingEntry; key: string } | Fault> {
+  const opened = await unseal(bytes, LEDGER_NAMESPACE);
   if ("fault" in opened) return opened;
   const statement = parseShape(statementSchema, opened.statement, "its statement");
   return "fault" in statement ? statement : { entry: statement.value.predicate, key: opened.key };

@@ -5,14 +5,23 @@ import type { Repository } from "../git/repository.ts";
 import { inBatches } from "../runtime/batches.ts";
 import { grouped } from "../runtime/grouped.ts";
 import { memoized, once } from "../runtime/memoized.ts";
+import { sha256 } from "../text/digest.ts";
 import type { Fault } from "../text/encoding.ts";
 import { isUnder } from "../text/paths.ts";
 import { byText } from "../text/wording.ts";
 import type { Cache } from "../tree/cache.ts";
-import { ledgerBlob, type LedgerFile, ledgerFiles, ledgerTips, removedLedgerFiles } from "./branch/files.ts";
+import {
+  filesSaying,
+  type LedgerFile,
+  ledgerFiles,
+  ledgerTips,
+  removedLedgerFiles,
+  verifiedFile,
+} from "./branch/files.ts";
 import { LEDGER_BRANCH } from "./branch/refs.ts";
 import { unsealEntry } from "./entry.ts";
-import { bucketOfFile, folderOf, idOf } from "./file_names.ts";
+import { bucketOfFile, folderOf } from "./file_names.ts";
+import { unsealLanding } from "./landing_entry.ts";
 
 export interface StoredFile extends LedgerFile {
   /** It was deleted or replaced. It counts all the same. */
@@ -38,6 +47,9 @@ export interface Ledger {
   /** Those that hold anything. After this, no look-up needs another listing. */
   buckets(): Promise<ReadonlySet<number>>;
   all(): Promise<readonly StoredEntry[]>;
+  /** At least those whose statement holds one of these texts, with the others in their buckets. Git finds them. */
+  saying(texts: readonly string[]): Promise<readonly StoredEntry[]>;
+  landingIn(file: LedgerFile): ReturnType<typeof unsealLanding>;
   /** Of the files that have been read so far. */
   readonly damaged: readonly DamagedEntry[];
 }
@@ -46,6 +58,16 @@ export const FETCH_THE_LEDGER =
   `this clone has no branch ${LEDGER_BRANCH}; if reviews were recorded, fetch them with \`countersign ledger fetch\``;
 
 const NO_BUCKET = -1;
+/** With more, the pattern would be too large for git. */
+export const MOST_TEXTS = 300;
+
+/** What any round of a request says: its number, or one of its commits as the head. */
+export function textsOfRounds(request: string | null | undefined, commits: Iterable<string>): string[] {
+  return [
+    ...request ? [`"request":${JSON.stringify(request)}`] : [],
+    ...[...commits].map((id) => `"head":"${id.slice(0, 8)}`),
+  ];
+}
 
 const mayBeEntry = ({ path }: LedgerFile): boolean =>
   !/^(?:README|\.git|validations\/|intents\/|landings\/)/.test(path);
@@ -86,14 +108,14 @@ export async function openLedger(repository: Repository, cache: Cache): Promise<
 
   async function open(file: StoredFile, bucket: number): Promise<StoredEntry[]> {
     const { path, removed } = file;
-    const bytes = await ledgerBlob(repository, file);
-    const opened = "fault" in bytes ? bytes : await unsealEntry(bytes);
-    if ("fault" in bytes || "fault" in opened || bucket === NO_BUCKET) {
+    const opened = await verifiedFile(repository, cache, file, "entry", unsealEntry);
+    if ("fault" in opened || bucket === NO_BUCKET) {
       const fault = "fault" in opened ? opened.fault : "it is not named as an entry is";
       if (!removed) damaged.push({ file: path, fault });
       return [];
     }
-    return [{ ...opened, file: path, bucket, removed, isIntact: path.endsWith(`-${idOf(bytes)}.json`) }];
+    const { entry, key, id, fileId } = opened;
+    return [{ entry, key, id, file: path, bucket, removed, isIntact: path.endsWith(`-${fileId}.json`) }];
   }
 
   const inBucket = memoized(async (bucket: number) => {
@@ -111,5 +133,31 @@ export async function openLedger(repository: Repository, cache: Cache): Promise<
   });
 
   const all = once(async () => (await inBatches([...await buckets()], inBucket, 512)).flat());
-  return { exists: tips.length > 0, files: (folder) => files(folder), inBucket, buckets, all, damaged };
+
+  const saying = memoized(async (texts: readonly string[]) => {
+    if (texts.length > MOST_TEXTS) return all();
+    const search = (tip: string) =>
+      cache.through(
+        "ledger search",
+        sha256(texts.join("\0")),
+        tip,
+        () => filesSaying(repository, tip, "verdicts", texts),
+      );
+    const [gone, ...found] = await Promise.all([removed(), ...tips.map(search)]);
+    if (found.includes(null)) return all();
+    const paths = [...gone.map(({ path }) => path), ...found.flatMap((some) => some ?? [])];
+    return (await inBatches([...new Set(paths.flatMap((path) => bucketOfFile(path) ?? []))], inBucket)).flat();
+  }, String);
+
+  const landingIn: Ledger["landingIn"] = (file) => verifiedFile(repository, cache, file, "landing", unsealLanding);
+  return {
+    exists: tips.length > 0,
+    files: (folder) => files(folder),
+    inBucket,
+    buckets,
+    all,
+    saying,
+    landingIn,
+    damaged,
+  };
 }

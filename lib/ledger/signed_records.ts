@@ -3,8 +3,8 @@
 import { Repository } from "../git/repository.ts";
 import { inBatches } from "../runtime/batches.ts";
 import { byText } from "../text/wording.ts";
-import { type Cache, NO_CACHE } from "../tree/cache.ts";
-import { ledgerBlob, ledgerTips } from "./branch/files.ts";
+import type { Cache } from "../tree/cache.ts";
+import { ledgerTips, verifiedFile } from "./branch/files.ts";
 import { type DamagedEntry, openLedger } from "./ledger.ts";
 import { RECORD_FOLDERS, type RecordEntry, unsealRecord } from "./record_entry.ts";
 
@@ -33,23 +33,18 @@ export async function signedRecords(
   const tips = await ledgerTips(repository);
   const folder = RECORD_FOLDERS[kind];
 
-  async function read(): Promise<SignedRecords> {
-    const files = await (await openLedger(repository, NO_CACHE)).files(folder);
-    const records: SignedRecord[] = [];
-    const damaged: DamagedEntry[] = [];
-    await inBatches([...new Map(files.map((file) => [file.blob, file])).values()], async (stored) => {
-      const { path: file, removed } = stored;
-      const bytes = await ledgerBlob(repository, stored);
-      const opened = "fault" in bytes ? bytes : await unsealRecord(bytes);
-      if ("entry" in opened && opened.entry.kind === kind) records.push({ ...opened, file, removed });
-      else if (!removed) {
-        damaged.push({ file, fault: "fault" in opened ? opened.fault : "it is in another kind's folder" });
-      }
-    });
-    records.sort((a, b) => byText(a.entry.time + a.file, b.entry.time + b.file));
-    return { exists: true, records, damaged: damaged.sort((a, b) => byText(a.file, b.file)) };
-  }
-
   if (tips.length === 0) return { exists: false, records: [], damaged: [] };
-  return cache.through("ledger", folder, `${repository.shallow} ${tips}`, read);
+  const files = await (await openLedger(repository, cache)).files(folder);
+  const records: SignedRecord[] = [];
+  const damaged: DamagedEntry[] = [];
+  await inBatches([...new Map(files.map((file) => [file.blob, file])).values()], async (stored) => {
+    const { path: file, removed } = stored;
+    const opened = await verifiedFile(repository, cache, stored, "record", unsealRecord);
+    if ("entry" in opened && opened.entry.kind === kind) records.push({ ...opened, file, removed });
+    else if (!removed) {
+      damaged.push({ file, fault: "fault" in opened ? opened.fault : "it is in another kind's folder" });
+    }
+  }, 512);
+  records.sort((a, b) => byText(a.entry.time + a.file, b.entry.time + b.file));
+  return { exists: true, records, damaged: damaged.sort((a, b) => byText(a.file, b.file)) };
 }

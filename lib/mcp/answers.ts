@@ -13,6 +13,7 @@ import { Project } from "../project/project.ts";
 import { CODES } from "../project/rules.ts";
 import { runChecks } from "../project/run_checks.ts";
 import { type CheckOptions, isPlain } from "../project/scope/options.ts";
+import { inBatches } from "../runtime/batches.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { linesOf } from "../text/place.ts";
@@ -102,10 +103,9 @@ export async function rulesFor(project: Project, written: string, line: number |
   const text = await readText(project.asEdited(), path);
   if (typeof text !== "string") throw new Refusal(`cannot read ${clipped(written)}: ${text.fault}`);
   const file = { path, lines: linesOf(text) };
-  const rules = (await currentRules(project)).flatMap((rule) => {
-    const holds = holdsIn(rule, file).filter(({ first, last }) =>
-      line === undefined || (first <= line && line <= last)
-    );
+  const held = await inBatches(await currentRules(project), async (rule) => ({ rule, all: await holdsIn(rule, file) }));
+  const rules = held.flatMap(({ rule, all }) => {
+    const holds = all.filter(({ first, last }) => line === undefined || (first <= line && line <= last));
     const { anchor: { id, claim }, review: { state } } = rule;
     return holds.length > 0 ? [{ id, state, claim: clipped(singleSpaced(claim), 300), holds: holds.slice(0, 5) }] : [];
   });

@@ -1,6 +1,6 @@
 // Specifications in another tool's format that the config does not ask for.
 
-import { ruleFormats } from "../checks/validations/sources.ts";
+import { ruleFormats } from "../checks/validations/parsing.ts";
 import type { Config, FormatName } from "../config/config.ts";
 import { counted } from "../text/wording.ts";
 import type { Tree } from "../tree/tree.ts";

@@ -1,10 +1,9 @@
 // Runs the three checks over one scope, then applies levels and the baseline.
 
-import type { Scope } from "../checks/check.ts";
+import type { Focus, Scope } from "../checks/check.ts";
 import type { IntentsOutcome } from "../checks/intents/check.ts";
 import type { IntentStatus } from "../checks/intents/status.ts";
 import type { ValidationsOutcome } from "../checks/validations/check.ts";
-import type { Beside } from "../checks/verdicts/check.ts";
 import type { Coverage } from "../checks/verdicts/ledger/coverage.ts";
 import type { VerdictsOutcome } from "../checks/verdicts/outcome.ts";
 import { CONFIG_FILE } from "../config/config.ts";
@@ -74,26 +73,26 @@ async function uncommittedNote({ tip: { source }, within }: Scope): Promise<stri
 export async function runChecks(
   project: Project,
   options: CheckOptions,
-  focus?: Beside["focus"],
+  focus?: Focus,
 ): Promise<CheckDetails> {
   const asked = chosenChecks(options);
   // The checks load while git is asked about the scope.
   for (const name of asked) CHECK_LOADERS[name]().catch(() => {});
   await project.catchUp();
-  const scope = await resolveScope(project, options, asked);
+  const scope = await resolveScope(project, options, asked, focus);
   const chosen = !options.only && namesPlannedWork(scope) ? [...asked, "intents" as const] : asked;
   const coverage = await ledgerCoverage(scope);
 
   const ifChosen = <T>(name: CheckName, run: () => Promise<T>): Promise<T | null> =>
     chosen.includes(name) ? run() : Promise.resolve(null);
-  const verdicts = ifChosen("verdicts", () => runVerdictsCheck(scope, { coverage, focus }));
+  const verdicts = ifChosen("verdicts", () => runVerdictsCheck(scope, { coverage }));
   const validations = ifChosen("validations", () => runValidationsCheck(scope));
   const intents = ifChosen("intents", () => runIntentsCheck(scope, planCommitsOf(scope, options, verdicts)));
   // The checks overlap their waits for git. Each runs to its end, so that the refusal reported is always the same one.
   await Promise.allSettled([verdicts, validations, intents]);
   options.signal?.throwIfAborted();
   const runs = { verdicts: await verdicts, validations: await validations, intents: await intents };
-  const policy = await judgePolicy(scope, coverage);
+  const policy = focus ? { findings: [], unapproved: [], notes: [], changes: [] } : await judgePolicy(scope, coverage);
   const proof = runs.intents && await provenBy(scope, runs.intents.outcome, runs.validations?.outcome);
 
   const active = CHECKS.filter((name) => runs[name]?.outcome.active);

@@ -43,7 +43,7 @@ export async function reportOf(
     included: CHECKS.filter((name) => checked[name] !== null),
     hasTestResults: testResults.length > 0,
     findings: [...ids].map(([found, id]) => findingRow(found, id)),
-    ...specRows(validations?.anchors ?? [], about, testResults.length > 0),
+    ...await specRows(validations?.anchors ?? [], about, testResults.length > 0),
     plans: planRows(checked, about, (found) => ids.get(found) ?? ""),
     commits,
     hasGates: checked.coverage !== null || checked.scope.policies.forCommits.config.verdicts.gates.length > 0 ||

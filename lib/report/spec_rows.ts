@@ -4,6 +4,7 @@ import { type Evidence, placeOf } from "../checks/validations/anchor.ts";
 import { driftDiff } from "../checks/validations/freshness/drift_text.ts";
 import type { ReviewedAnchor } from "../checks/validations/reviews.ts";
 import type { SourceFile } from "../checks/validations/sources.ts";
+import { inBatches } from "../runtime/batches.ts";
 import { type FindingsAbout, type Mark, markOf, marksOf, type Weighed } from "../trail/marks.ts";
 import { type AnchorRow, type EvidenceRow, type Excerpt, type FileWindows, SURROUNDING } from "./model.ts";
 import { proseOf } from "./prose.ts";
@@ -34,17 +35,21 @@ function resultOf(test: Evidence, findings: readonly Weighed[]): Mark {
   return found ? markOf(found) : { word: "passed", tone: "good" };
 }
 
-function restsOn({ watched, quoted = [] }: ReviewedAnchor["review"]): Pick<AnchorRow, "read" | "reached"> {
+async function restsOn(
+  { watchedIn, quoted = [] }: ReviewedAnchor["review"],
+): Promise<Pick<AnchorRow, "read" | "reached">> {
+  const watched = await watchedIn();
   const read = watched.filter(({ role }) => role === "read").map(({ name, file }) => `${name} in ${file.path}`);
   const reached = watched.flatMap(({ reach }) => reach.reached).map(({ name, module }) => `${name} in ${module.path}`);
   return { read: [...new Set([...read, ...quoted])], reached: [...new Set(reached)] };
 }
 
-export function specRows(
+export async function specRows(
   reviewed: readonly ReviewedAnchor[],
   about: FindingsAbout,
   hasResults: boolean,
-): { anchors: AnchorRow[]; files: FileWindows[] } {
+): Promise<{ anchors: AnchorRow[]; files: FileWindows[] }> {
+  const grounds = await inBatches(reviewed, ({ review }) => restsOn(review));
   const shown = new Map<SourceFile, { index: number; excerpts: Excerpt[] }>();
   const excerpt = (file: SourceFile, from: number, to: number): Excerpt => {
     const entry = shown.get(file) ?? { index: shown.size, excerpts: [] };
@@ -59,7 +64,7 @@ export function specRows(
     const lines = excerpt(file, file.lines.lineAt(from), file.lines.lineAt(Math.max(from, to - 1)));
     return { ...lines, name, status, explanation, idle, result };
   };
-  const anchors = reviewed.map(({ anchor, review }): AnchorRow => {
+  const anchors = reviewed.map(({ anchor, review }, index): AnchorRow => {
     const { id, file, claim, offset } = anchor;
     const { state, output, recordedAt, drifts } = review;
     const findings = about("anchor", id);
@@ -80,7 +85,7 @@ export function specRows(
       ),
       state,
       marks: marksOf(findings, own),
-      ...restsOn(review),
+      ...grounds[index] ?? { read: [], reached: [] },
       review: output &&
         {
           reviewer: output.reviewer,

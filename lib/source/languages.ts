@@ -59,3 +59,9 @@ const BY_EXTENSION = new Map(
 );
 
 export const languageOf = (path: string): Language | undefined => BY_EXTENSION.get(extensionOf(path));
+
+export function languageWithGrammar(grammar: string): Language {
+  const language = LANGUAGES.find((one) => one.grammar === grammar);
+  if (!language) throw new Error(`no language has the grammar ${grammar}`);
+  return language;
+}

@@ -5,6 +5,7 @@ import { holdsIn } from "../checks/validations/watchers.ts";
 import { textFiles } from "../git/history/blame.ts";
 import { requireCommit } from "../git/refs.ts";
 import { Project } from "../project/project.ts";
+import { inBatches } from "../runtime/batches.ts";
 import { Refusal } from "../runtime/refusal.ts";
 import { type Fault, lossyText } from "../text/encoding.ts";
 import { linesOf } from "../text/place.ts";
@@ -56,14 +57,15 @@ export async function blameFile(project: Project, path: string, choice: BlameCho
   const { files, result } = await provenancesOf(project, paths, {
     ...choice,
     commit,
+    under: path,
     only: ["verdicts", "validations"],
   });
   const [ofCommitted = []] = files;
   const file = { path, lines: linesOf(text) };
-  const holds =
-    result.validations?.anchors.flatMap((rule) =>
-      holdsIn(rule, file).map((hold) => ({ ...hold, id: rule.anchor.id }))
-    ) ?? [];
+  const holds = (await inBatches(
+    result.validations?.anchors ?? [],
+    async (rule) => (await holdsIn(rule, file)).map((hold) => ({ ...hold, id: rule.anchor.id })),
+  )).flat();
   const lines = linesIn(text);
   const indexes = indexesIn(typeof committed === "string" ? linesIn(committed) : [], lines);
   return lines.map((written, index) => {
@@ -94,7 +96,7 @@ export async function blameSummary(project: Project, under: string, choice: Blam
   const commit = await requireCommit(repository, choice.rev ?? "HEAD");
   const paths = await textFiles(repository, commit, under);
   if (paths.length === 0) throw new Refusal(`no committed text is at ${clipped(under || ".", 300)}`);
-  const { files } = await provenancesOf(project, paths, { ...choice, commit, only: ["verdicts"] });
+  const { files } = await provenancesOf(project, paths, { ...choice, commit, under, only: ["verdicts"] });
   const emptyShare = (folder: string): Share => ({ folder, lines: 0, reviewed: 0, signed: 0, waived: 0 });
   const shares = new Map<string, Share>();
   const total = emptyShare(under || ".");

@@ -9,7 +9,7 @@ import { admits, isListed, type Signature } from "../coverage/people.ts";
 import { resolveRange } from "../git/history/range.ts";
 import { commitsOfBranch, requireCommit } from "../git/refs.ts";
 import { Repository } from "../git/repository.ts";
-import { LANDINGS_FOLDER, readLanding } from "../ledger/landing_entry.ts";
+import { LANDINGS_FOLDER } from "../ledger/landing_entry.ts";
 import { type DamagedEntry, FETCH_THE_LEDGER, openLedger } from "../ledger/ledger.ts";
 import { ledgerPolicyOf } from "../ledger/policy_facts.ts";
 import { signedRecords } from "../ledger/signed_records.ts";
@@ -92,7 +92,7 @@ export async function verifyLedger(project: Project): Promise<Verification> {
   }
   for (const landing of await ledger.files(LANDINGS_FOLDER)) {
     const { path: file, removed } = landing;
-    const read = await readLanding(repository, landing);
+    const read = await ledger.landingIn(landing);
     if ("entry" in read) stored.push({ file, removed, key: read.key, entry: byKeyAlone(read.entry.reviewer) });
     else if (!removed) faults.push({ file, fault: read.fault });
   }

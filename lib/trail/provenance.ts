@@ -92,11 +92,17 @@ export type BlameChoice = Pick<CheckOptions, "rev" | "target" | "root">;
 
 export interface BlameQuery extends BlameChoice {
   readonly commit: string;
+  /** The file or folder that holds all the paths. */
+  readonly under: string;
   readonly only: readonly CheckName[];
 }
 
 /** For each file, each line's. Git blames while the history is read, and only the commits that it names are judged. */
-export async function provenancesOf(project: Project, paths: readonly string[], { commit, ...options }: BlameQuery) {
+export async function provenancesOf(
+  project: Project,
+  paths: readonly string[],
+  { commit, under, ...options }: BlameQuery,
+) {
   const repository = requireRepository(project, "blame");
   const isMerged = hasMerges(repository, commit);
   const blames = inBatches(paths, async (path) => {
@@ -106,12 +112,12 @@ export async function provenancesOf(project: Project, paths: readonly string[], 
     ]);
     return { path, written, landed };
   }, navigator.hardwareConcurrency);
-  const focus = blames.catch(() => []).then((all) => {
+  const isWanted = blames.catch(() => []).then((all) => {
     const named = new Set(all.flatMap(({ written, landed }) => [...written, ...landed]).map((origin) => origin.commit));
     const wanted = new Set(paths.map(gitPathOf));
     return (one: Commit) => named.has(one.id) || addedBy(one).some((path) => wanted.has(path));
   });
-  const result = await runChecks(project, { ...options, range: commit }, focus);
+  const result = await runChecks(project, { ...options, range: commit }, { paths: [under || "."], isWanted });
   const judge = await judgeOf(result);
   const files = (await blames).map(({ path, written, landed }) => {
     const landings = byLine(landed);

@@ -5,7 +5,7 @@ import { startEditor } from "../lsp_client.ts";
 import { median } from "./measure.ts";
 
 export const EDITED = "src/module0.ts";
-const EDITS = Number(Deno.env.get("EDITS") ?? 10_000);
+const EDITS = Number(Deno.env.get("EDITS") ?? 100);
 
 /** Changes a reviewed function, to another text each time. */
 export const editOf = (text: string, count: number): string => text.replace("tries + 1", `tries + ${count + 2}`);

@@ -1,6 +1,7 @@
 // Generated work for the ledger: a long squash-merged history, with one entry for each request.
 
 import { createHash } from "node:crypto";
+import { join } from "node:path";
 import { countsOf } from "../../lib/checks/verdicts/records/remarks.ts";
 import { bucketOf } from "../../lib/coverage/bucket.ts";
 import type { Entry } from "../../lib/coverage/entries.ts";
@@ -15,9 +16,18 @@ import { fingerprintOf, KEY_TYPE, signedBytes, wire } from "../../lib/signing/ss
 import { sha256 } from "../../lib/text/digest.ts";
 import { byteString, encodeText } from "../../lib/text/encoding.ts";
 import { gitPathOf } from "../../lib/text/git_path.ts";
+import { must } from "../programs.ts";
 import type { Site } from "./site.ts";
 
-const CONFIG = "ledger: { signers: signers }\nverdicts:\n  gates: [standards]\n";
+const CONFIG = `version: 2
+ledger: { signers: signers, witnesses: [ci] }
+verdicts:
+  gates: [standards]
+reviewer: { name: ci, command: [sh, -c, 'cat >/dev/null; echo {\\"findings\\":[]}'] }
+`;
+/** The key that the CI jobs sign with. */
+export const KEY_FILE = ".git/ci-key";
+const FIRST_REQUEST = 1000;
 const FILES = 900;
 const LINES = 20;
 const START = 1772445600;
@@ -72,7 +82,9 @@ export async function generateLedger(site: Site, requests: number, isEmpty = fal
   for (let index = 0; index < FILES; index++) {
     texts.set(pathOf(index), Array.from({ length: LINES }, (_, at) => `${at} ${site.words(6)}\n`).join(""));
   }
-  for (const [path, text] of [...texts, ["countersign.yaml", CONFIG], ["signers", line]] as const) {
+  await must("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", join(site.dir, KEY_FILE)]);
+  const signers = `${line}ci ${Deno.readTextFileSync(join(site.dir, `${KEY_FILE}.pub`))}`;
+  for (const [path, text] of [...texts, ["countersign.yaml", CONFIG], ["signers", signers]] as const) {
     site.write(path, text);
   }
   const root = await site.commitAll();
@@ -117,7 +129,10 @@ export async function generateLedger(site: Site, requests: number, isEmpty = fal
       patch,
       base: ids[index] ?? null,
       head: blobId(exact),
-      request: String(index + 1),
+      request: String(FIRST_REQUEST + index),
+      target: "main",
+      to_default: true,
+      seen: [{ branch: "main", commit: ids[index] ?? "" }],
       follows: null,
       reviewer: "bot",
       ...countsOf(findings),
@@ -139,4 +154,15 @@ export async function generateLedger(site: Site, requests: number, isEmpty = fal
   await site.git(["fast-import", "--quiet"], ledger.join(""));
   await site.git(["repack", "-qadf"]);
   await site.git(["reset", "-q", "--hard"]);
+}
+
+/** Commits that git itself can verify. */
+export async function generateSignedCommits(site: Site, count: number): Promise<void> {
+  await must("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "", "-f", join(site.dir, KEY_FILE)]);
+  site.write(".git/signers", `fixture@example.com ${Deno.readTextFileSync(join(site.dir, `${KEY_FILE}.pub`))}`);
+  await site.git(["config", "gpg.format", "ssh"]);
+  await site.git(["config", "gpg.ssh.allowedSignersFile", ".git/signers"]);
+  for (let index = 0; index < count; index++) {
+    await site.git(["commit", "-q", "--allow-empty", `-S${KEY_FILE}`, "-m", site.words(5)]);
+  }
 }

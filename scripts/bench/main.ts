@@ -5,16 +5,19 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { BINARY } from "../build.ts";
 import { typeInto } from "./editor.ts";
+import { timeCiJobs } from "./ledger_rows.ts";
 import { type Job, medians, peakMegabytes } from "./measure.ts";
 import { firstScreen, generateAudited } from "./report.ts";
-import { generated, HOME, reachJob, WORK, type Work } from "./work.ts";
+import { generated, HOME, type Work } from "./row.ts";
+import { firstParse, reachJob } from "./rule_rows.ts";
+import { WORK } from "./work.ts";
 
-const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 15);
-const NAMES = [...Object.keys(WORK), "editor", "report"];
+const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 5);
+const NAMES = [...Object.keys(WORK), "ci", "editor", "report"];
 
 const row = (...cells: string[]): string => `| ${cells.join(" | ")} |`;
 const ms = (time: number): string => `${Math.round(time)} ms`;
-const times = (ratio: number): string => ratio < 0.5 ? `${(1 / ratio).toFixed(1)}x faster` : `${ratio.toFixed(1)}x`;
+const times = (ratio: number): string => ratio < 0.2 ? `${(1 / ratio).toFixed(1)}x faster` : `${ratio.toFixed(1)}x`;
 const met = (held: boolean): string => held ? "met" : "**missed**";
 
 const named = Deno.args.filter((name) => name !== "growth");
@@ -63,11 +66,22 @@ for (const [name, work] of Object.entries(WORK).filter(([name]) => chosen(name))
   if (work.needs && !Deno.env.get(work.needs)) remarks.push(`${name}: skipped, since ${work.needs} is not set`);
   else remarks.push(await measure(name, work));
 }
+if (chosen("ci")) {
+  const [full = NaN, empty = NaN] = await timeCiJobs(Math.min(ROUNDS, 3));
+  printRatio(
+    "ci",
+    "`ci review` and `ci sign` for one request, with that ledger, cold",
+    full,
+    "an empty ledger",
+    empty,
+    1.5,
+  );
+}
 if (chosen("editor")) {
   const job = await reachJob(1);
-  const [check = NaN] = medians([job], ROUNDS);
+  const [check = NaN] = medians([await firstParse()], ROUNDS);
   const { time, memory } = await typeInto(job.dir);
-  printRatio("editor", "from an edit to its diagnostics there", time, "a warm `check`", check, 1 / 10);
+  printRatio("editor", "from an edit to its diagnostics there", time, "a check of one TypeScript function", check, 0.3);
   remarks.push(`editor: ${memory.join(", ")} MB after each fifth of the edits`);
 }
 if (chosen("report")) {

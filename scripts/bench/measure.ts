@@ -14,6 +14,8 @@ export interface Job {
   readonly says?: string;
   /** The exit status that it must have. Default: 0. */
   readonly status?: number;
+  /** Its time is multiplied by this, where the whole of the work would take too long. */
+  readonly standsFor?: number;
   /** Runs before each timing, and is not timed. */
   prepare?(): void;
   restore?(): void;
@@ -39,7 +41,7 @@ export const median = (samples: readonly number[]): number =>
 /** Each job's median in milliseconds. They take turns, so that a busy moment slows them all. */
 export function medians(jobs: readonly Job[], rounds: number): number[] {
   jobs.forEach(run);
-  const samples = Array.from({ length: rounds }, () => jobs.map((job) => run(job).ms));
+  const samples = Array.from({ length: rounds }, () => jobs.map((job) => run(job).ms * (job.standsFor ?? 1)));
   return jobs.map((_, index) => median(samples.map((round) => round[index] ?? NaN)));
 }
 

@@ -3,7 +3,7 @@ import { GOLDEN, openFixture } from "../support/fixture.ts";
 import { accept, Project, testSlow } from "../support/project.ts";
 import { ruleFiles } from "../support/rules.ts";
 
-const CACHE = ".git/countersign/caches/cache";
+const CACHE = ".git/countersign/caches/outline";
 
 testSlow("warm gives what cold gives, with one cache carried through every fixture", () => {
   const project = Project.repo();
@@ -24,7 +24,7 @@ testSlow("a cache that is deleted, damaged, unwritable or copied from elsewhere 
     const damage of [
       `rm ${CACHE}`,
       `truncate -s 300 ${CACHE}`,
-      `sed -i 's/"blocking":true/"blocking":false/' ${CACHE}`,
+      `sed -i 's/"blocking":true/"blocking":false/; s/"isFresh":false/"isFresh":true/' .git/countersign/caches/*`,
       `head -c 5000 /dev/urandom > ${CACHE}`,
       `rm ${CACHE}; mkfifo ${CACHE}`,
       `rm ${CACHE}; mkdir ${CACHE}`,

@@ -11,13 +11,13 @@ import { wantedSubject } from "../../lib/recording/rules/wanted.ts";
 import { fileNames } from "../../lib/tree/file_names.ts";
 import { ABSENT } from "../../lib/tree/tree.ts";
 
-const cache = openCache(null);
+const CACHE = openCache(null);
 const SPEC = { "spec.md": "{anchor}`r` A queue holds at most\n100 jobs.\n" };
 
 /** SITE and TEST_MARK stand for the two markers. */
 const marked = (text) => text.replaceAll("SITE", "{anchor}`r`").replaceAll("TEST_MARK", "{test}`r`");
 
-function inventoryOf(files, config) {
+export function inventoryOf(files, config, cache = CACHE) {
   const paths = Object.keys(files).filter((path) => files[path] !== null).sort();
   const tree = {
     files: () => Promise.resolve(paths),
@@ -44,7 +44,7 @@ export async function reviewed(given, { settings = "{}", named = [], isWide = fa
     const now = await inventoryOf({ ...files, ...changed }, config);
     return (await freshnessOf(record, now.anchors.get("r"), now)).drifts.map(({ what }) => what).join("; ");
   }
-  return Object.assign(after, { watch, files });
+  return Object.assign(after, { watch, files, record, config });
 }
 
 /** An edit is `[old, new]`, made in the first file that has the old text, or else the changed files themselves. */

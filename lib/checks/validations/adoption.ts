@@ -5,6 +5,8 @@ import { commitOfRef, defaultBranchName } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 import type { Side } from "../check.ts";
+import type { Anchor } from "./anchor.ts";
+import { rememberedAbout } from "./freshness/remembered.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { recordFolder } from "./records/folder.ts";
 import type { ReviewedAnchor } from "./reviews.ts";
@@ -39,12 +41,16 @@ export async function withWaiting(
   const before = await inventoryOf({ ...side, tree }, await viewOf(tree, settings));
   const terms = termsUnder(settings);
 
+  async function digestIn(anchor: Anchor, inventory: Inventory, when: string): Promise<string> {
+    const work = async (noting: Inventory): Promise<string> => (await watchOf(anchor, [], terms, noting)).digest;
+    return (await rememberedAbout(anchor, `${when} ${JSON.stringify(terms)}`, inventory, work)).value;
+  }
+
   async function isUntouched({ anchor }: ReviewedAnchor): Promise<boolean> {
     const earlier = before.anchors.get(anchor.id);
     // Deleting a record must not put its rule back among those that can wait.
     if (!earlier || !("fault" in await tree.list(`${settings.dir}/${recordFolder(anchor.id)}`))) return false;
-    const [then, now] = [await watchOf(earlier, [], terms, before), await watchOf(anchor, [], terms, inventory)];
-    return then.digest === now.digest;
+    return await digestIn(earlier, before, "before") === await digestIn(anchor, inventory, "now");
   }
 
   const judged = [];

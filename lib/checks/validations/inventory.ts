@@ -1,5 +1,6 @@
 // Every anchor with its claim, its sites and its tests, and the markers that fit none.
 
+import { inBatches } from "../../runtime/batches.ts";
 import { memoized } from "../../runtime/memoized.ts";
 import { isAnchorId } from "../../source/anchor_id.ts";
 import type { Flaw, Mention } from "../../source/outline.ts";
@@ -8,6 +9,7 @@ import type { Comparison } from "../../source/structure.ts";
 import type { Chapter, WrittenRule } from "../../specs/chapter.ts";
 import { isProse } from "../../specs/prose.ts";
 import type { RuleFormat } from "../../specs/rule_format.ts";
+import type { Cache } from "../../tree/cache.ts";
 import type { Tree } from "../../tree/tree.ts";
 import type { Side } from "../check.ts";
 import type { Anchor, Evidence } from "./anchor.ts";
@@ -17,6 +19,7 @@ import {
   codebaseIn,
   type EarlierSources,
   earlierSources,
+  modulesOf,
   type SourceFile,
   type Sources,
   sourcesOf,
@@ -43,7 +46,8 @@ export interface Inventory {
   /** Those that hold anything like a marker. */
   readonly files: readonly SourceFile[];
   readonly sources: Sources;
-  readonly languageOf: View["languageOf"];
+  readonly view: View;
+  readonly cache: Cache;
   readonly earlier: EarlierSources;
   code(compare: Comparison): Promise<Codebase>;
   /** Whether any file defines or marks an anchor, or tries to. */
@@ -164,7 +168,9 @@ export async function inventoryOf(
   for (const { file, chapter } of worthParsing ? readings : []) {
     for (const reference of chapter.references) lookUp(reference, file);
   }
-  for (const file of worthParsing ? files.filter(({ path }) => !isProse(path)) : []) {
+  const marking = worthParsing ? files.filter(({ path }) => !isProse(path)) : [];
+  await inBatches(marking, (file) => file.outline(), 16);
+  for (const file of marking) {
     const { marks, mentions, flaws } = await file.outline();
     for (const mention of mentions) lookUp(mention, file);
     marked ||= marks.length > 0;
@@ -175,7 +181,9 @@ export async function inventoryOf(
     }
   }
   const sources = sourcesOf(tree, view, cache, new Map(files.map((file) => [file.path, file])));
-  const code = memoized((compare: Comparison) => codebaseIn(tree, sources, compare));
+  const code = memoized(async (compare: Comparison) =>
+    codebaseIn(await tree.names(), sources, modulesOf(sources, compare))
+  );
   return {
     anchors,
     misfits,
@@ -184,7 +192,8 @@ export async function inventoryOf(
     tree,
     files,
     sources,
-    languageOf: view.languageOf,
+    view,
+    cache,
     earlier: earlierSources(repository, view, cache),
     code,
     marked: marked || !complete,

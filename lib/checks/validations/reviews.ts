@@ -66,11 +66,11 @@ export async function judgeReviews(
         ),
       );
     }
-  }, 8);
+  }, 64);
 
   const anchors = inOrder.map((anchor) => {
     const review = reviews.get(anchor.id) ?? NO_REVIEW;
-    return { anchor: withNamed(anchor, review.watched), review };
+    return { anchor: withNamed(anchor, review.named), review };
   });
   for (const { anchor, review } of anchors) {
     const found = await reviewFinding(anchor, review, inventory, `${dir}/${folders.get(anchor.id)}`, checklist);

@@ -116,7 +116,7 @@ export async function judgeSignedReviews(side: Side, signed: SignedOnly, invento
   for (const marked of [...inventory.anchors.values()].sort((a, b) => byText(a.id, b.id))) {
     const record = await recordFor(marked);
     const review = record ? await reviewOf(record, marked, inventory) : NO_REVIEW;
-    const anchor = withNamed(marked, review.watched);
+    const anchor = withNamed(marked, review.named);
     anchors.push({ anchor, review });
     const found = await reviewFinding(anchor, review, inventory, null, checklist);
     if (found) findings.push(found);

@@ -17,7 +17,9 @@ import type { RuleFormat } from "../../specs/rule_format.ts";
 import { decodeText, isLongerThan } from "../../text/encoding.ts";
 import { type Lines, linesOf, type Place } from "../../text/place.ts";
 import type { Cache } from "../../tree/cache.ts";
+import type { FileNames } from "../../tree/file_names.ts";
 import { readText, type Tree, type Unreadable } from "../../tree/tree.ts";
+import { parsedOutline, parsedStructure, parsedTests } from "./parsing.ts";
 import type { View } from "./view.ts";
 
 export interface SourceFile {
@@ -44,10 +46,6 @@ async function chapterOf(text: string, path: string, format: SpecFormat, other?:
 
 const MAY_BE_MARKED = /\{(?:anchor|test)\}`|sage::test/;
 
-export const ruleFormats = () => import("../../specs/rule_formats.ts");
-const outlineReader = () => import("../../source/syntax/outline.ts");
-const structureReader = () => import("../../source/structure/read.ts");
-
 export function sourceFile(
   path: string,
   text: string,
@@ -69,23 +67,23 @@ export function sourceFile(
   const outline = once(async (): Promise<Outline> => {
     if (!language) return plainOutline(text, notations);
     return await cache.through(
-      kind,
+      `outline ${kind}`,
       path,
       text,
-      async () => (await outlineReader()).syntaxOutline(text, language, notations),
+      () => parsedOutline(text, language, notations.map(({ name }) => name)),
     );
   });
   const structure = memoized(async (compare: Comparison): Promise<Structure> => {
     const marks = async () =>
       (MAY_BE_MARKED.test(text) || notations.length > 0) && !isProse(path) ? (await outline()).marks : [];
     if (!language) return plainStructure(text, await marks());
-    const read = async () => (await structureReader()).syntaxStructure(text, language, compare, await marks());
-    return cache.through(`${kind} ${compare}`, path, text, read);
+    const read = async () => parsedStructure(text, language, compare, await marks());
+    return cache.through(`structure ${kind} ${compare}`, path, text, read);
   });
   const tests = memoized(async (compare: Comparison): Promise<Tests> => {
     if (!language) return { marks: [], spots: [], setUps: [] };
-    const read = async () => (await structureReader()).syntaxTests(text, language, compare);
-    return await cache.through(`${language.grammar} ${compare} tests`, path, text, read);
+    const read = () => parsedTests(text, language, compare);
+    return await cache.through(`structure ${language.grammar} ${compare} tests`, path, text, read);
   });
   return {
     path,
@@ -95,7 +93,7 @@ export function sourceFile(
     placeAt: (offset) => ({ file: path, ...lines.placeAt(offset) }),
     outline,
     chapter: memoized((other?: RuleFormat) =>
-      cache.through(other?.name ?? format, path, text, () => chapterOf(text, path, format, other))
+      cache.through(`outline ${other?.name ?? format}`, path, text, () => chapterOf(text, path, format, other))
     ),
     structure,
     tests,
@@ -117,16 +115,21 @@ export function sourcesOf(tree: Tree, view: View, cache: Cache, known: ReadonlyM
   });
 }
 
-export async function codebaseIn(tree: Tree, sources: Sources, compare: Comparison): Promise<Codebase> {
+/** Null for a file that cannot be read. */
+export type Modules = (path: string) => Promise<Module | null>;
+
+export const modulesOf = (sources: Sources, compare: Comparison): Modules =>
+  memoized(async (path: string) => {
+    const file = await sources(path);
+    return "fault" in file ? null : { path, language: file.language, structure: await file.structure(compare) };
+  });
+
+export function codebaseIn(names: FileNames, sources: Sources, modules: Modules): Codebase {
   async function text(path: string): Promise<string> {
     const file = await sources(path);
     return "fault" in file ? "" : file.text;
   }
-  async function open(path: string): Promise<Module | null> {
-    const file = await sources(path);
-    return "fault" in file ? null : { path, language: file.language, structure: await file.structure(compare) };
-  }
-  return codebaseOf(await tree.names(), text, open);
+  return codebaseOf(names, text, modules);
 }
 
 /** A file as a blob holds it; null where git does not have that blob. */

@@ -10,7 +10,7 @@ import { isUnder } from "../../text/paths.ts";
 import type { Tree } from "../../tree/tree.ts";
 import { holdsRecord } from "./records/directory.ts";
 import { SAGE_SPECS } from "./records/sage.ts";
-import { ruleFormats } from "./sources.ts";
+import { ruleFormats } from "./parsing.ts";
 
 type Settings = Config["validations"];
 
@@ -27,6 +27,8 @@ export interface View {
   readonly unsearched: string;
   isExcluded(path: string): boolean;
   readonly languageOf: LanguageChoice;
+  /** The setting that it comes from, as JSON. */
+  readonly languages: string;
   /** The configured languages that there is no grammar for. */
   readonly unknownLanguages: readonly string[];
   readonly markers: Settings["markers"];
@@ -64,6 +66,7 @@ export async function viewOf(tree: Tree, settings: Settings): Promise<View> {
     unsearched: dir,
     isExcluded: excluder(exclude),
     languageOf: languageChoice(languages),
+    languages: JSON.stringify(languages),
     unknownLanguages: Object.values(languages).filter((name) => !languageCalled(name)),
     markers,
     readsAnchors: formats.includes("anchors"),

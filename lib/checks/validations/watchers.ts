@@ -23,10 +23,11 @@ export function holdOf(
 }
 
 /** In one file, whose text is given. What is only reached is known once the rule has been reviewed. */
-export function holdsIn(
-  { anchor, review: { watched } }: ReviewedAnchor,
+export async function holdsIn(
+  { anchor, review }: ReviewedAnchor,
   file: Pick<SourceFile, "path" | "lines">,
-): Hold[] {
+): Promise<Hold[]> {
+  const watched = await review.watchedIn(file.path);
   const isHere = ({ path }: { path: string }): boolean => path === file.path;
   const evidence = [...anchor.sites, ...anchor.tests].filter((one) => isHere(one.file));
   const reads = watched.filter((one) => one.role === "read" && isHere(one.file));

@@ -1,7 +1,6 @@
 // The verdicts check. What a tree holds for it is the gates; the verdicts themselves are in the scope's commits.
 
 import type { Config } from "../../config/config.ts";
-import type { Commit } from "../../git/history/commits.ts";
 import type { Check } from "../check.ts";
 import { loadMessageJudge, loadRangeJudge } from "./lazy.ts";
 import type { Coverage } from "./ledger/coverage.ts";
@@ -14,8 +13,6 @@ const NOTHING: VerdictsOutcome = { commits: [], judged: [], findings: [], notes:
 export interface Beside {
   /** Null where no ledger has a say. */
   readonly coverage: Coverage | null;
-  /** Where only these commits are asked about, the verdicts of the others need not be judged. */
-  readonly focus?: Promise<(commit: Commit) => boolean>;
 }
 
 export function verdictsCheck(beside: Beside): Check<Config["verdicts"], VerdictsOutcome> {

@@ -5,6 +5,7 @@ import type { Timeline } from "../../config/timeline.ts";
 import type { Finding } from "../../findings/finding.ts";
 import { changesOf, type Commit } from "../../git/history/commits.ts";
 import { isAllHistory } from "../../git/history/range.ts";
+import { withAllFiles } from "../../git/history/spans.ts";
 import { inBatches } from "../../runtime/batches.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import { counted } from "../../text/wording.ts";
@@ -44,7 +45,7 @@ function auditNotes(scope: Scope, timeline: Timeline, rows: readonly Row[]): str
 export async function judgeRange(
   scope: Scope,
   within: RangeScope,
-  { coverage, focus }: Beside,
+  { coverage }: Beside,
 ): Promise<VerdictsOutcome> {
   const { repository, range, log } = within;
   const settings = scope.policies.forCommits.config.verdicts;
@@ -97,9 +98,10 @@ export async function judgeRange(
     const landing = timeline?.landingOf(commit.id);
     return history.has(commit) && !(landing && movedSince(landing, settings.since));
   };
-  // The ledger has judged every span by now.
-  const isWanted = ledger ? undefined : await focus;
-  const wanted = isWanted ? commits.filter(isWanted) : commits;
+  const isWanted = await scope.focus?.isWanted;
+  const wanted = isWanted
+    ? await withAllFiles(repository, commits.filter((commit) => isWanted(commit) || coverage?.judged.has(commit.id)))
+    : commits;
   for (const commit of wanted) if (!isHistory(commit)) owing.push(commit);
   const rows = await inBatches(
     wanted,

@@ -13,14 +13,23 @@ export interface CommitLog {
   read(early?: (batch: readonly Commit[]) => Promise<void>): Promise<readonly Commit[]>;
   /** Why the commits found are not the whole range, or null. */
   incompleteness(): Promise<string | null>;
+  /** Whether its commits list only some of their files. */
+  readonly isThin: boolean;
 }
 
-export function commitLog(repository: Repository, range: Range, signal?: AbortSignal): CommitLog {
+/** `readThin` stands in for reading them whole. */
+export function commitLog(
+  repository: Repository,
+  range: Range,
+  signal?: AbortSignal,
+  readThin?: () => Promise<Commit[]>,
+): CommitLog {
   let reading: Promise<Commit[]> | undefined;
 
   async function readAll(early?: (batch: readonly Commit[]) => Promise<void>): Promise<Commit[]> {
     const commits: Commit[] = [];
     if (range.tips.length === 0) return commits;
+    if (readThin) return readThin();
     for await (const batch of readCommits(repository, revisionsOf(range))) {
       signal?.throwIfAborted();
       for (const commit of batch) commits.push(commit);
@@ -43,5 +52,5 @@ export function commitLog(repository: Repository, range: Range, signal?: AbortSi
     return `the ends of ${range.text} share no ancestor; name the branch it started from, or ${remedy}`;
   }
 
-  return { read, incompleteness: once(incompleteness) };
+  return { read, incompleteness: once(incompleteness), isThin: readThin !== undefined };
 }

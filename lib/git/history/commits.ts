@@ -40,8 +40,14 @@ function commitAt(log: string, at: number): { commit: Commit; end: number } | nu
   return { commit: { id, tree, parents, time: Number(time), author, text, files }, end };
 }
 
-/** Newest first, in batches as git prints them. */
-export async function* readCommits(repository: Repository, revisions: readonly string[]): AsyncGenerator<Commit[]> {
+/** Newest first, in batches as git prints them. With `only`, they are thin: each lists no other files than these. */
+export async function* readCommits(
+  repository: Repository,
+  revisions: readonly string[],
+  only?: readonly string[],
+): AsyncGenerator<Commit[]> {
+  const paths = only?.map((path) => `:(literal)${path}`) ?? [];
+  const args = [...RAW_LOG, FORMAT, ...only ? ["--full-history", "--sparse"] : [], ...revisions, "--", ...paths];
   let [log, wanted] = ["", 0];
   /** Until git has ended, only the start of the next commit shows that one has all its files. */
   const take = (ended: boolean): Commit[] => {
@@ -55,7 +61,7 @@ export async function* readCommits(repository: Repository, revisions: readonly s
     wanted = 2 * log.length;
     return commits;
   };
-  for await (const piece of gitPieces(repository.shell, [...RAW_LOG, FORMAT, ...revisions, "--"])) {
+  for await (const piece of gitPieces(repository.shell, args)) {
     log += byteString(piece);
     if (log.length > wanted) yield take(false);
   }

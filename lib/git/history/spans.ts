@@ -31,23 +31,30 @@ export async function requestSpan(repository: Repository, target: string, head: 
   return { base: start, head, files: await filesChanged(repository, start, head) };
 }
 
-/** Each commit against its first parent, in order. One process serves all the merges. */
-export async function landedSpans(repository: Repository, commits: readonly Commit[]): Promise<Span[]> {
-  const merges = commits.filter(({ parents }) => parents.length > 1);
-  const ofMerge = new Map<string, FileChange[]>();
-  if (merges.length > 0) {
-    const input = merges.map(({ id, parents }) => `${id} ${parents[0]}\n`).join("");
-    const output = byteString(
-      await git(repository.shell, ["diff-tree", "--stdin", "--always", "-r", ...RAW_DIFF], { input }),
-    );
-    let at = 0;
-    for (const { id } of merges) {
-      if (!output.startsWith(`${id}\0`, at)) throw new Error(`git did not list the merge ${id}`);
-      const { files, end } = readRaw(output, at + id.length + 1);
-      ofMerge.set(id, files);
-      at = end;
-    }
+/** What each commit changed against its first parent, by one process. */
+export async function landedFiles(
+  repository: Repository,
+  commits: readonly Commit[],
+): Promise<Map<string, FileChange[]>> {
+  const byCommit = new Map<string, FileChange[]>();
+  if (commits.length === 0) return byCommit;
+  const input = commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(" ")}\n`).join("");
+  const output = byteString(
+    await git(repository.shell, ["diff-tree", "--stdin", "--always", "--root", "-r", ...RAW_DIFF], { input }),
+  );
+  let at = 0;
+  for (const { id } of commits) {
+    if (!output.startsWith(`${id}\0`, at)) throw new Error(`git did not list the commit ${id}`);
+    const { files, end } = readRaw(output, at + id.length + 1);
+    byCommit.set(id, files);
+    at = end;
   }
+  return byCommit;
+}
+
+/** Each commit against its first parent, in order. */
+export async function landedSpans(repository: Repository, commits: readonly Commit[]): Promise<Span[]> {
+  const ofMerge = await landedFiles(repository, commits.filter(({ parents }) => parents.length > 1));
   return commits.map(({ id, parents, files }) => ({
     base: parents[0] ?? null,
     head: id,
@@ -55,11 +62,21 @@ export async function landedSpans(repository: Repository, commits: readonly Comm
   }));
 }
 
+/** Thin commits, each with all of its files. */
+export async function withAllFiles(repository: Repository, commits: readonly Commit[]): Promise<Commit[]> {
+  const files = await landedFiles(repository, commits.filter(({ parents }) => parents.length < 2));
+  return commits.map((commit) => ({ ...commit, files: files.get(commit.id) ?? [] }));
+}
+
 export const commitsOfSpan = (repository: Repository, { base, head }: Omit<Span, "files">): Promise<Commit[]> =>
   commitsOf(repository, base === null ? [head] : [head, `^${base}`]);
 
-export async function commitsOf(repository: Repository, revisions: readonly string[]): Promise<Commit[]> {
+export async function commitsOf(
+  repository: Repository,
+  revisions: readonly string[],
+  only?: readonly string[],
+): Promise<Commit[]> {
   const batches = [];
-  for await (const batch of readCommits(repository, revisions)) batches.push(batch);
+  for await (const batch of readCommits(repository, revisions, only)) batches.push(batch);
   return batches.flat();
 }

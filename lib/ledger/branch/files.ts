@@ -1,5 +1,6 @@
 // The files on the ledger's branch, as they are and as they were.
 
+import { grep } from "../../git/files/grep.ts";
 import { SUBMODULE } from "../../git/files/listings.ts";
 import { commitsIn, trueParents } from "../../git/history/ancestry.ts";
 import { refsNamed } from "../../git/refs.ts";
@@ -8,7 +9,10 @@ import { Repository } from "../../git/repository.ts";
 import { fieldsOf, git, RAW_LOG } from "../../git/run.ts";
 import { LIMITS, tooLarge } from "../../runtime/limits.ts";
 import { Refusal } from "../../runtime/refusal.ts";
-import { byteString, type Fault, fromByteString } from "../../text/encoding.ts";
+import { onEitherCore } from "../../runtime/second_core.ts";
+import { toBase64 } from "../../text/digest.ts";
+import { byteString, encodeText, type Fault, fromByteString } from "../../text/encoding.ts";
+import type { Cache } from "../../tree/cache.ts";
 import { LEDGER_BRANCH } from "./refs.ts";
 
 export interface LedgerFile {
@@ -67,4 +71,43 @@ export async function ledgerBlob(
   return object.bytes && object.bytes.length <= LIMITS.entryBytes
     ? object.bytes
     : { fault: `it is ${tooLarge(LIMITS.entryBytes)}` };
+}
+
+/** A payload that does not start as ours do may be spelled in any way, so it is always taken. */
+const OF_ANOTHER_WRITER = String.raw`"payload"(?!: "eyJfdHlwZSI6Imh0[^\\]*$)`;
+
+/** The three ways in which base64 can spell a text, without the characters that it shares with its neighbours. */
+function spellingsOf(text: string): string[] {
+  return [0, 1, 2].map((shift) => {
+    const bytes = encodeText(" ".repeat(shift) + text);
+    return toBase64(bytes).slice(Math.ceil(shift * 4 / 3), Math.floor(bytes.length * 4 / 3)).replaceAll("+", "\\+");
+  });
+}
+
+/** At least the files of a folder whose statement holds one of these texts. Null where git cannot tell. */
+export function filesSaying(
+  repository: Repository,
+  tip: string,
+  folder: string,
+  texts: readonly string[],
+): Promise<string[] | null> {
+  const pattern = new RegExp([OF_ANOTHER_WRITER, ...texts.flatMap(spellingsOf)].join("|"));
+  return grep(repository.shell, pattern, ".git", tip, [folder]);
+}
+
+const VERIFY_MS = 0.5;
+
+/** What a file holds, once its signature is verified. That is kept by its blob. */
+export function verifiedFile<T>(
+  repository: Repository,
+  cache: Cache,
+  file: LedgerFile,
+  kind: "entry" | "landing" | "record",
+  unseal: (bytes: Uint8Array) => Promise<T | Fault>,
+): Promise<T | Fault> {
+  return cache.through(`entry ${kind}`, file.blob, "", async () => {
+    const bytes = await ledgerBlob(repository, file);
+    // A view would be sent with all of the buffer that it lies in.
+    return "fault" in bytes ? bytes : onEitherCore(kind, unseal, bytes.slice(), VERIFY_MS);
+  });
 }

@@ -1,10 +1,11 @@
 // The commits that the flags name.
 
-import type { RangeScope, RequestFacts } from "../../checks/check.ts";
+import type { Focus, RangeScope, RequestFacts } from "../../checks/check.ts";
+import { policyLog } from "../../config/policy_log.ts";
 import { timelineOf } from "../../config/timeline.ts";
 import { isAncestor, mergeBases } from "../../git/history/ancestry.ts";
 import { commitLog } from "../../git/history/commit_log.ts";
-import { type Range, resolveRange } from "../../git/history/range.ts";
+import { type Range, resolveRange, revisionsOf } from "../../git/history/range.ts";
 import { branchMeantBy, commitsOfBranch } from "../../git/refs.ts";
 import { Repository } from "../../git/repository.ts";
 import { branchNamed } from "../../ledger/branches.ts";
@@ -59,8 +60,14 @@ export function rangeScope(
   repository: Repository,
   { range, request, branch }: NamedRange,
   { target, root, signal }: Pick<CheckOptions, "target" | "root" | "signal">,
+  focus?: Pick<Focus, "paths">,
 ): RangeScope {
-  const log = commitLog(repository, range, signal);
+  const log = commitLog(
+    repository,
+    range,
+    signal,
+    focus && (() => policyLog(repository, revisionsOf(range), focus.paths)),
+  );
   const mainName = once(() => defaultNameOf(repository));
   const defaultBranch = once(async () => {
     const name = await mainName();

@@ -1,6 +1,6 @@
 // Flags, resolved once: the trees before and after, the commits between, and the policy.
 
-import type { Before, Scope } from "../../checks/check.ts";
+import type { Before, Focus, Scope } from "../../checks/check.ts";
 import { pastPolicy } from "../../config/past_policy.ts";
 import type { CheckName } from "../../findings/codes.ts";
 import { defaultRange } from "../../git/history/range.ts";
@@ -32,6 +32,7 @@ export async function resolveScope(
   project: Project,
   options: CheckOptions,
   checks: readonly CheckName[],
+  focus?: Focus,
 ): Promise<Scope> {
   const { repository } = project;
   const { message = null, gates = [], signal } = options;
@@ -40,7 +41,7 @@ export async function resolveScope(
   const watched = (tree: Tree): Tree => signal ? cancellableTree(tree, signal) : tree;
 
   const named = await rangeOf(project, options, checks.includes("verdicts") && !message, notes);
-  const within = named && repository && rangeScope(repository, named, options);
+  const within = named && repository && rangeScope(repository, named, options, focus);
   const tip = await namedTree(project, options, within?.range ?? null);
   const starts = within ? await startsOf(within) : [];
   const policies = await choosePolicies(project, { options, tip, within, hasBefore: starts.length > 0 }, notes);
@@ -65,6 +66,7 @@ export async function resolveScope(
     befores,
     policies,
     gates,
+    focus,
     notes,
   };
 }

@@ -5,7 +5,7 @@ import type { Inventory } from "../../checks/validations/inventory.ts";
 import type { Answer, Output } from "../../checks/validations/records/formats.ts";
 import { lackingIn } from "../../checks/validations/rules/review_rules.ts";
 import { type Named, namedSubject, type Subject, WHOLE_FILE } from "../../checks/validations/watch/subjects.ts";
-import { type Watch, withNamed } from "../../checks/validations/watch/watch.ts";
+import { namedEvidence, type Watch, withNamed } from "../../checks/validations/watch/watch.ts";
 import { isFiltered } from "../../git/settings.ts";
 import { Refusal } from "../../runtime/refusal.ts";
 import type { Shell } from "../../runtime/shell.ts";
@@ -82,9 +82,10 @@ export interface Recorded {
   readonly notes: readonly string[];
 }
 
-export function recordedAs({ anchor, watched }: Watch, answer: Answer): Recorded {
+export function recordedAs(watch: Watch, answer: Answer): Recorded {
+  const { anchor, watched } = watch;
   const { requested_edits: edits, excuse } = answer;
-  const lacks = lackingIn(withNamed(anchor, watched), outputOf(answer));
+  const lacks = lackingIn(withNamed(anchor, namedEvidence(watch)), outputOf(answer));
   const takenWhole = namedIn(answer).filter(({ role, file, symbol }) =>
     symbol !== undefined &&
     watched.some((one) =>

@@ -37,7 +37,9 @@ export async function whyNotDisputable(
   if (!allowsDisputes(config)) return "reviewer.disputes is off on the default branch";
   if (!subject.asked.request || subject.within.request?.landedAs) return "this change has landed";
   if (finding.by === "person") return `${finding.id} is ${finding.reviewer}'s own, so ask them`;
-  return (await upheldIn(subject, subject.asked))(finding) ? `${finding.id} was disputed once, and upheld` : null;
+  return (await upheldIn(subject, subject.asked, [finding]))(finding)
+    ? `${finding.id} was disputed once, and upheld`
+    : null;
 }
 
 /** The finding's own file comes first, since a change that is too large is cut short here. */

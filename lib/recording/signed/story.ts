@@ -12,6 +12,7 @@ import {
 import { isFor } from "../../coverage/findings.ts";
 import { isOfGate } from "../../coverage/gates.ts";
 import { admits } from "../../coverage/people.ts";
+import { MOST_TEXTS } from "../../ledger/ledger.ts";
 import { singleSpaced } from "../../text/spacing.ts";
 import type { Aside } from "../brief/brief.ts";
 import type { ChangedLine } from "../brief/changed_lines.ts";
@@ -44,7 +45,8 @@ export function liftedFindings({ rounds, standing, cover }: GatedChange): [Raise
 async function blocksOnItsLines(gated: GatedChange, changed: readonly ChangedLine[]): Promise<string[]> {
   const { subject: { ledger, history }, cover, rounds, standing } = gated;
   const held = new Set(lineDigests(changed));
-  const all = (await ledger.all()).filter((signed) =>
+  const texts = held.size > MOST_TEXTS ? ['"severity":"major"'] : [...held].map((line) => JSON.stringify(line));
+  const all = (await ledger.saying(texts)).filter((signed) =>
     isOfGate(signed, cover.span.gate) && admits(history.defaultBranch.policy, signed)
   );
   const withdrawn = all.filter(({ entry }) => entry.kind === "withdrawal").map(({ entry }) => entry.about);

@@ -59,13 +59,20 @@ function namesOf({ name }: Unit, modules: ReadonlySet<string>): string[] {
   });
 }
 
+const TABLES = new WeakMap<Structure, ReadonlyMap<string, Unit[]>>();
+
+function tableOf({ structure, language }: Module): ReadonlyMap<string, Unit[]> {
+  const known = TABLES.get(structure);
+  if (known) return known;
+  const modules = structure.units.filter(({ kind }) => kind === "module" && !language?.naming?.explicitSelf);
+  const prefixes = new Set(modules.map(({ name }) => name));
+  const table = grouped(structure.units, (unit) => namesOf(unit, prefixes));
+  TABLES.set(structure, table);
+  return table;
+}
+
 /** `open` gives null for a file that cannot be read. */
 export function resolverOf(open: (path: string) => Promise<Module | null>, files: Files): Resolver {
-  const tableOf = memoized(({ structure: { units }, language }: Module) => {
-    const modules = units.filter(({ kind }) => kind === "module" && !language?.naming?.explicitSelf);
-    const prefixes = new Set(modules.map(({ name }) => name));
-    return grouped(units, (unit) => namesOf(unit, prefixes));
-  });
   const unitsNamed = (module: Module, name: string): Referent[] =>
     (tableOf(module).get(name) ?? []).map((unit) => ({ module, piece: unit, name: unit.name, unit }));
   const neighboursOf = memoized((module: Module) => module.language?.naming?.neighbours?.(module.path, files) ?? []);

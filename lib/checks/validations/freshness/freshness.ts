@@ -1,16 +1,18 @@
 // What has changed between a review and the repository. Nothing, when the review is fresh.
 
+import { sha256 } from "../../../text/digest.ts";
 import type { Fault } from "../../../text/encoding.ts";
 import { insidePath, nameOf } from "../../../text/paths.ts";
-import { type Anchor, widened } from "../anchor.ts";
+import { type Anchor, type Evidence, widened } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Input } from "../records/formats.ts";
 import type { Validation } from "../records/record.ts";
 import type { SageSelector } from "../records/sage.ts";
 import { savedText, type Selector } from "../records/version_1.ts";
-import { termsOf, type Watch, type Watched, watchOf } from "../watch/watch.ts";
+import { namedEvidence, termsOf, type Watch, type Watched, watchOf } from "../watch/watch.ts";
 import { earlierSubjects } from "./earlier_reads.ts";
 import { type Drift, evidenceDrift } from "./evidence_drift.ts";
+import { rememberedAbout } from "./remembered.ts";
 import { sageDrift, selectSageTest } from "./sage_drift.ts";
 import { describeFragment, select } from "./select.ts";
 import { disuseDrifts, watchDrifts } from "./watch_drift.ts";
@@ -69,23 +71,62 @@ export async function watchAgain(input: Input, anchor: Anchor, inventory: Invent
   return watchOf(anchor, kept, termsOf(input), inventory);
 }
 
+async function standingOf(input: Input, anchor: Anchor, inventory: Inventory) {
+  let watch: Watch | undefined;
+  const { value, questions } = await rememberedAbout(
+    anchor,
+    sha256(JSON.stringify(input)),
+    inventory,
+    async (noting) => {
+      watch = await watchAgain(input, anchor, noting);
+      const isFresh = watch.digest === input.digest && (await disuseDrifts(input, watch, noting)).length === 0;
+      return { isFresh, named: namedEvidence(watch).map(({ file, ...mark }) => ({ ...mark, path: file.path })) };
+    },
+  );
+  return { ...value, questions, watch: async () => watch ?? await watchAgain(input, anchor, inventory) };
+}
+
 export async function isFresh(input: Input, anchor: Anchor, inventory: Inventory): Promise<boolean> {
-  const watch = await watchAgain(input, anchor, inventory);
-  return watch.digest === input.digest && (await disuseDrifts(input, watch, inventory)).length === 0;
+  return (await standingOf(input, anchor, inventory)).isFresh;
 }
 
 export interface Freshness {
   readonly drifts: readonly Drift[];
-  /** What the record watches, as far as it is still there. Unknown for an older record. */
-  readonly watched: readonly Watched[];
+  /** The sites and tests that its reviewer named, as far as they are still there. */
+  readonly named: readonly Evidence[];
+  /** What the record watches. Nothing for an older record, or where a file is named that holds none of it. */
+  watchedIn(path?: string): Promise<readonly Watched[]>;
 }
+
+export const UNWATCHED: Freshness = { drifts: [], named: [], watchedIn: () => Promise.resolve([]) };
 
 export async function freshnessOf(validation: Validation, anchor: Anchor, inventory: Inventory): Promise<Freshness> {
   if (validation.origin !== "countersign") {
-    return { drifts: await textDrifts(validation, anchor, inventory), watched: [] };
+    return { ...UNWATCHED, drifts: await textDrifts(validation, anchor, inventory) };
   }
   const { input } = validation;
-  const watch = await watchAgain(input, anchor, inventory);
-  const drifts = await (watch.digest === input.digest ? disuseDrifts : watchDrifts)(input, watch, inventory);
-  return { drifts, watched: watch.watched };
+  const standing = await standingOf(input, anchor, inventory);
+  const named = [];
+  for (const { path, ...mark } of standing.named) {
+    const file = await inventory.sources(path);
+    if (!("fault" in file)) named.push({ ...mark, file });
+  }
+  const watch = standing.isFresh ? null : await standing.watch();
+  const drifts = watch
+    ? await (watch.digest === input.digest ? disuseDrifts : watchDrifts)(input, watch, inventory)
+    : [];
+  return { drifts, named, watchedIn: watchedInFor(standing.questions, input, anchor, inventory) };
+}
+
+/** Apart from its caller, so that it does not hold on to a watch. */
+function watchedInFor(
+  questions: readonly string[],
+  input: Input,
+  anchor: Anchor,
+  inventory: Inventory,
+): Freshness["watchedIn"] {
+  return async (path) =>
+    path === undefined || questions.includes(`read ${path}`)
+      ? (await watchAgain(input, anchor, inventory)).watched
+      : [];
 }

@@ -21,7 +21,7 @@ export interface Skimmed {
 const DIGESTS = new WeakMap<Uint8Array, string>();
 
 /** A tree that is held gives the very same bytes each time. */
-function digestOfBytes(bytes: Uint8Array): string {
+export function digestOfBytes(bytes: Uint8Array): string {
   const digest = DIGESTS.get(bytes) ?? sha256(bytes);
   DIGESTS.set(bytes, digest);
   return digest;

@@ -8,13 +8,13 @@ import { clipped, counted, listed } from "../../../text/wording.ts";
 import { type Anchor, anchorTarget, placeOf } from "../anchor.ts";
 import { linesBeforeDifference, shortDiff } from "../freshness/drift_text.ts";
 import type { Drift } from "../freshness/evidence_drift.ts";
-import { freshnessOf } from "../freshness/freshness.ts";
+import { type Freshness, freshnessOf, UNWATCHED } from "../freshness/freshness.ts";
 import { describeFragment } from "../freshness/select.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Output } from "../records/formats.ts";
 import type { Broken, Overruled, Validation } from "../records/record.ts";
 import { claimDigest } from "../watch/claim.ts";
-import { type Watched, withNamed } from "../watch/watch.ts";
+import { withNamed } from "../watch/watch.ts";
 
 export const REVIEW_RULES = rulesOf("validations", {
   validation_invalid: {
@@ -78,12 +78,10 @@ export type ReviewState =
   | "invalid"
   | "unsupported";
 
-export interface AnchorReview {
+export interface AnchorReview extends Freshness {
   readonly state: ReviewState;
   readonly recordedAt: number | null;
   readonly output: Output | null;
-  readonly drifts: readonly Drift[];
-  readonly watched: readonly Watched[];
   /** Of an older record: the files and parts of files that it quotes, besides the claim and what is marked. */
   readonly quoted?: readonly string[];
   /** The owner who set its requested edits aside, and why. */
@@ -92,7 +90,7 @@ export interface AnchorReview {
   readonly canWait?: boolean;
 }
 
-export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, drifts: [], watched: [] };
+export const NO_REVIEW: AnchorReview = { state: "missing", recordedAt: null, output: null, ...UNWATCHED };
 
 /** What is neither marked nor named, of the evidence that need not be marked. A missing marker is a finding of its own. */
 export function lackingIn({ mustMark, needsTest, sites, tests }: Anchor, output: Output | null): ("code" | "test")[] {
@@ -122,17 +120,18 @@ export async function reviewOf(
   }
   const { recordedAt, output } = record;
   if (output === null) return { ...NO_REVIEW, state: "unfinished" };
-  const { drifts, watched } = await freshnessOf(record, anchor, inventory);
+  const freshness = await freshnessOf(record, anchor, inventory);
   const quoted = record.origin === "countersign"
     ? []
     : record.input.fragments.flatMap(({ path, selector }) =>
       /^(?:claim|marked_)/.test(selector.kind) ? [] : [describeFragment(path, selector)]
     );
-  if (drifts.length > 0) return { state: "stale", recordedAt, output, drifts, watched, quoted };
-  const isAccepted = output.requested_edits.length === 0 && lackingIn(withNamed(anchor, watched), output).length === 0;
+  if (freshness.drifts.length > 0) return { state: "stale", recordedAt, output, ...freshness, quoted };
+  const isAccepted = output.requested_edits.length === 0 &&
+    lackingIn(withNamed(anchor, freshness.named), output).length === 0;
   const overruled = record.origin === "countersign" ? record.overruled : undefined;
-  if (overruled) return { state: "accepted", recordedAt, output, drifts, watched, overruled };
-  return { state: isAccepted ? "accepted" : "edits_requested", recordedAt, output, drifts, watched, quoted };
+  if (overruled) return { state: "accepted", recordedAt, output, ...freshness, overruled };
+  return { state: isAccepted ? "accepted" : "edits_requested", recordedAt, output, ...freshness, quoted };
 }
 
 /** Every help about a validation ends by naming the checklist. */

@@ -36,7 +36,7 @@ export async function callerOf(
   if (await calls(likely, name, compare, inventory)) return likely;
   const { path: own, language } = site.file;
   const others = (await inventory.tree.files()).filter((path) =>
-    !isTestCode(path) && inventory.languageOf(path)?.naming === language?.naming
+    !isTestCode(path) && inventory.view.languageOf(path)?.naming === language?.naming
   );
   const isNear = (path: string): boolean => parentOf(path) === parentOf(own);
   for (const path of language?.naming ? [...others.filter(isNear), ...others.filter((path) => !isNear(path))] : []) {

@@ -8,10 +8,10 @@ import { collectedAs, isTestCode } from "../../../source/test_paths.ts";
 import type { Use } from "../../../source/use.ts";
 import { nameOf } from "../../../text/paths.ts";
 import { singleSpaced } from "../../../text/spacing.ts";
-import type { Anchor } from "../anchor.ts";
+import type { Anchor, Evidence } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
 import { claimDigest } from "./claim.ts";
-import { markedSubject, ownDigest, type Role, type Subject, WHOLE_FILE } from "./subjects.ts";
+import { markedSubject, ownDigest, type Subject, WHOLE_FILE } from "./subjects.ts";
 
 /** How a record is compared. */
 export interface Terms {
@@ -152,16 +152,17 @@ export async function watchOf(
   return { anchor, terms, claim, watched, digest: digestOfParts([claim, ...parts.sort()]) };
 }
 
+export const namedEvidence = ({ watched }: Watch): Evidence[] =>
+  watched.filter(({ named, role }) => named && role !== "read").flatMap(({ parts }) =>
+    parts.map(({ evidence }) => evidence)
+  );
+
 /** The anchor with the sites and tests that its reviewer named. */
-export function withNamed(anchor: Anchor, watched: readonly Subject[]): Anchor {
-  const evidenceOf = (role: Role) =>
-    watched.filter((one) => one.named && one.role === role).flatMap(({ parts }) =>
-      parts.map(({ evidence }) => evidence)
-    );
-  const [sites, tests] = [evidenceOf("site"), evidenceOf("test")];
+export function withNamed(anchor: Anchor, named: readonly Evidence[]): Anchor {
+  const tests = named.filter(({ role }) => role === "test");
   return {
     ...anchor,
-    sites: [...anchor.sites, ...sites],
+    sites: [...anchor.sites, ...named.filter(({ role }) => role === "site")],
     tests: [...anchor.tests, ...tests.filter(({ idle }) => idle === null)],
     idle: [...anchor.idle, ...tests.filter(({ idle }) => idle !== null)],
   };

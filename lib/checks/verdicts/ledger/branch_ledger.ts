@@ -39,6 +39,7 @@ function sourcesFor(within: RangeScope, ledger: Ledger, history: LedgerHistory):
   return {
     repository,
     ledger,
+    readMissedFiles: history.readMissedFiles,
     isClean: async (id, gate) => !touches(await changeOf(id), gate.paths),
     async trailers(id, gate) {
       const { commit, before } = logged(id);
@@ -59,7 +60,7 @@ export async function ledgerOfBranch(
   head: string | null,
 ): Promise<BranchLedger | null> {
   const { repository, range } = within;
-  const isWhole = isAllHistory(range);
+  const isWhole = isAllHistory(range) && !within.log.isThin;
   const [name, ledger] = await Promise.all([within.branch(), openLedger(repository, scope.tip.cache)]);
   // The entries are verified while git lists the commits. A failure is met again by whoever needs them.
   if (isWhole) ledger.all().catch(() => {});
@@ -72,7 +73,7 @@ export async function ledgerOfBranch(
     branch: isInside ? whole : { name, tip },
     head,
     root: within.root,
-    known: isWhole ? { tips: range.tips, commits: await within.log.read() } : { tips: [], commits: [] },
+    known: { tips: isAllHistory(range) ? range.tips : [], commits: await within.log.read(), isThin: within.log.isThin },
     gatesUnder: ({ config }) => withGates(config.verdicts.gates, scope.gates),
     async excuses(tips) {
       const old = await commitsBeforeSince(scope, {
@@ -95,7 +96,8 @@ function withQuestions(sources: AnswerSources, history: LedgerHistory, isWhole: 
     const buckets = {
       has: (bucket: number) => !listed || listed.has(bucket) || added.some((one) => one.bucket === bucket),
     };
-    const answers = added.length === 0 ? kept : { ...kept, bucket: new Map(), rounds: new Map() };
+    // Which entries are rounds depends on the change that is asked about.
+    const answers = { ...kept, rounds: new Map(), ...added.length > 0 && { bucket: new Map() } };
     const first = [...isWhole ? listed ?? [] : []].map((key) => ({ kind: "bucket", key } as const));
     return decideWith(sources, { ...history, asked, buckets, answers, exactDigest: exactOf }, added, first);
   }

@@ -63,7 +63,12 @@ export async function coverageOfRequest(
 async function ofLandings(scope: Scope, within: RangeScope, tip: string): Promise<Coverage | null> {
   const opened = await ledgerOfBranch(scope, within, tip, null);
   if (!opened) return null;
-  const decision = await opened.decide(new Set((await within.log.read()).map(({ id }) => id)));
+  const isWanted = await scope.focus?.isWanted;
+  const asked = (await within.log.read()).filter((commit) => isWanted?.(commit) ?? true).map(({ id }) => id);
+  let decision = await opened.decide(new Set(asked));
+  // What is said about a run stands on its last commit.
+  const ends = isWanted ? decision.landings.flatMap((covers) => [...covers.values()].map(({ span }) => span.head)) : [];
+  if (ends.some((id) => !decision.judged.has(id))) decision = await opened.decide(new Set([...asked, ...ends]));
   return { ...opened, within, request: null, decision, judged: decision.judged, covers: decision.landings };
 }
 

@@ -2,7 +2,7 @@
 
 import { pastPolicy } from "../../../config/past_policy.ts";
 import { allowsDisputes, reviewerOf } from "../../../config/reviewer.ts";
-import { type Cover, type CoverState, isCovered } from "../../../coverage/cover.ts";
+import { blockingIn, type Cover, type CoverState, isCovered } from "../../../coverage/cover.ts";
 import { givenBy } from "../../../coverage/entries.ts";
 import type { Covers } from "../../../coverage/gate_line.ts";
 import { POLICY_APPROVAL } from "../../../coverage/gates.ts";
@@ -131,7 +131,9 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
   const hasOwners = Boolean(history.defaultBranch.policy?.owners.length);
   const { config } = await pastPolicy(within.repository, history.defaultBranch.tip);
   const isBlocked = byCover.some(([{ state }]) => state === "blocked");
-  const isUpheld = request && isBlocked ? await upheldIn(coverage, request) : null;
+  const isUpheld = request && isBlocked
+    ? await upheldIn(coverage, request, byCover.flatMap(([cover]) => blockingIn(cover)))
+    : null;
   function remediesFor(cover: Cover): Remedies {
     const { gate, files } = cover.span;
     const isUnread = cover.state === "missing" && cover.entries.every(({ entry }) => givenBy(entry) === "person");

@@ -2,7 +2,7 @@
 
 import type { Cover } from "../../../coverage/cover.ts";
 import type { SignedEntry } from "../../../coverage/entries.ts";
-import { commitOfLandingFile, type LandingEntry, LANDINGS_FOLDER, readLanding } from "../../../ledger/landing_entry.ts";
+import { commitOfLandingFile, type LandingEntry, LANDINGS_FOLDER } from "../../../ledger/landing_entry.ts";
 import { inBatches } from "../../../runtime/batches.ts";
 import type { Coverage } from "./coverage.ts";
 
@@ -10,12 +10,12 @@ const timeOf = ({ landed_at }: LandingEntry): number => landed_at === null ? Inf
 
 /** By each of their commits on the branch's line. Of two about one landing, the earlier holds. */
 export async function landingEntries(coverage: Coverage): Promise<Map<string, LandingEntry>> {
-  const { ledger, judged, request, within, decision, history } = coverage;
+  const { ledger, judged, request, decision, history } = coverage;
   const files = request ? [] : await ledger.files(LANDINGS_FOLDER);
   const wanted = files.filter(({ path }) => judged.has(commitOfLandingFile(path)));
   const revoked = history.defaultBranch.policy?.revoked ?? [];
   const landings = new Map<string, LandingEntry>();
-  for (const read of await inBatches(wanted, (file) => readLanding(within.repository, file))) {
+  for (const read of await inBatches(wanted, ledger.landingIn, 512)) {
     if ("fault" in read || revoked.includes(read.key)) continue;
     const { entry, key } = read;
     if (!decision.accepted.some(({ policy }) => policy?.lists(entry.reviewer, key))) continue;
