@@ -86,9 +86,11 @@ export async function runVerdictsCheck(scope: Scope, beside: Beside): Promise<Ch
 
 export async function runValidationsCheck(scope: Scope): Promise<CheckRun<ValidationsOutcome>> {
   const merged = scope.befores.length > 0 ? await (await loadMerged()).onMerge(scope) : scope;
-  const run = await runCheck(await CHECK_LOADERS.validations(), merged);
-  if (merged === scope || run.outcome.findings.length === 0) return run;
-  const note = "rules were judged with the target merged in; merge it, to see the same files";
+  const run = await runCheck(await CHECK_LOADERS.validations(), merged ?? scope);
+  if (merged === scope || (merged && run.outcome.findings.length === 0)) return run;
+  const note = merged
+    ? "rules were judged with the target merged in; merge it into this branch before you mend them"
+    : "this branch conflicts with its target, so any rules that only the target has were not judged; merge it, and check again";
   return { ...run, outcome: { ...run.outcome, notes: [...run.outcome.notes, note] } };
 }
 

@@ -143,6 +143,9 @@ Deno.test("a request is judged on its merge, so it cannot break a rule that is n
   project.commit("Harmless", { "c.txt": "c\n" });
   assert.deepEqual(project.codes("--range", "main..topic"), []);
   project.commit("Break it", { "a.py": "MOST = 2\n" });
+  project.git("branch", "conflicting", project.commit("Conflict", { "b.py": "other\n" }));
+  project.git("reset", "-q", "--hard", "HEAD~");
+  assert.match(project.check("--range", "main..conflicting").notes.join(), /conflicts with its target/);
   project.write({ "results.xml": "" });
   for (const flags of [[], ["--rev", "topic"]]) {
     assert.deepEqual(project.codes("--range", "main..topic", ...flags), ["validation_stale"]);

@@ -23,7 +23,7 @@ const SAMPLES = {
   "field.js": "const b = () => 222;\nexport const rows = {\n b,\n // SITE\n a: 111,\n};\n",
   "later.js": "function f(n) {\n if (n) {\n // SITE\n g(111);\n } else if (n > 222) g();\n}\n",
   "row.py": "ROWS = {\n 'b': 222,\n # SITE\n 'a': 111,\n}\n",
-  "chain.py": "q = (\n Q()\n # SITE\n .where(111)\n .limit(222)\n)\n",
+  "chain.py": "q = (\n Q()\n # SITE\n .where(111)\n .where(222)\n)\n",
   "Case.java":
     "class C { int f(int n) {\n switch (n) {\n // SITE\n case 1: return 111;\n case 2: return 222;\n }\n return 0; } }\n",
   "Rule.java": "class C { int f(int n) { return switch (n) {\n // SITE\n case 1 -> 111;\n default -> 222;\n }; } }\n",
@@ -58,6 +58,29 @@ testEdits("the arms beside a marked one", { "a.rs": SAMPLES["arm.rs"] }, {
   keeps: [['"b" =>', '"c" => 3,\n "b" =>'], ["_ =>", '"c" => { 3 }\n _ =>']],
   stales: [['"b" =>', '"a" | "b" =>'], ['"b" =>', '_ => 3,\n "b" =>'], ["match n", "match trim(n)"]],
 });
+
+testEdits("the calls beside a marked one", {
+  "a.js":
+    "app\n .use(auth)\n .get('/c', () => { c(); })\n // SITE\n .get('/a', a)\n .post('/a', p)\n .hasRole('admin');\n",
+}, {
+  keeps: [["c();", "d();"], [".post(", ".get('/d', d)\n .put("]],
+  stales: [[".use(auth)", ""], ["admin", "guest"], ["'/c'", "'/a'"]],
+});
+
+testEdits("the rows beside a marked one", { "a.js": "export const o = {\n // SITE\n a: 1,\n b: 2,\n};\n" }, {
+  keeps: [["b: 2,", "b: 2, c: 3"], ["= {", "= { z: 0,"]],
+  stales: [["b: 2", "'a': 2"], ["b: 2", "...more"]],
+});
+
+testEdits("a constant, and a case that runs on into a marked one", {
+  "a.js":
+    "const A = 1;\nfunction f(n) {\n switch (n) {\n case A: return 0;\n case 3:\n // SITE\n case 2: return 2;\n }\n}\n",
+}, { keeps: [["return 0", "return 9"]], stales: [["A = 1", "A = 2"], ["case 3:", ""]] });
+
+testEdits("the last use of a marked class", {
+  "a.py": "# SITE\nclass Guard:\n    pass\n",
+  "b.py": "from a import Guard\nGuard().go()\n",
+}, { stales: [["Guard().go()", "pass"]] });
 
 testEdits("a default case", {
   "a.go": "package p\nfunc F(n int) {\n switch n {\n // SITE\n default:\n g()\n case 1:\n h(2)\n }\n}\n",

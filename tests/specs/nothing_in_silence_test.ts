@@ -21,6 +21,8 @@ Deno.test("a line that states a Spec Kit requirement is reported, and one that c
       "- __FR-002__",
       "- **FR‑002**",
       "- New: FR-002",
+      "- **FR 002**",
+      "| P1 | FR-002 | Note",
     ]
   ) {
     assert.equal(flaws(`${lead}: It MUST log`), 1, lead);
@@ -44,6 +46,9 @@ Deno.test("a line that states a Kiro criterion is reported, and one that goes on
     const lead of [
       "**2.** WHEN",
       "2\\. WHEN",
+      "\n1a. WHEN",
+      "\n- WHEN",
+      "\n**Requirement 2**\n\n1. WHEN",
       "\n### Other needs\n\n1. WHEN",
       "\n### Other needs\n\n- WHEN",
       "\n```\n\n2. WHEN",

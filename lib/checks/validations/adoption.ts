@@ -1,5 +1,6 @@
 // `validations.adopt: touched`: a rule that has never been reviewed can wait until a change touches it.
 
+import { pastPolicy } from "../../config/past_policy.ts";
 import { mergeBases } from "../../git/history/ancestry.ts";
 import { commitOfRef, defaultBranchName } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -39,7 +40,9 @@ export async function withWaiting(
   if (!commit) return rules;
   const tree = commitTree(repository, side.root ?? repository.top, commit);
   const before = await inventoryOf({ ...side, tree }, await viewOf(tree, settings));
-  const terms = termsUnder(settings);
+  // A change cannot make itself look smaller.
+  const [own, earlier] = [termsUnder(settings), termsUnder((await pastPolicy(repository, commit)).config.validations)];
+  const terms = { ...own, reach: Math.max(own.reach, earlier.reach) };
 
   async function digestIn(anchor: Anchor, inventory: Inventory, when: string): Promise<string> {
     const work = async (noting: Inventory): Promise<string> => (await watchOf(anchor, [], terms, noting)).digest;

@@ -7,8 +7,8 @@ import { uncommittedPaths } from "../../git/files/listings.ts";
 import { mergedTree } from "../../tree/merged_tree.ts";
 import { commitTree } from "../../tree/stored_tree.ts";
 
-/** The same scope where it is of no request, or of one that has all of its target, or conflicts with it. */
-export async function onMerge(scope: Scope): Promise<Scope> {
+/** The same scope where it is of no request, or of one that has all of its target. Null on a conflict. */
+export async function onMerge(scope: Scope): Promise<Scope | null> {
   const { within, tip, befores: [before] } = scope;
   const [base, head] = [within?.range.base, within?.range.tips[0]];
   if (!within || !before || !base || !head || tip.commit !== head || before.commit === base) return scope;
@@ -16,7 +16,7 @@ export async function onMerge(scope: Scope): Promise<Scope> {
   const { repository } = within;
   const uncommitted = tip.source === "a commit" ? [] : await uncommittedPaths(repository);
   const tree = await mergedTree(repository, tip.tree, { base, head }, uncommitted);
-  if (!tree) return scope;
+  if (!tree) return null;
   const policy = await pastPolicy(repository, base);
   const target = { commit: base, tree: commitTree(repository, repository.top, base), policy, config: policy.config };
   return { ...scope, tip: { ...tip, tree, config: await configOf(tree) }, befores: [{ ...before, ...target }] };

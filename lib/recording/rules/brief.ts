@@ -24,7 +24,7 @@ export const PROMPT = [
   "",
   "Request an edit for each requirement that is not met or not tested. Requesting none accepts the rule.",
   "",
-  "Code that calls a site is not watched, except that removing the last call brings the rule back. If the rule depends on how or when a site is called, name that caller in `sites`.",
+  "Code that calls a site is not watched, except that removing the last call brings the rule back. If the rule depends on how or when a site is called, name that caller in `sites`. Likewise, a site that is one arm, row or chained call is watched without its neighbours.",
   "",
   "If no automated test could hold the rule, or a later rule has replaced it, say so in `excuse`, as `untestable` or `superseded`, with the reason. Everybody is shown that reason. A test that is merely hard to write is no excuse.",
 ].join("\n");

@@ -31,7 +31,7 @@ export function leadFinder(tree: Tree, recordsDir: string): (anchor: Anchor) => 
     const citing = RULE_FORMATS.find(({ name }) => name === format)?.citing;
     const leads: Lead[] = [];
     for (const path of citing ? (await tree.search(citing.hint, recordsDir)).toSorted() : []) {
-      const source = await readText(tree, path);
+      const source = /(?:^|\/)templates?\//.test(path) ? null : await readText(tree, path);
       if (typeof source !== "string") continue;
       const lines = source.split("\n");
       for (const [index, line] of lines.entries()) {

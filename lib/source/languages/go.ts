@@ -60,7 +60,7 @@ export const go: Language = {
     test:
       /^func\s+(?:\([^)]*\)\s*)?(?:Test|Fuzz|Example|Benchmark)|^(?:\w+\.Run|[XPF]?(?:It|Specify|Describe|Context))\(|^var _ = \w*Describe\(/,
     skipped: /^(?:var _ = )?[XP](?:It|Specify|Describe|Context)\(/,
-    skips: /^(?:[\w.()]{1,40}\.)?Skip(?:f|Now)?\(/,
+    skips: /^(?:(?:[tbfc]\d?|t[bt]|test\w*|[\w.]{1,40}\.(?:T\(\)|[tT])|ginkgo)\.)?Skip(?:f|Now)?\(/,
   },
   fileConditions: /^\/\/go:build .*/gm,
   namePart: (node) => node.type === "generic_type" ? node.namedChild(0) : undefined,

@@ -25,7 +25,7 @@ export const javascript: Language = {
       /^(?:await\s+)?(?:[\w$]+\.)*[fx]?(?:it|(?:\w*(?:_t|T)|t)est(?![a-z])\w*|describe|suite|context|specify|step|scenario|check|assert\w*|expect)\s*[.(`]|^(?:export\s+)?(?:async\s+)?function\s+test|^@test/i,
     skipped:
       /^(?:await\s+)?(?:x(?:it|test|describe|context|specify)\b|[\w$.]{1,80}\.(?:skip|skipIf|runIf|todo|ignore|fixme|fails|failing)\b)|[{,]\s*(?:skip|ignore|todo)\s*(?::(?!\s*false\b)|[,}])(?![^(){}]{0,400}\}?\s*\)\s*(?:=>|\{\}))(?=[^\]]{0,2000}$)/,
-    skipsIf: /^(?:return\s+)?(?:t|ctx|context|test)\.(?:skip|fixme)\(/,
+    skipsIf: /^(?:return\s+)?(?:(?:t|ctx|context|test)\.(?:skip|fixme)\(|skip\((?:\)|""))/,
     skips: /^(?:return\s+)?(?:t|this|ctx|context|test)\.(?:skip|fixme)\(\s*(?:""\s*)?\)/,
     only: {
       head:

@@ -129,6 +129,7 @@ export const python: Language = {
   tests: {
     test: /\bdef\s+test|\bclass\s+(?:Test|[^:]{0,200}Test)|^assert\b|@(?:given|scenario|pytest\.mark)\b/,
     skipped: /@(?:[\w.]{1,80}\.)?(?:skip\w*|xfail|expectedFailure)\b/,
+    skipsIf: /^(?:\w+ = )?(?:pytest\.)?importorskip\(|^(?:skip|xfail)\((?:\)|f?""|reason=)/,
     skips:
       /^(?:(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|raise\s+[\w.]{0,80}SkipTest|pytestmark\b[^]*\.(?:skip|xfail)|__test__\s*=\s*False)/,
   },

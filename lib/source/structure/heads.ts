@@ -4,7 +4,7 @@ import type { Node } from "web-tree-sitter";
 import type { Extent } from "../outline.ts";
 import { digestOfParts, type Piece } from "../structure.ts";
 import { bodiesOf, itemOf, type Source } from "../syntax/items.ts";
-import { armsAround, armsBeside, labelOfArm, neighboursOfRows } from "../syntax/rows.ts";
+import { armsAround, armsBeside, fallsThrough, labelOfArm, neighboursOfRows } from "../syntax/rows.ts";
 import { type Cutter, extentOf } from "./pieces.ts";
 import { holds } from "./plain_tree.ts";
 
@@ -34,18 +34,28 @@ function valuesOf(arm: Node, source: Source): string[] | null {
   for (let depth = 0; depth < 8; depth++) label = label.replace(/\([^(){}]*\)|\{[^(){}]*\}/g, "");
   const values = label.split(/[,|]/).map((value) => value.trim());
   if (!values.every((value) => PLAIN_LABEL.test(value))) return null;
-  return values.map((value) => value.replace(/^[\w.:]*[.:](?=[A-Za-z])|["']/g, ""));
+  return values.map((value) => value.replace(/^[\w.:]*[.:](?=[A-Za-z])/, "").replaceAll("'", '"'));
 }
 
-/** The labels of the arms that may match first. For a default, those are all the others. */
+const isLiteral = (value: string): boolean => /^["\d-]/.test(value);
+
+/** A constant may have the value of any literal. */
+const mayBeEqual = (one: string, other: string): boolean => one === other || isLiteral(one) !== isLiteral(other);
+
+/** The labels of the arms that may match first, or run on into it. For a default, those are all the others. */
 export function rivalLabels(inner: Extent, owner: string, source: Source, cutter: Cutter): Piece[] {
   return armsAround(inner.from, source).flatMap((arm) => {
-    const own = valuesOf(arm, source);
+    const [own, arms] = [valuesOf(arm, source), armsBeside(arm, source)];
     const isDefault = /^default\b/.test(source.code.slice(arm.startIndex, arm.startIndex + 8));
     const isRival = (other: Node): boolean => {
       if (other.startIndex >= arm.startIndex) return isDefault && other.id !== arm.id;
-      return own === null || (valuesOf(other, source)?.some((value) => own.includes(value)) ?? true);
+      const theirs = valuesOf(other, source);
+      const runsIntoIt = arms.slice(arms.indexOf(other)).every((one) =>
+        one.startIndex >= arm.startIndex || fallsThrough(one, source)
+      );
+      return own === null || theirs === null || runsIntoIt ||
+        theirs.some((value) => own.some((one) => mayBeEqual(one, value)));
     };
-    return armsBeside(arm, source).filter(isRival).map((rival) => cutter.piece(labelOfArm(rival, source), owner));
+    return arms.filter(isRival).map((rival) => cutter.piece(labelOfArm(rival, source), owner));
   });
 }

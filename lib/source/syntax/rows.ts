@@ -90,7 +90,7 @@ export function labelOfArm(arm: Node, source: Source): Extent {
   return { from: arm.startIndex, to: end?.startIndex ?? Math.min(firstLine.to, arm.endIndex) };
 }
 
-function fallsThrough(arm: Node, source: Source): boolean {
+export function fallsThrough(arm: Node, source: Source): boolean {
   const { code, language } = source;
   if (/(?:\bfallthrough|;&)\s*$/.test(code.slice(arm.startIndex, arm.endIndex))) return true;
   if (!FALLS_THROUGH.includes(arm.type) || language.grammar === "zig") return false;
@@ -160,15 +160,50 @@ export function rowAt(from: number, source: Source): Extent | null {
   return { from, to: closed({ from, to: call?.endIndex ?? from + 1 }, source) };
 }
 
-/** All of a chain but what it starts from. */
-function laterLinks(path: readonly Node[], offset: number, source: Source): Extent[] {
+const HTTP_VERB = /^(?:get|post|put|patch|delete|head|options)$/i;
+const firstString = (text: string): string | undefined => /(["'`])(.*?)\1/.exec(text.slice(0, 200))?.[2];
+
+/** The calls of a chain, without those in their arguments. */
+function* linksIn({ from, to }: Extent, { code, root }: Source): Generator<Extent & { name: string }> {
+  const opening = /(?:(?:[?&]?\.|\??->|\|>)\s{0,2000}([\w.]{1,200}))?[({[]/g;
+  opening.lastIndex = from;
+  for (let found = opening.exec(code); found && found.index < to; found = opening.exec(code)) {
+    const leaf = root.descendantForIndex(opening.lastIndex - 1, opening.lastIndex);
+    if (leaf?.type !== found[0].at(-1) || !leaf?.parent) continue;
+    opening.lastIndex = leaf.parent.endIndex;
+    if (found[1] !== undefined) yield { from: found.index, to: leaf.parent.endIndex, name: found[1] };
+  }
+}
+
+/** Those that do the same for something else, as another route does. Any other call, such as `.use(auth)`, may act on this one. */
+function linksLike(path: readonly Node[], offset: number, source: Source): Extent[] {
   const start = path.find(({ startIndex }) => startIndex < offset)?.startIndex ?? offset;
-  const chain = pathTo(start, source).filter((node) => node.startIndex === start && !isAmong("bodies", node, source));
-  const makesIt = ({ type, endIndex }: Node): boolean =>
-    CALL.test(type) && endIndex <= offset && /^[\w:]+\(/.test(source.code.slice(start, start + 200));
-  const first = chain.find(makesIt) ?? chain[0];
-  const whole = chain.at(-1);
-  return first && whole ? [{ from: first.endIndex, to: whole.endIndex }] : [];
+  const whole = pathTo(start, source).findLast((node) => node.startIndex === start && !isAmong("bodies", node, source));
+  const links = [...linksIn({ from: start, to: whole?.endIndex ?? start }, source)];
+  const own = links.find(({ to }) => to > offset);
+  const keyOf = ({ from, to }: Extent) => firstString(source.code.slice(from, to));
+  return links.filter((link) => {
+    if (link.name === own?.name) return link !== own && (keyOf(own) === undefined || keyOf(link) !== keyOf(own));
+    return own !== undefined && HTTP_VERB.test(own.name) && HTTP_VERB.test(link.name);
+  });
+}
+
+/** The rest of a table, but for the rows that could take this one's place: those with its key, and spreads. */
+function otherRows(row: Node, table: Node, source: Source): Extent[] {
+  const textOf = ({ startIndex, endIndex }: Node): string =>
+    source.code.slice(startIndex, Math.min(endIndex, startIndex + 200));
+  const keyOf = (node: Node) => /^\.?([\w$]+)\s*(?::(?!:)|=|$)/.exec(textOf(node))?.[1] ?? firstString(textOf(node));
+  const own = keyOf(row);
+  const isRival = (node: Node): boolean =>
+    /^(?:\.\.|\*\*)/.test(textOf(node)) || (own !== undefined && keyOf(node) === own);
+  const kept = childrenOf(table, source).filter((node) => node.id !== row.id && isRival(node)).map((node) =>
+    itemOf(node, source)
+  );
+  const starts = [...kept, { from: itemOf(row, source).from, to: row.endIndex }].sort((a, b) => a.from - b.from);
+  return [...starts, { from: table.endIndex }].map(({ from }, index) => ({
+    from: starts[index - 1]?.to ?? table.startIndex,
+    to: from,
+  }));
 }
 
 /** As in `select!`: its label is the tokens since the last comma or block. */
@@ -195,9 +230,9 @@ export function neighboursOfRows(inner: Extent, source: Source): Extent[] {
       return [{ from: holder.startIndex, to: startOfMacroArm(node, source) }, after];
     }
     const isRow = holder.type === "token_tree" ? node.startIndex === inner.from : isTable(holder, source);
-    return isRow ? [{ from: holder.startIndex, to: itemOf(node, source).from }, after] : [];
+    return isRow ? otherRows(node, holder, source) : [];
   });
-  return [...neighbours, ...startsLink(inner.from, source) ? laterLinks(path, inner.from, source) : []];
+  return [...neighbours, ...startsLink(inner.from, source) ? linksLike(path, inner.from, source) : []];
 }
 
 export const armsAround = (offset: number, source: Source): Node[] =>

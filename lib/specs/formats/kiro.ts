@@ -28,7 +28,10 @@ function criteriaIn(lines: readonly ProseLine[], text: string, requirement: stri
 }
 
 /** A number in any dress, or a sentence in Kiro's own form, and then the word that makes a demand. */
-const MEANT = /^ ?(?:(?:[^\p{L}\d\s]+ ?){0,3}\d[\d.\\)*_:]*\s|(\P{L}{0,8}(?:WHEN|IF|WHILE|WHERE|THE) )).*\bSHALL\b/u;
+const MEANT =
+  /^ ?(?:(?:[^\p{L}\d\s]+ ?){0,3}\d[\d.]*[a-z]?[.\\)*_:]*\s|(?! )(\P{L}{0,8}(?:WHEN|IF|WHILE|WHERE|THE) )).*\bSHALL\b/u;
+
+const BOLD_HEADING = /^\*\*Requirement \d+\b/;
 
 /** The first line under each heading that was meant as a criterion, and is none. */
 function* strayCriteria(lines: readonly ProseLine[], { anchors, flaws }: Chapter): Generator<Flaw> {
@@ -42,6 +45,10 @@ function* strayCriteria(lines: readonly ProseLine[], { anchors, flaws }: Chapter
       next++;
       isInRule = true;
     } else {
+      if (line.isBlank) isInRule = false;
+      if (BOLD_HEADING.test(line.text)) {
+        yield unparsed(null, "this is no heading; write `### Requirement 1`", line.from);
+      }
       const [meant, unnumbered] = MEANT.exec(line.text) ?? [];
       // A criterion may go on over several lines.
       if (meant === undefined || isTold || (unnumbered !== undefined && isInRule)) continue;

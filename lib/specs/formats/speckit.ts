@@ -10,7 +10,7 @@ const REQUIREMENT = new RegExp(String.raw`^(\s*)(?:[-*+]\s+(?:\[[ xX]\]\s+)?|\d+
 /** Any line that opens with an id. */
 const OPENING = new RegExp(String.raw`^[\s#|*+_\x60>-]*(${ID}|FR-[\w-]+(?=\*\*))`);
 /** An id further in, or with another dash, and what stands before and after it. */
-const DECORATED = /^(.{0,120}?)(?<![A-Za-z])(FR\p{Pd}[A-Z]{0,8}-?\d+(?:\.\d+)*[a-z]?)(?![A-Za-z\d])(.*)/u;
+const DECORATED = /^(.{0,120}?)(?<![A-Za-z])((?:FR|fr)[\p{Pd} _][A-Z]{0,8}-?\d+(?:\.\d+)*[a-z]?)(?![A-Za-z\d])(.*)/u;
 
 /** Tags, a task's box, a number or a sign: nothing that makes a sentence of the line. */
 const isDecoration = (text: string): boolean => !/\p{L}/u.test(text.replace(/<[^<>]*>|\[[^\][]*\]|\([^()]*\)/g, ""));
@@ -25,9 +25,14 @@ function statedIn(line: string, opensBlock: boolean): string | null {
   if (opening !== undefined) {
     return /^\s*[#|]/.test(line) || hasColon || (opensBlock && !goesOn) || !id ? opening : null;
   }
-  const isCited = /\b(?:see|per|cf|in|of|by|to|from|with|and|or)\W*$/i.test(before) || line.trimStart().startsWith("|");
-  const isStated = isDecoration(before) ? hasColon || demands : hasColon && demands;
-  return id !== undefined && isStated && !isCited ? id.replace(/\p{Pd}/u, "-") : null;
+  const isCited = /\b(?:see|per|cf|in|of|by|to|from|with|and|or)\W*$/i.test(before);
+  const isOwnCell = /\|[\s*_`]*$/.test(before) && /^[\s*_`]*\|/.test(after);
+  const isStated = line.trimStart().startsWith("|")
+    ? isOwnCell && demands
+    : isDecoration(before)
+    ? hasColon || demands
+    : hasColon && demands;
+  return id !== undefined && isStated && !isCited ? `FR-${id.slice(3)}` : null;
 }
 
 const SIBLING = /^\s*(?:[-*+]\s+(?:\[[ xX]\]\s+)?|\d+\.\s+)?\**[A-Z]{1,5}-[A-Z]*\d/;
@@ -80,7 +85,7 @@ export const specKit: RuleFormat = {
   name: "speckit",
   title: "Spec Kit",
   home: "specs/FEATURE/spec.md",
-  hint: /FR\W/,
+  hint: /FR|fr-/,
   citing: { hint: /\bFR-[A-Z]*-?\d/, numbersIn: (line) => line.match(new RegExp(ID, "g")) ?? [] },
   layout: (_tree, roots) => fixedLayout(PLACE, roots),
   read,

@@ -8,11 +8,15 @@ import { parentOf } from "../../../text/paths.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Subject } from "./subjects.ts";
 
-/** The function that a site is, or stands in. */
+/** The function or class that a site is, or the function that it stands in. */
 export async function functionOf({ file, parts: [first] }: Subject, compare: Comparison): Promise<string | null> {
-  const functions = (await file.structure(compare)).units.filter(({ kind }) => kind === "function");
+  const { units } = await file.structure(compare);
   const unit = first?.evidence.status === "ordinary" &&
-    functions.find((unit) => unit.name === first.spot.name || holds(unit, first.spot));
+    units.find((unit) =>
+      unit.kind === "function"
+        ? unit.name === first.spot.name || holds(unit, first.spot)
+        : unit.kind === "class" && unit.name === first.spot.name
+    );
   return unit ? unit.name.split(".").at(-1) ?? null : null;
 }
 
