@@ -1,3 +1,5 @@
 // What the hook after an edit never needs.
 
-export const loadEndOfTurn = () => import("./end_of_turn.ts");
+import { once } from "../runtime/memoized.ts";
+
+export const loadEndOfTurn = once(() => import("./end_of_turn.ts"));

@@ -1,3 +1,5 @@
 // What a check needs only on a branch of a repository with a ledger.
 
-export const loadBranchStatus = () => import("./branch_status.ts");
+import { once } from "../runtime/memoized.ts";
+
+export const loadBranchStatus = once(() => import("./branch_status.ts"));

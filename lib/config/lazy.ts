@@ -1,2 +1,4 @@
-export const loadSchema = () => import("./schema.ts");
-export const loadYaml = () => import("../text/yaml.ts");
+import { once } from "../runtime/memoized.ts";
+
+export const loadSchema = once(() => import("./schema.ts"));
+export const loadYaml = once(() => import("../text/yaml.ts"));

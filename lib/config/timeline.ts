@@ -57,18 +57,18 @@ async function versionsOf(
 
 async function policiesOf(repository: Repository, commits: readonly Commit[]): Promise<Map<string, PastPolicy>> {
   const versions = memoized((path: string) => versionsOf(repository, commits, path));
-  const signersPaths = new Map<string, string[]>([["", []]]);
+  const signersVersions = new Map<string, Map<string, string>[]>([["", []]]);
   const shared = new Map([["", NO_POLICY]]);
   const policies = new Map<string, PastPolicy>();
   for (const [id, version] of await versions(CONFIG_FILE)) {
-    let paths = signersPaths.get(version);
-    if (!paths) {
+    let ofSigners = signersVersions.get(version);
+    if (!ofSigners) {
       const written = await writtenPolicy(repository, id);
-      paths = "fault" in written ? [] : signersFiles(written.config);
-      signersPaths.set(version, paths);
+      ofSigners = "fault" in written ? [] : await Promise.all(signersFiles(written.config).map(versions));
+      signersVersions.set(version, ofSigners);
     }
     let key = version;
-    for (const path of paths) key += ` ${(await versions(path)).get(id)}`;
+    for (const signers of ofSigners) key += ` ${signers.get(id)}`;
     const policy = shared.get(key) ?? await pastPolicy(repository, id);
     shared.set(key, policy);
     policies.set(id, policy);

@@ -90,9 +90,9 @@ function decideChange(context: Context, line: JudgedLine, change: AskedChange): 
   });
 }
 
-/** With needs, the caller adds their answers to the facts, and asks again. */
-export function decide(facts: Facts): Decision | { readonly needs: readonly Need[] } {
-  const { commits, defaultBranch, branch, asked } = facts;
+/** What follows from the commits alone. */
+function linesIn(facts: Facts) {
+  const { commits, defaultBranch, branch } = facts;
   const landedOn = memoized((tip: string) => lineOf(commits, tip));
   const idsOn = memoized((tip: string) => new Set(landedOn(tip).map(({ commit }) => commit.id)));
   const othersFor = (judged: Branch) => (commit: string): Branch[] =>
@@ -111,8 +111,19 @@ export function decide(facts: Facts): Decision | { readonly needs: readonly Need
     }
   ));
 
+  return { lineFor, othersFor, holds: ancestryOf(commits, [landedOn(defaultBranch.tip), landedOn(branch.tip)]) };
+}
+
+/** One set of facts is decided several times, with more answers each time. */
+const LINES = new WeakMap<Facts, ReturnType<typeof linesIn>>();
+
+/** With needs, the caller adds their answers to the facts, and asks again. */
+export function decide(facts: Facts): Decision | { readonly needs: readonly Need[] } {
+  const { defaultBranch, branch, asked } = facts;
+  const lines = LINES.get(facts) ?? linesIn(facts);
+  LINES.set(facts, lines);
+  const { lineFor, othersFor, holds } = lines;
   const ask = new Asking(facts.answers);
-  const holds = ancestryOf(commits, [landedOn(defaultBranch.tip), landedOn(branch.tip)]);
   const start: Context = { facts, ask, holds, accepted: [], revoked: [], othersWith: othersFor(defaultBranch) };
   const acceptance = acceptanceOf(start, lineFor(defaultBranch));
   if (ask.isWaiting) return { needs: [...ask.needs.values()] };

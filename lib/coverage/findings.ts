@@ -13,7 +13,7 @@ export function isAfterwards(context: Context, { head, terms }: JudgedSpan, sign
   const { entry } = signed;
   const isForJudged = terms.branches.slice(0, 1).some((branch) => isFor(signed, branch));
   const seen = entry.seen?.filter(({ branch }) => !isForJudged || branch === entry.target);
-  return terms.request === null && knows(context, { ...entry, seen }, head);
+  return terms.request === null && knows(context, { base: entry.base, seen }, head);
 }
 
 export function isOfAnotherRequest({ terms: { request } }: JudgedSpan, { entry }: SignedEntry): boolean {

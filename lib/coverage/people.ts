@@ -53,7 +53,7 @@ export function admits(policy: LedgerPolicy | null, signed: Signature): boolean 
   return !OWNERS_KINDS.includes(signed.entry.kind) || isOwner(policy, signed.entry);
 }
 
-export function knows({ holds }: Context, { base, seen = [] }: Signature["entry"], commit: string): boolean {
+export function knows({ holds }: Context, { base, seen = [] }: Pick<Entry, "base" | "seen">, commit: string): boolean {
   return holds(base, commit) || seen.some((tip) => holds(tip.commit, commit));
 }
 

@@ -8,11 +8,13 @@ import { lineSumOf, modulo } from "../coverage/net_change.ts";
 import type { Repository } from "../git/repository.ts";
 import { inBatches } from "../runtime/batches.ts";
 import { exactDigest, patchDigest } from "../signing/change_digests.ts";
+import type { Cache } from "../tree/cache.ts";
 import { byTime, type Ledger, textsOfRounds } from "./ledger.ts";
 
 export interface AnswerSources {
   readonly repository: Repository;
   readonly ledger: Ledger;
+  readonly cache: Cache;
   /** False unless the decision has looked at the files of a commit that were not read yet. */
   readMissedFiles?(): Promise<boolean>;
   isClean(commit: string, gate: GateTerms): Promise<boolean>;
@@ -61,7 +63,7 @@ async function answer(
   { answers, asked }: Facts,
   added: readonly SignedEntry[],
 ): Promise<unknown> {
-  const { repository, ledger } = sources;
+  const { repository, ledger, cache } = sources;
   switch (need.kind) {
     case "bucket": {
       const entries = [...await ledger.inBucket(need.key), ...added.filter(({ bucket }) => bucket === need.key)];
@@ -72,7 +74,10 @@ async function answer(
       return answers.rounds.set(need.key, [...await ledger.saying(texts), ...added].sort(byTime));
     }
     case "patch":
-      return answers.patch.set(need.key, await patchOf(repository, need.gate, need.files));
+      return answers.patch.set(
+        need.key,
+        await cache.through("patch", need.key, "", () => patchOf(repository, need.gate, need.files)),
+      );
     case "sum":
       return answers.sum.set(need.key, sumOfLines(await repository.blob(need.key)));
     case "isClean":

@@ -1,3 +1,5 @@
 // What many runs never need.
 
-export const loadToml = () => import("smol-toml");
+import { once } from "../runtime/memoized.ts";
+
+export const loadToml = once(() => import("smol-toml"));

@@ -1,3 +1,5 @@
 // Only `--apply` needs the code that talks to a forge.
 
-export const loadApply = () => import("./apply.ts");
+import { once } from "../runtime/memoized.ts";
+
+export const loadApply = once(() => import("./apply.ts"));

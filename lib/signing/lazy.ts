@@ -1,3 +1,5 @@
 // What many runs never need.
 
-export const loadHunks = () => import("./hunks.ts");
+import { once } from "../runtime/memoized.ts";
+
+export const loadHunks = once(() => import("./hunks.ts"));

@@ -1,1 +1,3 @@
-export const loadWalk = () => import("./walk.ts");
+import { once } from "../runtime/memoized.ts";
+
+export const loadWalk = once(() => import("./walk.ts"));

@@ -12,14 +12,14 @@ import { type Codebase, codebaseOf } from "../../source/reach/codebase.ts";
 import type { Module } from "../../source/reach/resolve.ts";
 import { type Comparison, plainStructure, type Structure, type Tests } from "../../source/structure.ts";
 import type { Chapter } from "../../specs/chapter.ts";
-import { hasTooManyBlocks, isProse, type SpecFormat, specFormatOf } from "../../specs/prose.ts";
+import { hasTooManyBlocks, isProse, specFormatOf } from "../../specs/prose.ts";
 import type { RuleFormat } from "../../specs/rule_format.ts";
 import { decodeText, isLongerThan } from "../../text/encoding.ts";
 import { type Lines, linesOf, type Place } from "../../text/place.ts";
 import type { Cache } from "../../tree/cache.ts";
 import type { FileNames } from "../../tree/file_names.ts";
 import { readText, type Tree, type Unreadable } from "../../tree/tree.ts";
-import { parsedOutline, parsedStructure, parsedTests } from "./parsing.ts";
+import { parsedChapter, parsedOutline, parsedStructure, parsedTests } from "./parsing.ts";
 import type { View } from "./view.ts";
 
 export interface SourceFile {
@@ -36,13 +36,6 @@ export interface SourceFile {
 }
 
 export type Sources = (path: string) => Promise<SourceFile | Unreadable>;
-
-async function chapterOf(text: string, path: string, format: SpecFormat, other?: RuleFormat): Promise<Chapter> {
-  if (!other && format === "sage_prose") return (await import("../../specs/sage_prose.ts")).sageChapter(text);
-  const { withOpenFence } = await import("../../specs/open_fence.ts");
-  const { markdownChapter } = await import("../../specs/markdown.ts");
-  return withOpenFence(text, other ? (text) => other.read(text, path) : markdownChapter);
-}
 
 const MAY_BE_MARKED = /\{(?:anchor|test)\}`|sage::test/;
 
@@ -93,7 +86,7 @@ export function sourceFile(
     placeAt: (offset) => ({ file: path, ...lines.placeAt(offset) }),
     outline,
     chapter: memoized((other?: RuleFormat) =>
-      cache.through(`outline ${other?.name ?? format}`, path, text, () => chapterOf(text, path, format, other))
+      cache.through(`outline ${other?.name ?? format}`, path, text, () => parsedChapter(text, path, format, other))
     ),
     structure,
     tests,

@@ -44,7 +44,9 @@ export async function reviewsNaming(
   }
   if (records.size === 0) return { reviewed: [], gone: [] };
   const named = [...new Set([...paths, ...[...records.values()].flatMap(pathsIn)])];
-  const near = { ...tree, search: () => Promise.resolve(named) };
+  // Reading these few files costs less than asking git for the versions of all.
+  const near = { ...tree, search: () => Promise.resolve(named), versionOf: undefined };
+  void tree.files().catch(() => {});
   const inventory = await inventoryOf({ ...side, tree: near }, await viewOf(tree, validations));
   const reviewed: ReviewedAnchor[] = [];
   for (const anchor of inventory.anchors.values()) {

@@ -1,9 +1,11 @@
 // What many runs never need.
 
-export const loadMessageJudge = () => import("./judge_message.ts");
-export const loadRangeJudge = () => import("./judge_range.ts");
-export const loadLedgerJudge = async () => ({
+import { once } from "../../runtime/memoized.ts";
+
+export const loadMessageJudge = once(() => import("./judge_message.ts"));
+export const loadRangeJudge = once(() => import("./judge_range.ts"));
+export const loadLedgerJudge = once(async () => ({
   ...await import("./ledger/coverage.ts"),
   ...await import("./ledger/judge.ts"),
-});
-export const loadDiary = () => import("./records/diary.ts");
+}));
+export const loadDiary = once(() => import("./records/diary.ts"));

@@ -2,7 +2,7 @@
 
 import { memoized } from "../../runtime/memoized.ts";
 import { SELF } from "../naming.ts";
-import type { Write } from "../structure.ts";
+import type { Unit, Write } from "../structure.ts";
 import { holds } from "../structure/plain_tree.ts";
 import { dottedName, type Use } from "../use.ts";
 import { type Meaning, type Module, NOTHING, type Referent, type Resolver } from "./resolve.ts";
@@ -35,8 +35,10 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
 
   async function membersOf(types: readonly Referent[], names: readonly string[]): Promise<Referent[]> {
     const found = [];
+    const searched = new Set<Unit>();
     for (const { module, unit } of types) {
-      if (!unit || unit.kind === "function") continue;
+      if (!unit || unit.kind === "function" || searched.has(unit)) continue;
+      searched.add(unit);
       for (const name of names) found.push(...await resolver.member(module, unit.name, name));
     }
     return found;
@@ -52,7 +54,7 @@ export function linkerOf(resolver: Resolver, fixturesFor: (module: Module) => Pr
       const owners = targets.flatMap(({ module, piece }) => resolver.unitsNamed(module, piece.owner));
       types.push(...targets, ...parts.length > 1 ? owners : []);
     }
-    return types;
+    return [...new Map(types.map((type) => [type.piece, type])).values()];
   }, ({ piece }) => piece);
 
   /** Where the last name is no member of these types, it is tried on those of their fields, and of what they embed. */

@@ -31,7 +31,7 @@ function answererOf({ tree, view }: Inventory): (question: string) => Promise<st
     const space = question.indexOf(" ");
     const [word, name] = [question.slice(0, space), question.slice(space + 1)];
     const lookUp = LOOK_UPS.find((one) => one === word);
-    if (lookUp) return JSON.stringify((await tree.names())[lookUp](name));
+    if (lookUp) return sha256(JSON.stringify((await tree.names())[lookUp](name)));
     if (word === "files") return sha256([view.languages, ...await tree.files()].join("\0"));
     // The settings say how a file is read.
     return [await versionOf(name), view.languageOf(name)?.grammar, ...view.formats.map(({ isCode }) => isCode(name))]
@@ -47,8 +47,14 @@ async function answersTo(questions: readonly string[], inventory: Inventory): Pr
   return sha256((await Promise.all(questions.map(answer))).join("\0"), "base64url");
 }
 
-/** It resolves every name afresh, since one that another rule has resolved would ask nothing. */
-function noting(inventory: Inventory, asked: Set<string>): Inventory {
+interface Noting {
+  readonly inventory: Inventory;
+  /** All that has been asked of it so far. */
+  readonly asked: Set<string>;
+}
+
+function noting(inventory: Inventory): Noting {
+  const asked = new Set<string>();
   const noted = <T>(word: string, ask: (name: string) => T) => (name: string): T => {
     asked.add(`${word} ${name}`);
     return ask(name);
@@ -57,7 +63,12 @@ function noting(inventory: Inventory, asked: Set<string>): Inventory {
   async function names(): Promise<FileNames> {
     const all = await inventory.tree.names();
     return {
-      has: noted("has", all.has),
+      has(path) {
+        // An import is tried in hundreds of places, most of them deep in one folder.
+        const folder = /^[^/]+\/[^/]+(?=\/)/.exec(path)?.[0];
+        asked.add(folder === undefined ? `has ${path}` : `under ${folder}`);
+        return all.has(path);
+      },
       endingIn: noted("endingIn", all.endingIn),
       in: noted("in", all.in),
       under: noted("under", all.under),
@@ -66,7 +77,23 @@ function noting(inventory: Inventory, asked: Set<string>): Inventory {
   }
   const files = () => noted("files", inventory.tree.files)("");
   const code = memoized(async (compare: Comparison) => codebaseIn(await names(), sources, modulesOf(sources, compare)));
-  return { ...inventory, tree: { ...inventory.tree, files, names }, sources, code };
+  return { inventory: { ...inventory, tree: { ...inventory.tree, files, names }, sources, code }, asked };
+}
+
+const NOTINGS = new WeakMap<Inventory, Map<string, Noting>>();
+const MOST_NOTINGS = 64;
+
+/**
+ * A name that is resolved already asks nothing, so whoever shares a resolver must share its questions. The rules of one
+ * file do, since they use much the same names.
+ */
+function notingFor({ sites: [first], file }: Anchor, inventory: Inventory): Noting {
+  const byFile = NOTINGS.get(inventory) ?? new Map<string, Noting>();
+  const { path } = first?.file ?? file;
+  const shared = byFile.get(path) ?? noting(inventory);
+  NOTINGS.set(inventory, byFile.set(path, shared));
+  for (const oldest of [...byFile.keys()].slice(0, -MOST_NOTINGS)) byFile.delete(oldest);
+  return shared;
 }
 
 /** `about` names all else that the work depends on. It may use the inventory's `sources`, `code` and listing, and no more. */
@@ -82,13 +109,14 @@ export function rememberedAbout<T>(
   const isQuoted = anchor.file.lines.placeAt(anchor.offset).source.trimStart().startsWith(">");
 
   async function compute(): Promise<Remembered<T>> {
-    const asked = new Set(marks.map(({ file }) => `read ${file.path}`));
-    const value = await work(noting(inventory, asked));
-    return { value, questions: [...asked], answers: await answersTo([...asked], inventory) };
+    const shared = notingFor(anchor, inventory);
+    const value = await work(shared.inventory);
+    const questions = [...new Set([...marks.map(({ file }) => `read ${file.path}`), ...shared.asked])];
+    return { value, questions, answers: await answersTo(questions, inventory) };
   }
   return inventory.cache.through(
     "freshness",
-    `${anchor.id} ${about}`,
+    `${anchor.id} ${about} ${inventory.tree.versionOf ? "versions" : "bytes"}`,
     JSON.stringify([anchor.claim, isQuoted, places, formats]),
     compute,
     async ({ questions, answers }) => await answersTo(questions, inventory) === answers,

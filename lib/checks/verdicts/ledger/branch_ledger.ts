@@ -11,8 +11,10 @@ import { isAllHistory } from "../../../git/history/range.ts";
 import { type AnswerSources, decideWith, exactOf, noAnswers } from "../../../ledger/answers.ts";
 import { branchNamed } from "../../../ledger/branches.ts";
 import { historyFacts, type LedgerHistory } from "../../../ledger/history_facts.ts";
-import { type Ledger, openLedger } from "../../../ledger/ledger.ts";
+import { LANDINGS_FOLDER } from "../../../ledger/landing_entry.ts";
+import { type Ledger, openLedger, textsOfRounds } from "../../../ledger/ledger.ts";
 import { memoized } from "../../../runtime/memoized.ts";
+import type { Cache } from "../../../tree/cache.ts";
 import type { RangeScope, Scope } from "../../check.ts";
 import { candidates } from "../commit_candidates.ts";
 import { trailerDemands, withGates } from "../demands.ts";
@@ -28,7 +30,7 @@ export interface BranchLedger {
   decide(asked: Facts["asked"], added?: readonly SignedEntry[]): Promise<Decision>;
 }
 
-function sourcesFor(within: RangeScope, ledger: Ledger, history: LedgerHistory): AnswerSources {
+function sourcesFor(within: RangeScope, ledger: Ledger, history: LedgerHistory, cache: Cache): AnswerSources {
   const { repository } = within;
   const logged = (id: string) => history.log.get(id) ?? refuseUnknown(id);
   const changeOf = memoized((id: string) => changesOf(repository, [logged(id).commit])(logged(id).commit));
@@ -39,6 +41,7 @@ function sourcesFor(within: RangeScope, ledger: Ledger, history: LedgerHistory):
   return {
     repository,
     ledger,
+    cache,
     readMissedFiles: history.readMissedFiles,
     isClean: async (id, gate) => !touches(await changeOf(id), gate.paths),
     async trailers(id, gate) {
@@ -62,8 +65,12 @@ export async function ledgerOfBranch(
   const { repository, range } = within;
   const isWhole = isAllHistory(range) && !within.log.isThin;
   const [name, ledger] = await Promise.all([within.branch(), openLedger(repository, scope.tip.cache)]);
-  // The entries are verified while git lists the commits. A failure is met again by whoever needs them.
-  if (isWhole) ledger.all().catch(() => {});
+  // The ledger is read while git lists the commits: all of it, or what was ever deleted from it. A failure is met again by whoever needs them.
+  (isWhole ? ledger.all() : ledger.files(LANDINGS_FOLDER)).catch(() => {});
+  const commits = await within.log.read();
+  if (head !== null && scope.policies.forCommits.config.version > 1) {
+    ledger.saying(textsOfRounds(within.request?.id, commits.map(({ id }) => id))).catch(() => {});
+  }
   // A run may end after the range does.
   const whole = head === null ? await branchNamed(repository, name) : null;
   const isInside = whole && whole.tip !== tip && await isAncestor(repository, tip, whole.tip);
@@ -73,7 +80,7 @@ export async function ledgerOfBranch(
     branch: isInside ? whole : { name, tip },
     head,
     root: within.root,
-    known: { tips: isAllHistory(range) ? range.tips : [], commits: await within.log.read(), isThin: within.log.isThin },
+    known: { tips: isAllHistory(range) ? range.tips : [], commits, isThin: within.log.isThin },
     gatesUnder: ({ config }) => withGates(config.verdicts.gates, scope.gates),
     async excuses(tips) {
       const old = await commitsBeforeSince(scope, {
@@ -83,7 +90,7 @@ export async function ledgerOfBranch(
       return (commit, before, after) => old.has(commit) && !movedSince({ before, after }, since);
     },
   });
-  return history && withQuestions(sourcesFor(within, ledger, history), history, isWhole);
+  return history && withQuestions(sourcesFor(within, ledger, history, scope.tip.cache), history, isWhole);
 }
 
 function withQuestions(sources: AnswerSources, history: LedgerHistory, isWhole: boolean): BranchLedger {
