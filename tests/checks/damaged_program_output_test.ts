@@ -27,7 +27,7 @@ function survives(project, ...args) {
 
 Deno.test("a damaged entry of the ledger is a fault, or says what it said", async () => {
   const texts = textsOf("verdicts/clean--frozen-ledger-1/ledger", "*.json");
-  const unsealed = (text) => unsealEntry(new TextEncoder().encode(text));
+  const unsealed = async (text) => ({ ...await unsealEntry(new TextEncoder().encode(text)), fileId: null });
   const whole = (await Promise.all(texts.map(unsealed))).map(pretty);
   const isHeld = fc.asyncProperty(spoiled(texts), async (text) => {
     const opened = await unsealed(text);
@@ -66,7 +66,7 @@ Deno.test("any JSON in an agent's call to a hook is a call or none", () => {
   return fc.assert(namesOnlyText, runs(300));
 });
 
-Deno.test("damaged test results never crash the check", async () => {
+testSlow("damaged test results never crash the check", async () => {
   const project = new Project(ruleFiles("a"));
   const check = (text) => survives(project.write({ "results.xml": text }), "check", "--test-results", "results.xml");
   await fc.assert(fc.asyncProperty(spoiled(textsOf("test_results", "results.xml")), check), runs(100));

@@ -211,7 +211,7 @@ testWith(["strace"], "a git that is killed at any write loses nothing, and block
   }
 });
 
-Deno.test("the ledger's commits have git's identity, and are signed where git signs", () => {
+testSlow("the ledger's commits have git's identity, and are signed where git signs", () => {
   const project = withLedger();
   project.commit("Change", { "b.txt": "b\n" });
   const last = (format) => project.git("log", "-1", `--format=${format}`, "countersign/ledger");

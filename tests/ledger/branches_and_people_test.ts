@@ -35,7 +35,7 @@ function statementsIn(project) {
     .map((file) => JSON.parse(atob(JSON.parse(project.git("show", `countersign/ledger:${file}`)).payload)));
 }
 
-Deno.test("an entry says its commit, its branch and what it saw, and --target names another branch", () => {
+testSlow("an entry says its commit, its branch and what it saw, and --target names another branch", () => {
   const project = withRequest();
   const [head, tip] = ["topic", "main"].map((name) => project.git("rev-parse", name));
   project.git("branch", "release", "main");
@@ -109,7 +109,7 @@ testSlow("version 2 makes every workflow and .gitattributes policy", () => {
   }
 });
 
-Deno.test("an entries file keeps what it holds, and no other file is replaced", () => {
+testSlow("an entries file keeps what it holds, and no other file is replaced", () => {
   const project = withRequest();
   const file = outside();
   review(project, BLOCK, ...REQUEST, "--entries", file);
@@ -205,7 +205,7 @@ Deno.test("a bare mirror is audited as a clone is", () => {
   mirror.ok("ledger", "verify");
 });
 
-Deno.test("a request that takes back what a round saw is recorded without a review, and then lands green", () => {
+testSlow("a request that takes back what a round saw is recorded without a review, and then lands green", () => {
   const project = withRequest();
   review(project, BLOCK, ...REQUEST);
   project.git("revert", "--no-edit", "HEAD");

@@ -5,6 +5,7 @@ import { openLedger, textsOfRounds } from "../../lib/ledger/ledger.ts";
 import { withProject } from "../../lib/project/project.ts";
 import { NO_CACHE } from "../../lib/tree/cache.ts";
 import { as, counts, ledgerConfig, squash, withLedger } from "../support/ledger.ts";
+import { testSlow } from "../support/project.ts";
 
 const CONFIG = `version: 2\n${ledgerConfig()}`;
 
@@ -29,7 +30,7 @@ const requestsSaying = (project, texts) =>
     return entries.map(({ entry }) => entry.request).sort();
   });
 
-Deno.test("git finds the entries that say a text, wherever in their base64 it starts, and no others", async () => {
+testSlow("git finds the entries that say a text, wherever in their base64 it starts, and no others", async () => {
   const project = withLedger(CONFIG);
   for (const number of [1, 11, 111]) request(project, number);
   for (const number of ["1", "11", "111"]) {
@@ -39,7 +40,7 @@ Deno.test("git finds the entries that say a text, wherever in their base64 it st
   assert.deepEqual(await requestsSaying(project, textsOfRounds(null, [project.git("rev-parse", "topic")])), ["111"]);
 });
 
-Deno.test("an open block is found by its request, also once its file is deleted or written in another layout", () => {
+testSlow("an open block is found by its request, also once its file is deleted or written in another layout", () => {
   for (
     const rewrite of [
       (text) => text,

@@ -17,7 +17,7 @@ function reviewWith(project, answer, ...flags) {
   return { ...result, folder };
 }
 
-Deno.test("a block, then a fix: the request shows each finding at its line, and the audit shows both rounds", () => {
+testSlow("a block, then a fix: the request shows each finding at its line, and the audit shows both rounds", () => {
   const project = withLedger();
   project.commit("Add", { "b.txt": "eval\n" });
   assert.deepEqual(project.codes(...REQUEST), ["verdict_missing"]);
@@ -115,7 +115,7 @@ testSlow("whichever way requests land, main is green, and one more commit or edi
   );
 });
 
-Deno.test("undoing a reviewed change needs a review, and so does bringing it back", () => {
+testSlow("undoing a reviewed change needs a review, and so does bringing it back", () => {
   const project = withLedger();
   project.commit("Add", { "b.txt": "1\n" });
   pass(project);
@@ -178,7 +178,7 @@ Deno.test("no later setting excuses a change of policy that no owner approved", 
   assert.deepEqual(new Set(errors.map(({ code }) => code)), new Set(["policy_changed"]));
 });
 
-Deno.test("a revoked key counts nowhere, and a key that an owner approved later can review history again", () => {
+testSlow("a revoked key counts nowhere, and a key that an owner approved later can review history again", () => {
   const project = withLedger();
   project.commit("Add", { "b.txt": "1\n" });
   pass(project);
@@ -266,7 +266,7 @@ Deno.test("a push that fast-forwards to a branch which merged main is as green a
   assert.deepEqual([project.codes(...AUDIT), project.codes("--range", `${before}..main`)], [[], []]);
 });
 
-Deno.test("what a revoked key passed is reviewed again", () => {
+testSlow("what a revoked key passed is reviewed again", () => {
   const project = withLedger();
   project.commit("Add", { "b.txt": "b\n" });
   reviewWith(project, NIT);

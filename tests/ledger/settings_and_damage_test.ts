@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { LIMITS } from "../../lib/runtime/limits.ts";
 import { as, counts, KEYS, ledgerConfig, pass, withLedger } from "../support/ledger.ts";
-import { numbered } from "../support/project.ts";
+import { numbered, testSlow } from "../support/project.ts";
 import { script } from "../support/reviewer.ts";
 import { ruleFiles } from "../support/rules.ts";
 
@@ -41,7 +41,7 @@ function withSignedChange() {
   return project;
 }
 
-Deno.test("with `rebased: refuse` a rebase loses a pass, and keeps a block", () => {
+testSlow("with `rebased: refuse` a rebase loses a pass, and keeps a block", () => {
   const config = ledgerConfig().replace("verdicts:\n", "verdicts:\n  rebased: refuse\n");
   for (const [major, code] of [[0, "verdict_missing"], [1, "verdict_blocked"]]) {
     const project = withRequest(config);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { PLAN, planFiles } from "../support/plan.ts";
-import { accept, attest, commitAttested, newKey, Project, testBinary } from "../support/project.ts";
+import { accept, attest, commitAttested, newKey, Project, testBinary, testSlow } from "../support/project.ts";
 import { ruleFiles } from "../support/rules.ts";
 
 const GATE = "verdicts:\n  gates: [standards]\n";
@@ -24,7 +24,7 @@ const breakRule = (project) => project.edit("src/a.sql", "1", "2");
 const errorsOf = (project, ...flags) =>
   project.check(...flags).findings.filter(({ level }) => level === "error").map(({ code }) => code);
 
-Deno.test("a range is judged at its tip, whatever is checked out, unless --rev or --staged says otherwise", () => {
+testSlow("a range is judged at its tip, whatever is checked out, unless --rev or --staged says otherwise", () => {
   const project = onTopic();
   breakRule(project).commit("Break");
   project.git("switch", "-q", "main");
@@ -170,24 +170,27 @@ Deno.test("a damaged branch or upstream ref is exit 2", () => {
   }
 });
 
-Deno.test("a policy that could not be used is refused before it lands, and its repair passes if it landed anyway", () => {
-  const breakages = [
-    { "countersign.yaml": `${GATE}  signers: absent\n` },
-    { "countersign.yaml": `${GATE}  since: absent\n` },
-    { "countersign.yaml": "verdicts: [" },
-    { ".countersign/baseline.json": "{" },
-  ];
-  for (const broken of breakages) {
-    const project = Project.repo({ "countersign.yaml": GATE });
-    project.commit(`Break\n\n${TYPED}`, broken);
-    project.refuses(/./, "check", "--range", "HEAD~..HEAD");
-    project.git("revert", "--no-commit", "HEAD");
-    project.commit("Repair");
-    assert.deepEqual(errorsOf(project, "--range", "HEAD~..HEAD"), ["verdict_missing"], "the gate still holds");
-    project.git("commit", "-q", "--amend", "-m", `Repair\n\n${TYPED}`);
-    for (const range of ["HEAD~..HEAD", "HEAD"]) assert.deepEqual(errorsOf(project, "--range", range), []);
-  }
-});
+testSlow(
+  "a policy that could not be used is refused before it lands, and its repair passes if it landed anyway",
+  () => {
+    const breakages = [
+      { "countersign.yaml": `${GATE}  signers: absent\n` },
+      { "countersign.yaml": `${GATE}  since: absent\n` },
+      { "countersign.yaml": "verdicts: [" },
+      { ".countersign/baseline.json": "{" },
+    ];
+    for (const broken of breakages) {
+      const project = Project.repo({ "countersign.yaml": GATE });
+      project.commit(`Break\n\n${TYPED}`, broken);
+      project.refuses(/./, "check", "--range", "HEAD~..HEAD");
+      project.git("revert", "--no-commit", "HEAD");
+      project.commit("Repair");
+      assert.deepEqual(errorsOf(project, "--range", "HEAD~..HEAD"), ["verdict_missing"], "the gate still holds");
+      project.git("commit", "-q", "--amend", "-m", `Repair\n\n${TYPED}`);
+      for (const range of ["HEAD~..HEAD", "HEAD"]) assert.deepEqual(errorsOf(project, "--range", range), []);
+    }
+  },
+);
 
 Deno.test("signers that were emptied are refused, and until they are repaired the earlier keys count", () => {
   const [key, stranger] = [newKey(), newKey()];
@@ -247,7 +250,7 @@ Deno.test("over all history, commits that landed before the config was committed
   assert.match(project.check("--range", "HEAD").notes.join(), /1 commit landed while no gate was committed/);
 });
 
-Deno.test("a blocker is not escaped by retiring its intent, or by rewording it and rejecting that", () => {
+testSlow("a blocker is not escaped by retiring its intent, or by rewording it and rejecting that", () => {
   const [intent, critique] = [`${PLAN}/intents/search.yaml`, `${PLAN}/critiques/search.yaml`];
   const cancel = (project) => project.edit(intent, /$/, "cancelled: true\n");
   const dodges = [

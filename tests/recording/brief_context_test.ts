@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { ledgerConfig, withLedger } from "../support/ledger.ts";
 import { PLAN } from "../support/plan.ts";
-import { Project } from "../support/project.ts";
+import { Project, testSlow } from "../support/project.ts";
 import { FILES } from "../support/ruled.ts";
 
 const { "countersign.yaml": _, ...RULED } = FILES;
@@ -21,7 +21,7 @@ function briefOf(files, change, { config = ledgerConfig(), message = "Change" } 
 
 const rulesIn = (brief) => /## Rules of the spec.*\n\n```text\n([^]*?)\n```/.exec(brief)?.[1] ?? "";
 
-Deno.test("the brief has the rules that rest on the changed lines, and no others", () => {
+testSlow("the brief has the rules that rest on the changed lines, and no others", () => {
   const rulesFor = (...edit) => rulesIn(briefOf({ ...RULED, ...CALLER }, (project) => project.edit(...edit)));
   assert.match(
     rulesFor("queue.py", ">= MOST", "> MOST"),

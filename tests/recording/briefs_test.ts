@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { dealt } from "../../lib/recording/brief/parts.ts";
-import { numbered, Project } from "../support/project.ts";
+import { numbered, Project, testSlow } from "../support/project.ts";
 import { fc, runs } from "../support/property.ts";
 import { callsIn, script, scripted } from "../support/reviewer.ts";
 
@@ -70,7 +70,7 @@ Deno.test("lock and generated files are left out only past the limit, and only t
   assert.deepEqual([callsIn(folder).length, unreadIn(project)], [1, ["gen/api.ts", "yarn.lock"]]);
 });
 
-Deno.test("a change past the limit is reviewed in parts, passes only if each does, and keeps those it finished", () => {
+testSlow("a change past the limit is reviewed in parts, passes only if each does, and keeps those it finished", () => {
   const project = gated(5000).stage({ a: numbered(1000) });
   const first = script(project, { "verdict.standards.1": CLEAN, "verdict.standards.2": CLEAN });
   const failed = run(project);

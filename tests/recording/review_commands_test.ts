@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { digestOf, FORMAT_1 } from "../../lib/checks/validations/records/formats.ts";
 import { openFixture } from "../support/fixture.ts";
-import { ACCEPT, accept, BINARY, numbered, Project, ROOT, testBinary, testWith } from "../support/project.ts";
+import { ACCEPT, accept, BINARY, numbered, Project, ROOT, testBinary, testSlow, testWith } from "../support/project.ts";
 
 const code = (id) => `// {anchor}\`${id}\`\nfunction f() {\n  return 1;\n}\n// {test}\`${id}\`\ntest("f", () => {});\n`;
 const FILES = {
@@ -33,7 +33,7 @@ testBinary("a start fails the gate until it is recorded, and keeps the old recor
   assert.deepEqual([project.codes(), recordOf(project)[1], recordOf(project, "q.b")], [[], input, other]);
 });
 
-Deno.test("the same inputs give the same digests on any machine", () => {
+testSlow("the same inputs give the same digests on any machine", () => {
   const [one, two] = [
     passing(),
     accept(fresh().write({ "a.js": `\ufeff${code("q.a").replaceAll("\n", "\r\n")}` }), "q.a"),

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { KEYS, ledgerConfig } from "../support/ledger.ts";
-import { numbered, Project } from "../support/project.ts";
+import { numbered, Project, testSlow } from "../support/project.ts";
 import { script } from "../support/reviewer.ts";
 import { disputed, LEAK, REQUEST, round, withRequest } from "../support/rounds.ts";
 
@@ -22,7 +22,7 @@ function withFallback() {
 const goDown = (project, kind = "verdict") =>
   script(project, { [`${kind}.standards.sh`]: "echo 'No credit is left' >&2; exit 1" });
 
-Deno.test("the fallback is asked when the reviewer is down, and the entry says so", () => {
+testSlow("the fallback is asked when the reviewer is down, and the entry says so", () => {
   const { project, fallbacks } = withFallback();
   goDown(project);
   project.ok(...RUN);
@@ -30,7 +30,7 @@ Deno.test("the fallback is asked when the reviewer is down, and the entry says s
   assert.deepEqual([fallbacks(), reviewer, usage, brief.length], [1, "ci", { model: "spare" }, 64]);
 });
 
-Deno.test("it is not asked after a block, a dispute, an invalid answer, or an answer of could not review", () => {
+testSlow("it is not asked after a block, a dispute, an invalid answer, or an answer of could not review", () => {
   const { project, fallbacks } = withFallback();
   assert.equal(round(project, "nonsense").code, 2);
   const unable = round(project, { findings: [], could_not_review: "It is in a language that I cannot read." });
@@ -63,7 +63,7 @@ Deno.test("with no fallback, the signing job's finding says that the reviewer wa
   ]);
 });
 
-Deno.test("a brief that the model finds too long is asked in smaller parts", () => {
+testSlow("a brief that the model finds too long is asked in smaller parts", () => {
   const withLimit = (bytes) => {
     const project = withRequest();
     project.commit("Large", { "c.txt": numbered(2000), "d.txt": numbered(2000, "row") });

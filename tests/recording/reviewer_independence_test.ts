@@ -13,7 +13,7 @@ const config = (command, rubric = "strict.md") =>
   `verdicts: { tokens: bound, gates: [{ name: standards, rubric: ${rubric} }] }\nreviewer: { name: bot, command: ${command} }\n`;
 const RUBRICS = { "strict.md": "Strict.\n", "lax.md": "Lax.\n" };
 
-Deno.test("reviewer and rubric are the parent's, for the index, --amend and --rev", () => {
+testSlow("reviewer and rubric are the parent's, for the index, --amend and --rev", () => {
   const project = Project.repo({ "countersign.yaml": config(ANSWERS), ...RUBRICS });
   project.stage({ "countersign.yaml": config(scripted("approval")[1], "lax.md") });
   for (const flags of [[], ["--amend"], ["--rev", "HEAD"]]) {

@@ -38,7 +38,7 @@ for (const version of [1, 2]) {
   });
 }
 
-Deno.test("a command that does not use the new key is read as it was", () => {
+testSlow("a command that does not use the new key is read as it was", () => {
   const project = withRequest();
   round(project, { findings: [LEAK] });
   pushMore(project);
@@ -63,7 +63,7 @@ testSlow("blocked lines that come back, or come in another request, bring their 
   assert.match(briefOfOther("first\nprint(token)\n"), /in another request \(1\): major: b.txt:1: It prints/);
 });
 
-Deno.test("a dispute gets one second look, which upholds the finding or withdraws it", () => {
+testSlow("a dispute gets one second look, which upholds the finding or withdraws it", () => {
   const project = withRequest();
   round(project, { findings: [LEAK, major("It hangs.")] });
   assert.match(project.check(...REQUEST).findings[0].help, /countersign dispute F1 [^]*countersign overrule F1 /);
@@ -110,7 +110,7 @@ testSlow("a dispute is refused where it is off, of a person's block, or with ano
   assert.equal(overruled(project, "F2").code, 0);
 });
 
-Deno.test("an overruling is an owner's, lasts through later pushes, and is for one request and branch", () => {
+testSlow("an overruling is an owner's, lasts through later pushes, and is for one request and branch", () => {
   const project = withRequest();
   project.git("branch", "release", "main");
   round(project, { findings: [LEAK] });
@@ -153,27 +153,33 @@ testSlow("a major finding at a place that does not exist is sent back once, and 
   }
 });
 
-Deno.test("findings that do not block reach the summary and the author's agent, and half an emoji breaks no JSON", async () => {
-  const project = withRequest();
-  round(project, { findings: [{ severity: "moderate", message: "Untested \ud83d" }] });
-  project.env.GITHUB_STEP_SUMMARY = new Project().path("summary");
-  project.ok("check", ...REQUEST, "--format", "github");
-  assert.match(Deno.readTextFileSync(project.env.GITHUB_STEP_SUMMARY), /1 remark by reviewers[^]*Untested/);
-  assert.doesNotMatch(project.ok("check", ...REQUEST, "--format", "json"), /ud83d/i);
-  const where = { cwd: project.dir, env: Deno.env };
-  const { remarks } = await withProject(where, (opened) => checked(opened, { range: "main..topic" }));
-  assert.match(remarks.join(), /moderate, by ci for standards: Untested/);
-});
+testSlow(
+  "findings that do not block reach the summary and the author's agent, and half an emoji breaks no JSON",
+  async () => {
+    const project = withRequest();
+    round(project, { findings: [{ severity: "moderate", message: "Untested \ud83d" }] });
+    project.env.GITHUB_STEP_SUMMARY = new Project().path("summary");
+    project.ok("check", ...REQUEST, "--format", "github");
+    assert.match(Deno.readTextFileSync(project.env.GITHUB_STEP_SUMMARY), /1 remark by reviewers[^]*Untested/);
+    assert.doesNotMatch(project.ok("check", ...REQUEST, "--format", "json"), /ud83d/i);
+    const where = { cwd: project.dir, env: Deno.env };
+    const { remarks } = await withProject(where, (opened) => checked(opened, { range: "main..topic" }));
+    assert.match(remarks.join(), /moderate, by ci for standards: Untested/);
+  },
+);
 
-Deno.test("a block from a review that did not finish is no pass once it is lifted, and the change is reviewed again", () => {
-  const project = withRequest();
-  const file = new Project().path("entries");
-  round(project, { findings: [LEAK], could_not_review: "Not the rest." }, [...REQUEST, "--entries", file]);
-  project.ok("ledger", "add", file, ...REQUEST, "--key", KEYS.ci.file);
-  overruled(project, "F1");
-  assert.deepEqual(project.codes(...REQUEST), ["verdict_missing"]);
-  assert.deepEqual([round(project, CLEAN).calls, project.codes(...REQUEST)], [1, []]);
-});
+testSlow(
+  "a block from a review that did not finish is no pass once it is lifted, and the change is reviewed again",
+  () => {
+    const project = withRequest();
+    const file = new Project().path("entries");
+    round(project, { findings: [LEAK], could_not_review: "Not the rest." }, [...REQUEST, "--entries", file]);
+    project.ok("ledger", "add", file, ...REQUEST, "--key", KEYS.ci.file);
+    overruled(project, "F1");
+    assert.deepEqual(project.codes(...REQUEST), ["verdict_missing"]);
+    assert.deepEqual([round(project, CLEAN).calls, project.codes(...REQUEST)], [1, []]);
+  },
+);
 
 testSlow("two rounds that ran at once do not give one id to two findings", () => {
   const project = withRequest();
@@ -199,7 +205,7 @@ testSlow("another request hears of a block on a short line or a removed one, and
   assert.match(brief, /It is fixed at one[^]*Nothing is checked.\nAn owner overruled it there: It is public/);
 });
 
-Deno.test("the words of an overruled finding still block other lines", () => {
+testSlow("the words of an overruled finding still block other lines", () => {
   const project = withRequest();
   round(project, { findings: [LEAK] });
   overruled(project, "F1");

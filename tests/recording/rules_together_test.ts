@@ -1,7 +1,7 @@
 // What it costs to review many rules, and what a reviewer may answer.
 
 import assert from "node:assert/strict";
-import { accept, Project } from "../support/project.ts";
+import { accept, Project, testSlow } from "../support/project.ts";
 import { callsIn, script, scripted } from "../support/reviewer.ts";
 import { ruleFiles } from "../support/rules.ts";
 
@@ -26,7 +26,7 @@ const kiro = (...counts) =>
     "test_q.py": "# Validates: Requirements 1.3, 2.1\ndef test_push():\n    assert 1\n",
   });
 
-Deno.test("the rules of a requirement go to the reviewer together, with their leads, and get a record each", () => {
+testSlow("the rules of a requirement go to the reviewer together, with their leads, and get a record each", () => {
   const project = kiro(4);
   const also = [
     { rule: "q.1.2", ...said({ requested_edits: ["Test it."] }) },

@@ -1,27 +1,30 @@
 import assert from "node:assert/strict";
-import { ACCEPT, accept, Project } from "../support/project.ts";
+import { ACCEPT, accept, Project, testSlow } from "../support/project.ts";
 import { callsIn, script, scripted } from "../support/reviewer.ts";
 import { ruleFiles } from "../support/rules.ts";
 
 const run = (project, ...args) => project.run("run", ...args, ...scripted("answers"));
 const found = (project) => project.check().findings.map(({ code, subject }) => `${code} ${subject}`).sort();
 
-Deno.test("one anchor's failure costs no other's result and no earlier record, and a second run does what is left", () => {
-  const project = accept(accept(Project.repo(ruleFiles("a", "b", "c", "d")), "a"), "b").edit("src/b.sql", "1", "2");
-  const earlier = project.sh("cat validations/b/*").stdout;
-  const refusal = { ...JSON.parse(ACCEPT), requested_edits: ["Test the empty case."] };
-  const first = script(project, { "validation.b": "No idea.", "validation.c": ACCEPT, "validation.d": refusal });
-  assert.equal(run(project, "validations", "--jobs", "3").code, 2);
-  assert.deepEqual(callsIn(first).sort(), ["validation.b", "validation.b", "validation.c", "validation.d"]);
-  assert.deepEqual(found(project), ["validation_edits_requested d", "validation_stale b"]);
-  assert.equal(project.sh("cat validations/b/*").stdout, earlier);
-  assert.match(first.read("validation.b.brief1"), /-select 1;\n\+select 2;/);
+testSlow(
+  "one anchor's failure costs no other's result and no earlier record, and a second run does what is left",
+  () => {
+    const project = accept(accept(Project.repo(ruleFiles("a", "b", "c", "d")), "a"), "b").edit("src/b.sql", "1", "2");
+    const earlier = project.sh("cat validations/b/*").stdout;
+    const refusal = { ...JSON.parse(ACCEPT), requested_edits: ["Test the empty case."] };
+    const first = script(project, { "validation.b": "No idea.", "validation.c": ACCEPT, "validation.d": refusal });
+    assert.equal(run(project, "validations", "--jobs", "3").code, 2);
+    assert.deepEqual(callsIn(first).sort(), ["validation.b", "validation.b", "validation.c", "validation.d"]);
+    assert.deepEqual(found(project), ["validation_edits_requested d", "validation_stale b"]);
+    assert.equal(project.sh("cat validations/b/*").stdout, earlier);
+    assert.match(first.read("validation.b.brief1"), /-select 1;\n\+select 2;/);
 
-  const second = script(project, { "validation.b": ACCEPT, "validation.d.1": refusal, "validation.d": ACCEPT });
-  assert.deepEqual([run(project, "validations", "d").code, run(project, "validations").code], [1, 0]);
-  assert.deepEqual([callsIn(second), found(project)], [["validation.d", "validation.b", "validation.d"], []]);
-  assert.match(run(project, "validations").stderr, /nothing needs a review/);
-});
+    const second = script(project, { "validation.b": ACCEPT, "validation.d.1": refusal, "validation.d": ACCEPT });
+    assert.deepEqual([run(project, "validations", "d").code, run(project, "validations").code], [1, 0]);
+    assert.deepEqual([callsIn(second), found(project)], [["validation.d", "validation.b", "validation.d"], []]);
+    assert.match(run(project, "validations").stderr, /nothing needs a review/);
+  },
+);
 
 Deno.test("--jobs runs reviews side by side", () => {
   const project = Project.repo(ruleFiles("a", "b"));
@@ -92,7 +95,7 @@ Deno.test("the gap and then the critique are written, with the tool's own commit
   assert.deepEqual([run(project, "intents").code, callsIn(folder)], [1, ["gap.search", "critique.search"]]);
 });
 
-Deno.test("a record that does not hold together, or whose plan changed meanwhile, is not saved", () => {
+testSlow("a record that does not hold together, or whose plan changed meanwhile, is not saved", () => {
   const project = planned();
   for (
     const [reason, answers] of [

@@ -22,7 +22,7 @@ function commitCodes(project) {
   return project.codes("--message", ".git/message");
 }
 
-Deno.test("each touched gate is reviewed in order, and a second run does only what is left", () => {
+testSlow("each touched gate is reviewed in order, and a second run does only what is left", () => {
   const project = staged();
   const findings = [{ severity: "moderate", message: "Name it.", file: "src/a", line: 1 }, {
     severity: "Minor",
@@ -76,7 +76,7 @@ Deno.test("with signers, the verdict is signed, and a missing key is refused bef
 const lines = (...events) => events.map((event) => JSON.stringify(event)).join("\n");
 const SAID = JSON.stringify(BLOCKER);
 
-Deno.test("an answer is found in prose, in a fence, and in each agent's envelope", () => {
+testSlow("an answer is found in prose, in a fence, and in each agent's envelope", () => {
   const project = staged();
   for (
     const answer of [

@@ -84,7 +84,7 @@ inBrowser("repository text stays text in every view", hostileProject, async ({ p
   assert.ok(!shown.includes("\u202e"));
 });
 
-Deno.test("the page's policy allows its own script and style, and nothing else", () => {
+testSlow("the page's policy allows its own script and style, and nothing else", () => {
   const policy = /Content-Security-Policy" content="(.*?)"/.exec(reportOf(example()).html)[1];
   assert.match(policy, /^default-src 'none'; script-src 'sha256-[^' ]+'; style-src 'sha256-[^' ]+';/);
 });

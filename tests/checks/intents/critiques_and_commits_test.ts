@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { parseRecord } from "../../../lib/mod.ts";
 import { as, counts, KEYS, ledgerConfig, squash, withLedger } from "../../support/ledger.ts";
-import { accept, Project } from "../../support/project.ts";
+import { accept, Project, testSlow } from "../../support/project.ts";
 import { callsIn, script, scripted } from "../../support/reviewer.ts";
 
 const DIR = ".ai/repo/project";
@@ -123,7 +123,7 @@ Deno.test("an intent is finished when its issues are done and its rules accepted
   ]);
 });
 
-Deno.test("of a signed critique the author can resolve the findings, and nothing else", () => {
+testSlow("of a signed critique the author can resolve the findings, and nothing else", () => {
   const project = withLedger(ledgerConfig("", "required: [intents]"), CRITIQUED);
   project.commit("Index\n\nPlan-Issue: S1", { "a.txt": "a\n" });
   const codes = () => project.codes(...RANGE).filter((code) => !code.endsWith("_removed"));
@@ -216,7 +216,7 @@ Deno.test("a signed blocker follows its intent to a new id", () => {
   assert.ok(project.codes(...RANGE).includes("executing_with_open_blocker"));
 });
 
-Deno.test("under version 2, an owner must agree to reject a signed plan's blocker", () => {
+testSlow("under version 2, an owner must agree to reject a signed plan's blocker", () => {
   const project = withLedger(`version: 2\n${ledgerConfig("", "owners: [lead], required: [intents]")}`, CRITIQUED);
   project.commit("Index\n\nPlan-Issue: S1", { "a.txt": "a\n" });
   script(project, { "critique.s": { findings: [blocker("a", "It leaks")] } });

@@ -5,6 +5,7 @@ import { freshnessOf } from "../../../lib/checks/validations/freshness/freshness
 import { openCache } from "../../../lib/project/cache/cache.ts";
 import { fc, runs } from "../../support/property.ts";
 import { inventoryOf, reviewed } from "../../support/reviewed.ts";
+import { testSlow } from "../../support/project.ts";
 
 const FILES = {
   "app/jobs.py":
@@ -59,7 +60,7 @@ async function driftsIn({ files, record, config }, changed, cache) {
   return (await freshnessOf(record, inventory.anchors.get("r"), inventory)).drifts.map(({ what }) => what);
 }
 
-Deno.test("warm gives what cold gives, through random edits and new files", async () => {
+testSlow("warm gives what cold gives, through random edits and new files", async () => {
   const review = await reviewed(FILES, OPTIONS);
   const parsed = openCache(null);
   const forgetful = { through: (kind, ...rest) => kind === "freshness" ? rest[2]() : parsed.through(kind, ...rest) };

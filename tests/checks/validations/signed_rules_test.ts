@@ -24,7 +24,7 @@ const review = (project, ...flags) => project.run("run", "validations", ...RANGE
 const codesOf = (project, ...flags) =>
   JSON.parse(project.run("check", "--format", "json", ...flags).stdout).findings.map(({ code }) => code);
 
-Deno.test("only a fresh signed record passes a rule, and any such one will do", () => {
+testSlow("only a fresh signed record passes a rule, and any such one will do", () => {
   const project = team();
   project.ok("review", "start", "r");
   project.write({ "answer.json": JSON.stringify(answer()["validation.r"]) });
@@ -69,7 +69,7 @@ Deno.test("a signed request for edits is not asked again, nor cleared by deletin
   assert.deepEqual([callsIn(calls), codesOf(project, ...RANGE)], [[], ["validation_edits_requested"]]);
 });
 
-Deno.test("the job with the key signs only a review of the tip, on the base's terms", async () => {
+testSlow("the job with the key signs only a review of the tip, on the base's terms", async () => {
   const project = team();
   const folder = script(project, answer());
   review(project, "--entries", folder.path("entries"));
@@ -120,7 +120,7 @@ Deno.test("an owner can overrule an objection, until the code changes", () => {
   assert.deepEqual(codesOf(project, ...RANGE), ["validation_stale"]);
 });
 
-Deno.test("a rule is reviewed on the merge of its request, also when the target moves on before it is signed", () => {
+testSlow("a rule is reviewed on the merge of its request, also when the target moves on before it is signed", () => {
   const project = team();
   project.git("switch", "-q", "main");
   project.commit("Another test", { "test_a.py": FILES["test_a.py"].replace("1", "2") });

@@ -1,7 +1,7 @@
 // A merge owes a verdict for what it adds to the merge that git made at the time.
 
 import assert from "node:assert/strict";
-import { numbered, Project } from "../../support/project.ts";
+import { numbered, Project, testSlow } from "../../support/project.ts";
 
 const COUNTS = ["--reviewer", "bot", "--major", "0", "--moderate", "0", "--minor", "0"];
 const gated = (gate, files) => Project.repo({ "countersign.yaml": `verdicts: { gates: [${gate}] }\n`, ...files });
@@ -46,7 +46,7 @@ Deno.test("a submodule at either side's commit needs no verdict, and at any othe
   }
 });
 
-Deno.test("an edit that a rename carries into a gate's paths needs a verdict, unless it was made within them", () => {
+testSlow("an edit that a rename carries into a gate's paths needs a verdict, unless it was made within them", () => {
   for (const [from, expected] of [["docs/a", ["verdict_missing"]], ["src/a", []]]) {
     for (const order of [(steps) => steps, (steps) => steps.reverse()]) {
       const project = gated("{ name: standards, paths: src }", { [from]: numbered(20), "src/other": "x\n" });

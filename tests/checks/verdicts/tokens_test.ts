@@ -1,7 +1,7 @@
 // What a bound token survives, and what it does not, judged in a fresh clone.
 
 import assert from "node:assert/strict";
-import { attest, commitAttested, numbered, Project, scratch } from "../../support/project.ts";
+import { attest, commitAttested, numbered, Project, scratch, testSlow } from "../../support/project.ts";
 import { fc, runs } from "../../support/property.ts";
 
 const CONFIG = "verdicts:\n  tokens: bound\n  gates:\n    - name: standards\n      paths: [src]\n";
@@ -119,7 +119,7 @@ Deno.test("a changed submodule pointer goes stale, whatever .gitmodules says to 
   assert.deepEqual(codes(project), ["verdict_stale"]);
 });
 
-Deno.test("what a merge adds to git's own needs a verdict, and can have one", () => {
+testSlow("what a merge adds to git's own needs a verdict, and can have one", () => {
   const merges = {
     smuggled: [{ "src/b": "x" }, (project) => project.write({ "src/evil": "x" })],
     "dropping the other side": [{ "src/b": "x" }, (project) => project.write({ "src/b": null })],
@@ -209,7 +209,7 @@ Deno.test("no git setting moves a token", () => {
   assert.deepEqual(project.codes("--range", "HEAD"), []);
 });
 
-Deno.test("any mutation of a bound change turns the check red", async () => {
+testSlow("any mutation of a bound change turns the check red", async () => {
   const project = reviewed();
   const message = project.git("log", "-1", "--format=%B");
   await fc.assert(

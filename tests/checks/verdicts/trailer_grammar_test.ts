@@ -60,7 +60,7 @@ testSlow("the trailer block is the one git finds", async () => {
   );
 });
 
-Deno.test("a message file is cleaned as git cleans it", async () => {
+testSlow("a message file is cleaned as git cleans it", async () => {
   const project = new Project();
   await fc.assert(
     fc.property(message, (text) => {
@@ -88,7 +88,7 @@ Deno.test("a verdict put into any message is read back alone, and no other line 
   );
 });
 
-Deno.test("pathspecs match what git matches", async () => {
+testSlow("pathspecs match what git matches", async () => {
   const files = [
     "a.md",
     "A.MD",
