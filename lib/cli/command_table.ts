@@ -34,7 +34,7 @@ const REQUEST: Options = {
   ...TRUST,
 };
 const SPAN: Options = {
-  range: { value: "RANGE", help: "with a ledger: the net change of TARGET..TIP, or auto in CI" },
+  range: { value: "RANGE", help: "with a ledger: a pull request, as TARGET..TIP, or auto in CI" },
   rev: { value: "REV", help: "one existing commit" },
   ...REQUEST,
 };
@@ -113,7 +113,7 @@ const CI_JOB: Options = {
 export const COMMANDS: readonly Command[] = [
   {
     name: "check",
-    summary: "Check verdicts, validations and intents",
+    summary: "Check that changes, rules and plans have the reviews that they need",
     operands: "[DIR]",
     options: {
       ...SELECTION,
@@ -126,7 +126,7 @@ export const COMMANDS: readonly Command[] = [
       "write-baseline": { help: "accept today's findings, so that only new ones fail" },
     },
     examples: [
-      "check",
+      "check --range HEAD",
       "check --staged",
       "check --range origin/main..HEAD --format sarif --output countersign.sarif",
       "check --message .git/COMMIT_EDITMSG --gate standards",
@@ -135,7 +135,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "report",
-    summary: "Write an audit report: one HTML page, or a row for each change and gate",
+    summary: "Write an audit, as one HTML page, CSV or JSON",
     operands: "[DIR]",
     options: {
       ...SELECTION,
@@ -162,7 +162,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "init",
-    summary: "Write a config and a reviewer's checklist, and install hooks",
+    summary: "Set up a repository: reviews in CI, git hooks, or a coding agent's hooks",
     options: {
       ledger: { help: "keep signed reviews in a ledger, with the workflow that makes them" },
       "reviewer-agent": {
@@ -179,7 +179,7 @@ export const COMMANDS: readonly Command[] = [
         choices: ["claude", "codex", "gemini", "cursor"],
         help: "give that coding agent our hooks, MCP server and skill",
       },
-      baseline: { help: "accept the rules that are unreviewed today; new and edited ones are owed" },
+      baseline: { help: "accept today's unreviewed rules; new and edited ones need a review" },
       hooks: { help: "install the pre-commit, prepare-commit-msg and commit-msg hooks" },
       gate: { value: "NAME", repeats: true, help: "declare a gate, from HEAD on; may be repeated" },
     },
@@ -188,14 +188,14 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "doctor",
-    summary: "Say whether the set-up, here and on the forge, makes the proof worth anything",
+    summary: "Look for faults in the set-up, here and on the forge",
     options: { ...OWN_FORGE, ...TEXT_OR_JSON },
     examples: ["doctor", "doctor --format json"],
     load: async () => (await import("./commands/doctor.ts")).doctor,
   },
   {
     name: "ci review",
-    summary: "In CI: ask the reviewer all that the requests and the kept branches are owed",
+    summary: "In CI: ask the reviewer about whatever still needs a review",
     options: {
       entries: { value: "FILE", help: "where to write the answers, for `ci sign` (required)" },
       ...CI_JOB,
@@ -206,7 +206,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "ci sign",
-    summary: "In CI: sign those answers and what people did, and tell each request",
+    summary: "In CI: sign the reviews, approvals and commands, and update each pull request",
     options: {
       entries: { value: "FILE", help: "what `ci review` wrote; it may be absent" },
       key: { value: "FILE", help: "CI's key; default: the text of COUNTERSIGN_SIGNING_KEY" },
@@ -220,7 +220,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "ci status",
-    summary: "Show the open findings of this branch's request, from the fetched ledger",
+    summary: "Show what blocks this branch's pull request; run `git fetch` first",
     options: {
       request: { value: "N", help: "the request's number; default: the one that reviewed this branch" },
       ...TRUST,
@@ -251,7 +251,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "run validations",
-    summary: "Have the reviewer judge each anchor that needs it",
+    summary: "Have the reviewer judge each rule that needs a review",
     operands: "[ANCHOR...]",
     options: {
       ...REVIEWER,
@@ -371,7 +371,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "ledger rotate",
-    summary: "Replace CI's key, with no red request in between",
+    summary: "Replace CI's signing key; no pull request turns red meanwhile",
     options: APPLY,
     examples: ["ledger rotate --apply"],
     load: async () => (await import("./commands/rotate.ts")).rotate,
@@ -392,7 +392,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "review start",
-    summary: "Open a review of an anchor, and print what to judge",
+    summary: "Open a review of a rule, and print what to judge",
     operands: "ANCHOR",
     options: { instructions: { value: "FILE", repeats: true, help: "further instructions, saved with the record" } },
     examples: ["review start queue.bounded"],
@@ -420,7 +420,7 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "review rename",
-    summary: "Give an anchor another id, and keep its review",
+    summary: "Give a rule another id, and keep its review",
     operands: "OLD NEW",
     options: {},
     examples: ["review rename queue.bounded queue.capacity"],
@@ -428,14 +428,14 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "review status",
-    summary: "Show every anchor with its evidence and its review",
+    summary: "Show every rule with its code, its tests and its review",
     options: TEXT_OR_JSON,
     examples: ["review status", "review status --format json"],
     load: async () => (await import("./commands/review_status.ts")).reviewStatus,
   },
   {
     name: "review prune",
-    summary: "List the records whose anchor is gone",
+    summary: "List the records whose rule is gone",
     options: { yes: { help: "delete them" } },
     examples: ["review prune", "review prune --yes"],
     load: async () => (await import("./commands/review_status.ts")).prune,
@@ -450,21 +450,21 @@ export const COMMANDS: readonly Command[] = [
   },
   {
     name: "intent new",
-    summary: "Scaffold an intent with a milestone and an issue",
+    summary: "Start a plan: an intent, a milestone and an issue to fill in",
     operands: "ID",
     examples: ["intent new offline-search"],
     load: async () => (await import("./commands/intent.ts")).create,
   },
   {
     name: "intent gap",
-    summary: "Scaffold an intent's gap",
+    summary: "Write an intent's gap, to fill in by hand",
     operands: "ID",
     examples: ["intent gap offline-search"],
     load: async () => (await import("./commands/intent.ts")).gap,
   },
   {
     name: "intent critique",
-    summary: "Scaffold an intent's critique",
+    summary: "Write an intent's critique, to fill in by hand",
     operands: "ID",
     examples: ["intent critique offline-search"],
     load: async () => (await import("./commands/intent.ts")).critique,
@@ -493,7 +493,7 @@ export const COMMANDS: readonly Command[] = [
     name: "explain",
     summary: "Say what a finding means and how to mend it",
     operands: "[CODE]",
-    examples: ["explain", "explain validation_stale"],
+    examples: ["explain verdict_blocked", "explain"],
     load: async () => (await import("./commands/explain.ts")).explain,
   },
   {

@@ -7,7 +7,7 @@ import { VERSION } from "../runtime/version.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { parseArguments } from "./arguments.ts";
 import { COMMANDS } from "./command_table.ts";
-import { commandHelp, generalHelp } from "./help.ts";
+import { commandHelp, familyHelp, generalHelp } from "./help.ts";
 import type { Io } from "./io.ts";
 
 async function dispatch(given: readonly string[], io: Io): Promise<number> {
@@ -27,7 +27,8 @@ async function dispatch(given: readonly string[], io: Io): Promise<number> {
   }
   const group = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
   if (wantsHelp || args.length === 0) {
-    io[wantsHelp ? "stdout" : "stderr"](command ? commandHelp(command) : generalHelp(group.length ? group : COMMANDS));
+    const overview = group.length > 0 ? familyHelp(group) : generalHelp(COMMANDS);
+    io[wantsHelp ? "stdout" : "stderr"](command ? commandHelp(command) : overview);
     return wantsHelp ? 0 : 2;
   }
   const [word, index] = group.length ? [second, 1] : [first, 0];

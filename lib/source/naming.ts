@@ -35,6 +35,8 @@ export interface Naming {
   otherFilesOf?(type: string, from: string, files: Files): readonly string[];
   /** Whether a type is looked for in any file that is named after it. */
   readonly typesNameFiles?: boolean;
+  /** The package that a file's text declares, where a type is seen only from its own package or by an import. */
+  packageOf?(text: string): string;
   /** Whether a dotted name that nothing defines is tried as the path of a module. */
   readonly fullPaths?: boolean;
   /** Whether a file defines its module under the module's full name. */

@@ -12,18 +12,24 @@ export interface Mutant {
 const PRELUDE = `const __held = new Set();
 function __holds(id, value) {
   if (!value || Deno.env.get("MUTANT") === id) return false;
-  const [log, line] = [Deno.env.get("MUTANT_LOG"), id + "\\t" + Deno.env.get("MUTANT_TEST") + "\\n"];
+  const [log, line] = [Deno.env.get("MUTANT_LOG"), Deno.env.get("MUTANT_TEST") + "\\t" + id + "\\n"];
   if (log && !__held.has(line) && __held.add(line)) Deno.writeTextFileSync(log, line, { append: true });
   return true;
 }\n`;
 
-/** Loaded before a test file. It names the running test, or leaves out all but those in the file MUTANT_TESTS. */
+/** Loaded before a test file. It names and times the running test, or leaves out all but those in the file MUTANT_TESTS. */
 export const PRELOAD = `const [declare, chosen] = [Deno.test, Deno.env.get("MUTANT_TESTS")];
 const wanted = chosen && Deno.readTextFileSync(chosen).split("\\n");
 Deno.test = (first, second) => {
   const test = second ? { name: first, fn: second } : first;
   if (wanted && !wanted.includes(test.name)) return;
-  declare({ ...test, fn: (context) => (Deno.env.set("MUTANT_TEST", test.name), test.fn(context)) });
+  async function fn(context) {
+    const [log, start] = [Deno.env.get("MUTANT_LOG"), Date.now()];
+    Deno.env.set("MUTANT_TEST", test.name);
+    await test.fn(context);
+    if (log) Deno.writeTextFileSync(log, test.name + "\\t" + (Date.now() - start) + "\\n", { append: true });
+  }
+  declare({ ...test, fn });
 };\n`;
 
 const sidesOf = (node: Node | null | undefined): Node[] =>

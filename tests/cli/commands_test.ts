@@ -20,6 +20,16 @@ Deno.test("every command has help, and every example in it parses", () => {
   assert.match(project.ok("--version"), /^countersign \d+\.\d+\.\d+ \(Deno \d/);
 });
 
+Deno.test("the general help starts with a few commands, and names every other", () => {
+  const [first, rest] = new Project().ok("--help").split("Other commands:");
+  const leading = COMMANDS.filter(({ name }) => first.includes(`\n  ${name} `));
+  assert.equal(leading.length, 6);
+  for (const { name } of COMMANDS.filter((command) => !leading.includes(command))) {
+    assert.match(rest, new RegExp(` ${name.replace(" ", " (?:\\w+\\|)*")}\\b`));
+  }
+  assert.match(new Project().ok("ledger", "--help"), /\n {2}ledger rotate +Replace/);
+});
+
 Deno.test("explain says what, why and how to mend, for every code", () => {
   const project = new Project();
   const listing = project.ok("explain");

@@ -161,3 +161,12 @@ Deno.test("a stale finding shows the lines that matter, however much else of the
   assert.match(message, /\+ +if n < 2/);
   assert.doesNotMatch(message, /more lines|"new"/);
 });
+
+Deno.test("a request that conflicts with a target that has no rules gets no note about rules", () => {
+  const project = Project.repo({ "countersign.yaml": "version: 2\n", "a.txt": "a\n" });
+  project.git("branch", "topic");
+  project.commit("One way", { "a.txt": "b\n" });
+  project.git("switch", "-q", "topic");
+  project.commit("Another", { "a.txt": "c\n" });
+  assert.doesNotMatch(project.check("--range", "main..topic").notes.join(), /conflicts/);
+});

@@ -165,3 +165,30 @@ testEdits("names that are reached in a roundabout way", {
     ["// SITE\nfunction f", '"use strict";\n// SITE\nfunction f'],
   ],
 });
+
+const javaClass = (folder, body) => `package ${folder};\n${body}\n`;
+testEdits("Java's packages", {
+  "p/A.java": javaClass("p", "import q.*;\nclass A {\n  // SITE\n  String f() { return Lim.X + r.Far.Y; }\n}"),
+  "q/Lim.java": javaClass("q", "public class Lim { public static int X = 1; }"),
+  "r/Far.java": javaClass("r", "public class Far { public static int Y = 2; }"),
+}, {
+  keeps: [
+    { "s/String.java": javaClass("s", "class String {}") },
+    { "p/s/Far.java": javaClass("p.s", "public class Far { public static int Y = 3; }") },
+  ],
+  stales: [
+    ["X = 1", "X = 4"],
+    ["Y = 2", "Y = 4"],
+    { "p/Lim.java": javaClass("p", "class Lim { static int X = 5; }") },
+    { "p/String.java": javaClass("p", "class String {}") },
+  ],
+});
+
+testEdits("the entry points that a package of the repository names", {
+  "a.ts": 'import { M } from "one";\nimport { N } from "two/n";\n// SITE\nexport function f() {\n  return M + N;\n}\n',
+  "one/package.json": '{ "name": "one", "version": "1", "main": "i.ts" }',
+  "one/i.ts": "export const M = 10;\n",
+  "one/j.ts": "export const M = 20;\n",
+  "two/package.json": '{ "name": "two", "exports": { "./n": { "import": "./dist/numbers.js" } } }',
+  "two/src/numbers.ts": "export const N = 30;\n",
+}, { keeps: [["= 20", "= 21"], ['"1"', '"2"']], stales: [["= 10", "= 11"], ["= 30", "= 31"], ['"i.ts"', '"j.ts"']] });

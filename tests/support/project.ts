@@ -65,6 +65,7 @@ export const programPath = (name) =>
  */
 export function testWith(programs, name, fn) {
   if (Deno.env.get("QUICK")) return;
+  if (Deno.env.get("NO_BUILDS") && programs.some((program) => program in BUILDS)) return;
   const lacking = Deno.env.get("CI") ? [] : programs.filter((program) => !programPath(program));
   Deno.test({
     name: lacking.length ? `${name} (skipped: no ${lacking})` : name,

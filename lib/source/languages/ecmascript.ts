@@ -1,6 +1,7 @@
 // What JavaScript and TypeScript share: their layout, and their modules.
 
 import { posix } from "node:path";
+import { parseJson } from "../../text/json.ts";
 import { parentOf } from "../../text/paths.ts";
 import { type Layout, plainNumber, type Syntax, withBareQuotes } from "../layout.ts";
 import { besideFile, type Files, type Import, named, type Naming, nearestTo, unnamed } from "../naming.ts";
@@ -92,6 +93,23 @@ async function packageRoot(name: string, files: Files): Promise<string | null> {
   return null;
 }
 
+const fieldsOf = (value: unknown): Map<string, unknown> =>
+  new Map(typeof value === "object" && value !== null ? Object.entries(value) : []);
+
+/** An export is a path, or a table of conditions that each lead to one. */
+const pathsIn = (value: unknown): string[] =>
+  typeof value === "string" ? [value] : [...fieldsOf(value).values()].flatMap(pathsIn);
+
+/** The files that a package.json names for the package itself, or for a path inside it. */
+function entryPoints(text: string, inner: string): string[] {
+  const parsed = parseJson(text);
+  const manifest = fieldsOf("value" in parsed ? parsed.value : null);
+  const exported = fieldsOf(manifest.get("exports"));
+  if (inner !== "") return pathsIn(exported.get(`./${inner}`));
+  const own = exported.get(".") ?? manifest.get("exports");
+  return [own, manifest.get("source"), manifest.get("module"), manifest.get("main")].flatMap(pathsIn);
+}
+
 async function locate([module = "", member]: readonly string[], from: string, files: Files): Promise<string[]> {
   if (member !== undefined) return [];
   if (module === ".self") return [from];
@@ -101,7 +119,13 @@ async function locate([module = "", member]: readonly string[], from: string, fi
   if (aliased) return nearestTo(from, spellingsOf(aliased).flatMap((tail) => files.endingIn(tail)));
   const [, name = "", inner = ""] = /^((?:@[^/]+\/)?[^/]+)\/?(.*)/.exec(module) ?? [];
   const root = await packageRoot(name, files);
-  return root === null ? [] : first(["src", "lib", "."].flatMap((dir) => spellingsOf(posix.join(root, dir, inner))));
+  if (root === null) return [];
+  // The usual places come first, since a manifest often names what the source compiles to.
+  const usual = first(["src", "lib", "."].flatMap((dir) => spellingsOf(posix.join(root, dir, inner))));
+  if (usual.length > 0) return usual;
+  const entries = entryPoints(await files.text(posix.join(root, "package.json")), inner);
+  const sources = entries.flatMap((entry) => [entry.replace(/^(?:\.\/)?(?:dist|build|out|lib)\//, "src/"), entry]);
+  return first(sources.flatMap((entry) => spellingsOf(posix.join(root, entry))));
 }
 
 export const ECMASCRIPT_NAMING: Naming = {

@@ -10,6 +10,7 @@ const naming: Naming = {
   },
   locate: (module, from, files) => nearestTo(from, files.endingIn(`${module.join("/")}.java`)),
   typesNameFiles: true,
+  packageOf: (text) => /^[ \t]*package\s+([\w.]+)\s*;/m.exec(text)?.[1] ?? "",
   binders: { variable_declarator: "name", enhanced_for_statement: "name" },
 };
 

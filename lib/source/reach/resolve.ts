@@ -174,16 +174,37 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
     return meanings;
   }
 
+  /** The type that starts a name, from a file that is named after it. `packages` count where files declare one. */
+  async function inFileOfType(module: Module, parts: readonly string[], packages: readonly string[]): Promise<Meaning> {
+    const [type = ""] = parts;
+    const packageOf = module.language?.naming?.packageOf;
+    const candidates = [];
+    for (const path of /^[A-Z]/.test(type) ? files.namedAfter(type) : []) {
+      if (!module.language?.extensions.includes(extensionOf(path))) continue;
+      if (!packageOf || packages.includes(packageOf(await files.text(path)))) candidates.push(path);
+    }
+    const meaning = definedIn(await opened(nearestTo(module.path, candidates), type), parts);
+    return meaning.targets.some(({ unit }) => unit?.kind !== "module") ? meaning : NOTHING;
+  }
+
+  /** A type of the file's own package hides one that a wildcard imports. */
+  async function inOwnPackage(module: Module, parts: readonly string[]): Promise<Meaning> {
+    const packageOf = module.language?.naming?.packageOf;
+    const isImported = module.structure.imports.some(({ name }) => name === parts[0]);
+    if (!packageOf || isImported) return NOTHING;
+    return inFileOfType(module, parts, [packageOf(await files.text(module.path))]);
+  }
+
   async function elsewhere(module: Module, parts: readonly string[]): Promise<Meaning> {
     const naming = module.language?.naming;
     const [first = ""] = parts;
     const nearby = definedIn(await opened(neighboursOf(module), first), parts);
     if (isSomething(nearby)) return nearby;
-    for (const [index, part] of naming?.typesNameFiles ? parts.entries() : []) {
-      const paths = /^[A-Z]/.test(part) ? files.namedAfter(part) : [];
-      const alike = paths.filter((path) => module.language?.extensions.includes(extensionOf(path)));
-      const meaning = definedIn(await opened(nearestTo(module.path, alike), part), parts.slice(index));
-      if (meaning.targets.some(({ unit }) => unit?.kind !== "module")) return meaning;
+    const wildcards = module.structure.imports.filter(({ kind }) => kind === "wildcard");
+    for (const index of naming?.typesNameFiles ? parts.keys() : []) {
+      const packages = index === 0 ? wildcards.map(({ path }) => path.join(".")) : [parts.slice(0, index).join(".")];
+      const meaning = await inFileOfType(module, parts.slice(index), packages);
+      if (isSomething(meaning)) return meaning;
     }
     if (!naming?.fullPaths || parts.length < 2) return NOTHING;
     return { ...await inModule(module, parts, new Set()), outside: [] };
@@ -193,6 +214,8 @@ export function resolverOf(open: (path: string) => Promise<Module | null>, files
     const here = together(inScopes(module, owner, parts));
     // `mod x;` only says that there is such a file.
     const isDefined = here.targets.some(({ unit }) => unit?.kind !== "module");
+    const sibling = isDefined ? NOTHING : await inOwnPackage(module, parts);
+    if (isSomething(sibling)) return sibling;
     const meaning = together([isDefined ? here : NOTHING, await imported(module, parts, isDefined, new Set())]);
     return isSomething(meaning) ? meaning : elsewhere(module, parts);
   }, ([module, owner, parts]) => [module.path, owner, ...parts].join("\0"));
