@@ -1,8 +1,8 @@
 // The manual, held to the program.
 
 import assert from "node:assert/strict";
-import { dirname, join } from "node:path";
-import { configSchema } from "../lib/config/schema.ts";
+import { basename, dirname, join } from "node:path";
+import { configSchema, readConfig } from "../lib/config/schema.ts";
 import { CODE_GROUPS } from "../lib/findings/codes.ts";
 import { CODES } from "../lib/project/rules.ts";
 import { jsonSchemaOf } from "../lib/text/json_schema.ts";
@@ -10,15 +10,12 @@ import { openFixture } from "./support/fixture.ts";
 import { Project, ROOT, testBinary } from "./support/project.ts";
 
 const root = new Project({}, ROOT);
-const PAGES = [
-  "README.md",
-  ...[...Deno.readDirSync(root.path("docs"))].flatMap(({ name }) => name.endsWith(".md") ? `docs/${name}` : []),
-];
+const PAGES = ["README.md", "CONTRIBUTING.md", ...root.must("find", "docs", "-name", "*.md").split("\n")];
 const asPattern = (line) => ` *${RegExp.escape(line.trim()).replaceAll("…", ".*")}`;
 
-for (const page of ["verdicts", "validations", "intents"]) {
+for (const page of ["hooks", "rules", "plans"]) {
   testBinary(`the walk-through of ${page} gives the output it shows`, () => {
-    const section = root.read(`docs/${page}.md`).split("\n## ").find((text) => text.startsWith("Walk-through"));
+    const section = root.read(`docs/guides/${page}.md`).split("\n## ").find((text) => text.startsWith("Walk-through"));
     const steps = [...section.matchAll(/```sh\n([^]*?)```(?:\n\n```text\n([^]*?)\n```)?/g)];
     assert.ok(steps.length >= 3);
     const project = new Project();
@@ -31,8 +28,30 @@ for (const page of ["verdicts", "validations", "intents"]) {
 }
 
 Deno.test("the README shows what the example prints", () => {
-  const { project, args } = openFixture("example");
-  assert.ok(root.read("README.md").includes(`\n${project.run(...args).stderr}\`\`\``));
+  const { project } = openFixture("example");
+  const [, shown] = /```text\n(\$ [^]*?)```/.exec(root.read("README.md"));
+  const commands = shown.match(/(?<=^\$ countersign ).*/gm);
+  const printed = commands.map((command) => {
+    const { stdout, stderr } = project.run(...command.split(" "));
+    return `$ countersign ${command}\n${stdout}${stderr}`;
+  });
+  assert.equal(shown, printed.join(""));
+  for (const command of commands) assert.ok(root.read("scripts/example").includes(`/countersign" ${command}`));
+});
+
+Deno.test("the glossary has at most twenty entries, and the index lists every reference page", () => {
+  assert.ok(root.read("docs/glossary.md").match(/^\| [a-z]/gm).length <= 20);
+  const pages = PAGES.filter((page) => dirname(page) === "docs" && page !== "docs/README.md");
+  assert.deepEqual(pages.filter((page) => !root.read("docs/README.md").includes(`](${basename(page)})`)), []);
+});
+
+Deno.test("every config that a guide shows can be read", () => {
+  const guides = PAGES.filter((page) => dirname(page) === "docs/guides");
+  const configs = guides.flatMap((page) => [...root.read(page).matchAll(/```yaml\n([^]*?)```/g)]);
+  assert.ok(configs.length >= 5);
+  for (const [, text] of configs) {
+    assert.equal(readConfig(text, "countersign.yaml").fault, undefined);
+  }
 });
 
 Deno.test("the table of codes is the registry's", () => {
@@ -75,7 +94,7 @@ Deno.test("every link in the manual leads somewhere", () => {
 });
 
 Deno.test("the manual's rehearsal of a pull request ends green, and red without its review", () => {
-  const [, script] = /## Rehearse it[^]*?```sh\n([^]*?)```/.exec(root.read("docs/ledger-ci.md"));
+  const [, script] = /## Rehearse it[^]*?```sh\n([^]*?)```/.exec(root.read("docs/guides/administrator.md"));
   assert.match(new Project().exec("sh", "-ec", script).stderr, /1 change passed, by ci-reviewer[^]*\nok: /);
   const unreviewed = script.replace(/^countersign run .*\n.*\n/m, "");
   assert.match(new Project().exec("sh", "-ec", unreviewed).stderr, /verdict_missing[^]*\nfailed: /);

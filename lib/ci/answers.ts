@@ -22,7 +22,7 @@ export interface CommandAnswer {
 function answerReview({ job, request, post }: Order): string | null {
   if (request.state !== "open") return "This request is closed, so nothing is asked.";
   return job.file.asked?.includes(post.link)
-    ? "The reviewer was asked whatever was owed, and the summary has the result. No change is reviewed twice."
+    ? "Whatever still needed a review went to the reviewer. The main comment has the result. No change is reviewed twice."
     : null;
 }
 
@@ -54,7 +54,8 @@ export async function obeyCommands(
     const to = `${post.author.isBot ? "" : `@${post.author.login} `}`;
     const where = `\n\n<sub>In answer to [this ${post.kind === "review" ? "review" : "comment"}](${post.link}).</sub>`;
     if (imitatesOurs(post)) {
-      const text = `${to}That has the mark of countersign, which did not write it. It changes nothing.${where}`;
+      const text =
+        `${to}That comment looks like countersign's, but somebody else wrote it. It changes nothing.${where}`;
       answers.push({ mark: `imitation ${post.kind} ${post.id}`, text });
       continue;
     }

@@ -28,4 +28,4 @@ export function answersTo(gates: readonly GatedChange[], { operand }: Order): En
 }
 
 export const notOpen = ({ operand }: Order): string =>
-  `${operand.toUpperCase()} did not block this request when that was written, or no longer does. The summary lists what does.`;
+  `${operand.toUpperCase()} did not block this request when that was written, or no longer does. The main comment lists what blocks it.`;

@@ -72,7 +72,9 @@ async function gatesOfCommit(order: Order): Promise<GatedChange[] | string> {
   const head = view
     ? ` The head is now \`${commandId(request.head)}\`: look at that, and write the command again.`
     : "";
-  return `\`${commandId(operand)}\` is not the head of this request, and has not landed on a kept branch.${head}`;
+  return `\`${
+    commandId(operand)
+  }\` is not the head of this request, and has not landed on the default branch or a branch in ledger.branches.${head}`;
 }
 
 /** Signs the owner's word for each of these gates that is not covered. Gives those that now have such a word. */

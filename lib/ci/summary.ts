@@ -82,7 +82,7 @@ function remedies(told: Told): string[] {
   if (!first) return [];
   if (!view.landing) return [remedyText(job, first)];
   return [
-    `It has landed, so mend it in a new request. ${asCode(view.request.target)} stays red until it is waived. ${
+    `It has landed, so fix it in a new request. ${asCode(view.request.target)} stays red until it is waived. ${
       waiverText(told)
     }`,
   ];
@@ -111,7 +111,7 @@ function modelText(told: Told, gated: GatedChange): string {
 
 function gateWaits(told: Told, gated: GatedChange): string[] {
   const { cover, cover: { span: { gate, files } } } = gated;
-  if (files.length === 0) return [`CI to record that the request takes back what an earlier round saw.`];
+  if (files.length === 0) return [`CI to record that the request undoes everything that was reviewed earlier.`];
   if (laterBlock(cover)) return [`a waiver: ${asProse(whyMissing(cover))}. ${waiverText(told)}`];
   const model = isForModel(told.job.config, gated) ? [modelText(told, gated)] : [];
   const { count, people } = lackingApprovals(told.job.config, gated);
@@ -216,7 +216,7 @@ function headlineOf({ view: { landing }, state: { outcome, blocking, errors, gat
     }[outcome];
   }
   if (outcome === "blocked") return `Blocked: ${counted(blocking.length + errors.length, "finding")} must be fixed.`;
-  if (outcome === "waiting") return "Not ready: a review or an approval is owed.";
+  if (outcome === "waiting") return "Not ready: it still needs a review or an approval.";
   return isWaived ? "Waived by an owner." : "Passed.";
 }
 
@@ -246,13 +246,13 @@ export function summaryFor(
     ...settled(told),
     ...fitted(excusesIn(told)),
     ...state.waived.length > 0
-      ? ["Waived, and still to be mended:", ...fitted(state.waived.map((found) => blockText(told, found)))]
+      ? ["Waived, and still to be fixed:", ...fitted(state.waived.map((found) => blockText(told, found)))]
       : [],
     ...result.notes.filter((note) => /^(?:squash or merge this request|trust begins at)/.test(note)).map((note) =>
       `Note: ${asProse(note)}.`
     ),
     ...moderate.length > 0
-      ? ["Worth mending, though it does not block:", ...fitted(moderate.map((found) => findingInComment(found)))]
+      ? ["Worth fixing, though it does not block:", ...fitted(moderate.map((found) => findingInComment(found)))]
       : [],
     ...folded(counted(minor.length, "minor finding"), minor.map((found) => findingInComment(found))),
     ...folded(`${counted(signedRules.length, "rule")} reviewed`, signedRules.slice(0, 40).map(asCode)),

@@ -11,12 +11,16 @@ export interface JobWork {
   readonly requests: readonly (ListedRequest | Conversation)[];
 }
 
-/** A branch that was cut before the ledger owes nothing until it has the config. */
+/** A branch that branched off before the ledger began owes nothing until it has the config. */
 async function branchesWithLedger({ repository, kept: [main, ...others], say }: Job): Promise<NamedBranch[]> {
   const found = [main];
   for (const branch of others) {
     if (await rootOf(repository, branch.tip)) found.push(branch);
-    else say(`${branch.name} was cut before the ledger, so it is not audited; ${adoptionOn(branch.name, main.name)}`);
+    else {say(
+        `${branch.name} branched off before the ledger began, so it is not audited; ${
+          adoptionOn(branch.name, main.name)
+        }`,
+      );}
   }
   return found;
 }

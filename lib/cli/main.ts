@@ -7,8 +7,8 @@ import { VERSION } from "../runtime/version.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { parseArguments } from "./arguments.ts";
 import { COMMANDS } from "./command_table.ts";
-import { commandHelp, familyHelp, generalHelp } from "./help.ts";
 import type { Io } from "./io.ts";
+import { loadHelp } from "./lazy.ts";
 
 async function dispatch(given: readonly string[], io: Io): Promise<number> {
   if (given[0] === "--version" || given[0] === "-V") {
@@ -27,6 +27,7 @@ async function dispatch(given: readonly string[], io: Io): Promise<number> {
   }
   const group = COMMANDS.filter(({ name }) => name.startsWith(`${first} `));
   if (wantsHelp || args.length === 0) {
+    const { commandHelp, familyHelp, generalHelp } = await loadHelp();
     const overview = group.length > 0 ? familyHelp(group) : generalHelp(COMMANDS);
     io[wantsHelp ? "stdout" : "stderr"](command ? commandHelp(command) : overview);
     return wantsHelp ? 0 : 2;

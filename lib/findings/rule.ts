@@ -11,6 +11,8 @@ export interface Rule {
   readonly what: string;
   readonly why: string;
   readonly mend: string;
+  /** What to do instead where CI reviews each pull request, and who does it. */
+  readonly onRequest?: string;
 }
 
 /** The rules that one file judges. */

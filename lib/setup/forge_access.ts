@@ -128,7 +128,7 @@ export const checkGuards = (settings: ForgeSettings, { branches }: WantedSetting
   branches.map((branch) => ({ id: `required_check:${branch.name}`, check: () => settings.requiredCheck(branch) }));
 
 export const NO_SAFE_PLACE =
-  'run the two jobs from a repository or a CI that authors cannot write to, as "Any other CI" in the manual\'s ledger-ci.md shows';
+  'run the two jobs from a repository or a CI that authors cannot write to, as "Any other CI" in the manual\'s ci.md shows';
 
 /** Refuses unless settings can be changed there, and a key kept. */
 export async function requireKeyStore({ settings, address }: ForgeAccess): Promise<KeyStore> {

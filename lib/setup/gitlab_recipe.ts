@@ -83,7 +83,7 @@ function settings({ defaultBranch, repository }: Site, key: string): string[] {
   return [
     `add \`include: [{ local: ${WAITING_FILE} }]\` to .gitlab-ci.yml, and turn on 'Pipelines must succeed'`,
     "make two project access tokens: a Reporter's with read_api and read_repository, and a Maintainer's with api",
-    `protect ${defaultBranch} and ${LEDGER_BRANCH}: nobody forces, nobody pushes to the first, and Maintainers to the second`,
+    `protect ${defaultBranch} and ${LEDGER_BRANCH}: allow no force push on either, let nobody push to the first, and let Maintainers push to the second`,
     `make a second project, to which only owners belong, with the CI/CD configuration file ${JOBS}@${
       repository ?? "GROUP/NAME"
     }`,

@@ -62,7 +62,7 @@ async function survey(project: Project): Promise<string[]> {
   return [
     checked.anchors
       ? `found ${counted(checked.anchors, "anchor")}`
-      : "no anchors yet: start a Markdown paragraph with {anchor}`name` to define one",
+      : "no rules yet: start a Markdown paragraph with {anchor}`name` to define one",
     checked.intents
       ? `found ${counted(checked.intents, "intent")}`
       : "no plan yet: `countersign intent new ID` starts one",
@@ -70,7 +70,7 @@ async function survey(project: Project): Promise<string[]> {
       ? [
         `${
           counted(unreviewed, "rule")
-        } never reviewed: \`countersign init --baseline\` accepts that for now, so that only new and edited ones are owed`,
+        } never reviewed: \`countersign init --baseline\` accepts that for now, so that only new and edited ones need a review`,
         "to work through them, set reviewer.agent or reviewer.command, and run `countersign run validations --limit 10`",
       ]
       : [],

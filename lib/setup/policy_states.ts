@@ -90,7 +90,10 @@ export async function auditState(project: Project, { tip }: Landed, branch: stri
   const repository = requireRepository(project, "doctor");
   for (const kept of await keptBranches(repository, { name: branch, tip })) {
     if (await rootOf(repository, kept.tip)) continue;
-    return wrong(`${kept.name} was cut before the ledger, so nothing is proved there`, adoptionOn(kept.name, branch));
+    return wrong(
+      `${kept.name} branched off before the ledger began, so nothing is proved there`,
+      adoptionOn(kept.name, branch),
+    );
   }
   const { ok, setAside } = await runChecks(project, { range: tip, rev: tip, request: null, only: ["verdicts"] });
   const command = `\`countersign check --range ${tip.slice(0, 10)}\``;

@@ -146,7 +146,7 @@ export async function auditOf(project: Project, options: CheckOptions, period: P
       setAside: setAsideOf(excused),
       notes: [
         ...isJudgedAtEnd ? ["rules and plans are judged at the end of the range, whatever the period"] : [],
-        ...unaudited.map(({ name }) => `${name} was cut before the ledger, so it is not audited`),
+        ...unaudited.map(({ name }) => `${name} branched off before the ledger began, so it is not audited`),
         ...generalNotes(checked),
       ],
     },

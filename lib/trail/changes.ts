@@ -77,7 +77,7 @@ function standingMark({ gate, standing, span }: GateResult, id: string | null, a
   const [mark = { word: standing, tone: "bad" }] = ranked(
     about("commit", head).filter(({ code, subject }) => code === standing && subject === gate).map(markOf),
   );
-  return head === id ? mark : { ...mark, word: `in a span that is ${mark.word}` };
+  return head === id ? mark : { ...mark, word: `part of a change that is ${mark.word}` };
 }
 
 function gateTrail(result: GateResult, id: string | null, about: FindingsAbout): GateTrail {

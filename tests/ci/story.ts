@@ -197,7 +197,7 @@ const CHAPTERS = {
     const before = team.reviews;
     await team.ci();
     assert.equal(team.reviews, before + 1);
-    assert.match((await team.page(request)).summary, /Waived, and still to be mended:\s+\*\*F1, major\*\* Too hasty/);
+    assert.match((await team.page(request)).summary, /Waived, and still to be fixed:\s+\*\*F1, major\*\* Too hasty/);
     team.script.write({ answer: null });
   },
 

@@ -29,7 +29,7 @@ function countFlag(args: Arguments, name: string): number {
 
 function countsFor(args: Arguments, gate: Pick<Gate, "name" | "advisory">, areOptional = false): Counts {
   if (gate.advisory && args.has("major")) {
-    throw new Refusal(`${gate.name} is an advisory gate, which has no major rung; leave out --major`);
+    throw new Refusal(`${gate.name} is an advisory gate, which has no major findings; leave out --major`);
   }
   const count = (name: string): number => areOptional && !args.has(name) ? 0 : countFlag(args, name);
   return { major: gate.advisory ? 0 : count("major"), moderate: count("moderate"), minor: count("minor") };

@@ -23,8 +23,9 @@ export function explain(args: Arguments, io: Io): number {
       `no finding is called '${code}'${didYouMean(code, Object.keys(CODES)) || "; `countersign explain` lists them"}`,
     );
   }
-  const { check, level, what, why, mend } = CODES[code];
+  const { check, level, what, why, mend, onRequest } = CODES[code];
   const group = isPolicyCode(code) ? "policy" : check;
-  io.stdout(`${code} (${group}, ${level})\n\n${table([["What:", what], ["Why:", why], ["To mend:", mend]])}`);
+  const withCi = onRequest ? `\nWhere CI reviews each pull request: ${onRequest}\n` : "";
+  io.stdout(`${code} (${group}, ${level})\n\n${table([["What:", what], ["Why:", why], ["To mend:", mend]])}${withCi}`);
   return 0;
 }

@@ -72,7 +72,7 @@ function reviewLines(review: LedgerReview, commit: string): string[] {
     review.state,
     ...review.late ? ["late"] : [],
     ...review.rebased ? ["rebased"] : [],
-    ...review.commit === commit ? [] : [`carried by ${shortId(review.commit)}`],
+    ...review.commit === commit ? [] : [`reviewed as part of ${shortId(review.commit)}`],
   ];
   return [
     `${review.gate}: ${labels.join(", ")}`,
@@ -88,7 +88,7 @@ export async function show(args: Arguments, io: Io): Promise<number> {
   );
   const lines = reviews.length > 0
     ? reviews.flatMap((review) => reviewLines(review, commit))
-    : [`${shortId(commit)} owes no entry`];
+    : [`${shortId(commit)} needs no review`];
   io.stdout(
     args.get("format") === "json" ? inertJson({ version: 1, commit, reviews }) : `${lines.map(oneLine).join("\n")}\n`,
   );

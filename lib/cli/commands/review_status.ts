@@ -57,7 +57,7 @@ function excusesText({ anchors }: ValidationsOutcome): string {
 
 function statusText(all: Tally): string {
   if (all.anchors === 0) {
-    return "No anchors yet. Start a paragraph of a Markdown file with {anchor}`name` to define one.\n";
+    return "No rules yet. Start a paragraph of a Markdown file with {anchor}`name` to define one.\n";
   }
   return table([
     ["ANCHOR", "CODE", "TESTS", "REVIEW"],

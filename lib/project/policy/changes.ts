@@ -17,6 +17,8 @@ export const POLICY_CHANGE_RULES = rulesOf("verdicts", {
     what: "The range changes the config, a rubric, the signers or the baseline.",
     why: "These files decide what passes once they have landed.",
     mend: "have a person read this change, and land it alone",
+    onRequest: "an owner reads the change and presses Approve. On their own request, they write " +
+      "`/countersign approve COMMIT`.",
   },
 });
 

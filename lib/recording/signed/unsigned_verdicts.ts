@@ -39,7 +39,7 @@ export function requireReview(given: Entry): void {
     refuse(given, "is a waiver or an approval of policy, which only an owner can make");
   }
   if (given.kind === "withdrawal" || given.kind === "upholding" || given.witness || given.by === "person") {
-    refuse(given, "is a person's word, which is never taken from a file");
+    refuse(given, "is a person's review, which is never taken from a file");
   }
   const listed = countsOf(given.findings);
   // A review that was too long lists only its worst findings.

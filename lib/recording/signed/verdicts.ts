@@ -96,7 +96,10 @@ export async function runLedgerVerdicts(run: Run, owed: readonly GatedChange[], 
     if (cover.span.files.length === 0) {
       if (run.printBrief) return PASSED;
       await record(await signerOf("undoing"));
-      return end({ status: PASSED, outcome: "the request takes back all that an earlier round saw; that is recorded" });
+      return end({
+        status: PASSED,
+        outcome: "the request undoes everything that was reviewed earlier; that is now recorded",
+      });
     }
     const rubric = await shown.rubric();
     const isSame = (entry: Entry): boolean =>

@@ -97,7 +97,9 @@ export function overview(report: Report): Screen {
           h(
             "p",
             { class: "headline" },
-            report.ok ? "Passing today: nothing is owed, and nothing blocks" : "Failing today: reviews need attention",
+            report.ok
+              ? "Passing today: no review is missing, and nothing blocks"
+              : "Failing today: reviews need attention",
           ),
           h("p", {}, report.summary),
           report.findings.some(({ by }) => by) &&

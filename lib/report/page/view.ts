@@ -15,7 +15,7 @@ export const PARTS: Record<CheckName, { readonly route: string; readonly title: 
     route: "spec",
     title: "Specification",
     start:
-      "No anchors yet. Start a Markdown paragraph with {anchor}`name`, mark its code and tests in comments, then run `countersign run validations`.",
+      "No rules yet. Start a Markdown paragraph with {anchor}`name`, mark its code and tests in comments, then run `countersign run validations`.",
   },
   intents: {
     route: "plans",

@@ -19,7 +19,7 @@ export const COVERAGE_RULES = rulesOf("intents", {
   },
   optional_criterion_uncovered: {
     level: "warning",
-    what: "The same of an optional criterion.",
+    what: "No live issue serves an optional criterion, and it was not observed satisfied.",
     why: "Nothing in the plan will make it true.",
     mend: "add it to an issue's `serves`, or leave it",
   },

@@ -22,7 +22,7 @@ export const WORK_RULES = rulesOf("intents", {
   },
   work_unplanned: {
     level: "error",
-    what: "A commit changes `intents.paths`, and neither it nor its span names an issue.",
+    what: "A commit changes `intents.paths`, and neither it nor its pull request names an issue.",
     why: "Work outside any plan passes no critique.",
     mend: "add a line `Plan-Issue: ID` to the commit's message",
   },

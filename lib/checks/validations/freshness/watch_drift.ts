@@ -86,8 +86,8 @@ async function pairDrift(old: Old, now: Watched, earlier: EarlierText): Promise<
   if (evidence.idle !== null) return [{ what: `${label} no longer counts: ${evidence.idle}`, ...at, ...NO_DIFF }];
   if (status !== "ordinary") return [{ what: `the reason given for ${label} changed`, ...at, ...NO_DIFF }];
   const among = now.role === "test"
-    ? "a hook, its class or group, a statement or import of its file, or a namesake"
-    : "a block or condition around it, a wide import of its file, or a namesake";
+    ? "a hook, its class or group, a statement or import of its file, or another item of the same name"
+    : "a block or condition around it, a wide import of its file, or another item of the same name";
   const under = evidence.conditions.length > 0 ? ` (it now stands under ${evidence.conditions.join(" ")})` : "";
   const before = await earlier.ofLines({ file: old.file, lines: "1-999999999" });
   const texts = diffed(before, now.file.text.replace(/\n$/, ""));

@@ -46,6 +46,8 @@ export const REVIEW_RULES = rulesOf("validations", {
     what: "The reviewer asked for edits.",
     why: "Only a report with no requested edits accepts a rule.",
     mend: "make the edits, then run `countersign run validations ANCHOR`",
+    onRequest: "the author pushes the edits. If the reviewer is wrong, an owner writes " +
+      "`/countersign overrule RULE REASON`.",
   },
   validation_excused: {
     level: "warning",

@@ -62,7 +62,9 @@ export const isKeyFault = (silence: Silence): boolean =>
 export function whyMissing(cover: Cover): string {
   const { span, approvals: { gate, count, uncounted }, silent, overtaken } = cover;
   if (laterBlock(cover)) return "this change landed with no review, and was then blocked in another request";
-  if (overtaken.length > 0) return "the request takes back what an earlier round saw, and that is not recorded yet";
+  if (overtaken.length > 0) {
+    return "the request undoes everything that was reviewed earlier, and CI has not recorded that yet";
+  }
   const reasons = new Set(uncounted.values());
   if (reasons.has("own_work")) {
     return "an approval by the request's author, or by whoever last pushed to it, does not count";
@@ -109,7 +111,7 @@ function blockFindings(
   const owners = waiverFor(name, remedies);
   const at = { commit: span.head };
   const helpFor = (isLasting: boolean): string => {
-    if (!span.terms.request) return `it has landed, so mend it in a new change, and ${owners}`;
+    if (!span.terms.request) return `it has landed, so fix it in a new change, and ${owners}`;
     return `${
       isLasting ? "push a fix, and have them approve it with `countersign attest`" : "push a fix"
     }, or ${owners}`;

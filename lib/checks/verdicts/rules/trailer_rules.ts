@@ -19,6 +19,8 @@ export const TRAILER_RULES = rulesOf("verdicts", {
     what: "A required gate has no verdict: no trailer, or no entry in the ledger.",
     why: "Nothing shows that this change was reviewed for the gate.",
     mend: "run `countersign run verdicts`",
+    onRequest: "wait for CI, and for the approvals that its comment names. If the reviewer is down, an owner can " +
+      "write `/countersign waive COMMIT REASON`.",
   },
   verdict_misplaced: {
     level: "error",
@@ -37,6 +39,8 @@ export const TRAILER_RULES = rulesOf("verdicts", {
     what: "The review found a major problem.",
     why: "A major finding means that the change must not land as it is.",
     mend: "mend what the reviewer found, then run `countersign run verdicts`",
+    onRequest: "the author pushes a fix. If finding F1 is wrong, the author writes `/countersign dispute F1 REASON`, " +
+      "or an owner writes `/countersign overrule F1 REASON`.",
   },
   verdict_legacy: {
     level: "warning",
