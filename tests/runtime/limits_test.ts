@@ -48,8 +48,8 @@ test("only so many findings are printed, and the summary counts them all", () =>
     "a.md": Array.from({ length: 5000 }, (_, n) => `{anchor}\`a${n}\` Text.\n\n`).join(""),
   });
   const output = capped(project, "check");
-  assert.equal(output.match(/help:/g).length, LIMITS.findingsPrinted);
-  assert.match(output, /14000 more findings are not shown[^]*15000 errors/);
+  assert.equal(output.match(/ error anchor_/g).length, LIMITS.findingsPrinted);
+  assert.match(output, /5000 rules have never been reviewed[^]*9000 more findings are not shown[^]*15000 errors/);
 });
 
 const UNITS = [

@@ -32,6 +32,8 @@ export interface SourceFile {
   /** In our own format, or else in another tool's. */
   chapter(format?: RuleFormat): Promise<Chapter>;
   structure(compare: Comparison): Promise<Structure>;
+  /** The names that it calls. A search of many files reads these, since they are far smaller than the structure. */
+  called(compare: Comparison): Promise<readonly string[]>;
   tests(compare: Comparison): Promise<Tests>;
 }
 
@@ -73,6 +75,13 @@ export function sourceFile(
     const read = async () => parsedStructure(text, language, compare, await marks());
     return cache.through(`structure ${kind} ${compare}`, path, text, read);
   });
+  const called = memoized((compare: Comparison) =>
+    cache.through(`called ${kind} ${compare}`, path, text, async () => {
+      const { called, imports } = await structure(compare);
+      const aliased = imports.filter(({ name }) => called.includes(name)).flatMap(({ path }) => path.slice(-1));
+      return [...new Set([...called, ...aliased])];
+    })
+  );
   const tests = memoized(async (compare: Comparison): Promise<Tests> => {
     if (!language) return { marks: [], spots: [], setUps: [] };
     const read = () => parsedTests(text, language, compare);
@@ -89,6 +98,7 @@ export function sourceFile(
       cache.through(`outline ${other?.name ?? format}`, path, text, () => parsedChapter(text, path, format, other))
     ),
     structure,
+    called,
     tests,
   };
 }

@@ -23,9 +23,7 @@ export async function functionOf({ file, parts: [first] }: Subject, compare: Com
 async function calls(path: string, name: string, compare: Comparison, inventory: Inventory): Promise<boolean> {
   const file = await inventory.sources(path);
   if ("fault" in file || !file.text.includes(name)) return false;
-  const { called, imports } = await file.structure(compare);
-  const aliases = imports.filter((one) => one.path.at(-1) === name).map((one) => one.name);
-  return [name, ...aliases].some((one) => called.includes(one));
+  return (await file.called(compare)).includes(name);
 }
 
 /** A file of the product that calls the site, or null. `likely` is tried first. */
