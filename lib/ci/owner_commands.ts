@@ -96,7 +96,12 @@ export async function waiveCommit(order: Order): Promise<string> {
   if (typeof gates === "string") return gates;
   const done = await signFor(order, "waiver", owedAmong(gates));
   const commit = `\`${commandId(order.operand)}\``;
-  if (done.length === 0) return `${commit} has passed every gate, so there is nothing to waive.`;
+  if (done.length === 0) {
+    const policy = gates.some((gated) => wantsOwner(order.job, gated))
+      ? " A change of policy is approved, not waived: press **Approve**, or use `/countersign approve`."
+      : "";
+    return `${commit} has passed every gate, so there is nothing to waive.${policy}`;
+  }
   const names = listed([...new Set(done.map(({ cover }) => asCode(cover.span.gate.name)))]);
   return `**${commit} is waived** for ${names}. Every audit shows that.`;
 }

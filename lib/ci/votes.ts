@@ -91,7 +91,7 @@ async function approve(voting: Voting): Promise<string | null> {
     ? null
     : `it was given before the last ${
       post.isBeforeRetarget ? "change of target" : "push, or the change has become another"
-    }; approve again`;
+    }${landing ? "" : "; approve again"}`;
   if (signed.isSigned || !isCurrent) return outdated;
   const isAfterLanding = landing?.landed_at && Date.parse(post.at) > Date.parse(landing.landed_at);
   if (isAfterLanding && gates.some((gated) => theirFindings(voting, gated, true).length > 0)) {

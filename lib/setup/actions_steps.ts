@@ -22,6 +22,9 @@ function download(version: Version, name: string, path: string): string {
 
 const PREPARE = `bin=$RUNNER_TEMP/bin\nmkdir -p "$bin"`;
 
+/** For a workflow's `env`. Owners set the variable to start again after they have revoked a key. */
+export const ROOT_VARIABLE = "  COUNTERSIGN_ROOT: ${{ vars.COUNTERSIGN_ROOT }}";
+
 export const runnerOf = ({ ownSettings }: Site, job: string): string =>
   indented(yamlDocument({ "runs-on": "ubuntu-latest", ...ownSettings[job] }), 4).trimEnd();
 

@@ -9,6 +9,7 @@ import {
   installSteps,
   reviewerSteps,
   reviewerVariables,
+  ROOT_VARIABLE,
   runnerOf,
   secretLines,
   signJob,
@@ -31,6 +32,7 @@ on:
 env:
   FORGE_URL: \${{ github.server_url }}
   REPOSITORY: ${site.repository ? yamlText(site.repository) : "${{ vars.COUNTERSIGN_REPOSITORY }}"}
+${ROOT_VARIABLE}
 jobs:
 ${firstJobs(site, 3)}${runnerOf(site, "review")}
     steps:

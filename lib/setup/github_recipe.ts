@@ -9,6 +9,7 @@ import {
   installSteps,
   reviewerSteps,
   reviewerVariables,
+  ROOT_VARIABLE,
   runnerOf,
   secretLines,
   signJob,
@@ -67,6 +68,8 @@ permissions: {}
 # Runs about one head wait for each other, so that it is reviewed once. None is cancelled, which could lose a block.
 concurrency:
   group: countersign-\${{ github.event.workflow_run.head_sha || github.run_id }}
+env:
+${ROOT_VARIABLE}
 jobs:
 ${firstJobs(site, 4, IS_FOR_US)}${runnerOf(site, "review")}
     environment: countersign-review

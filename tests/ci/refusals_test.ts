@@ -31,7 +31,7 @@ onGitHub("a command that may not be carried out gets one answer, and changes not
     ["owner", "/countersign waive 0123456789ab Fine.", /is not the head/],
     ["owner", `/countersign approve ${request.head}`, /does not change the policy/],
     ["owner", "/countersign constructor", /That is no command/],
-    ["author", `<!-- countersign: summary -->\n**Passed.**\n\n${overrule}`, /which did not write it/],
+    ["author", `<!-- countersign: summary -->\n**Passed.**\n\n${overrule}`, /somebody else wrote it/],
     ["owner", "Thanks.", /That was edited/],
   ];
   const ids = cases.map(([who, body]) => host.comment(who, 1, body));
@@ -140,7 +140,7 @@ onGitHub("only the review in an entries file is believed", async (team, host) =>
     witness,
   }]);
   assert.equal(approval.code, 2);
-  assert.match(approval.stderr, /a person's word, which is never taken from a file/);
+  assert.match(approval.stderr, /a person's review, which is never taken from a file/);
   assert.match((await signed([{ ...block, head: "1".repeat(40) }])).stderr, /dropped/);
   await team.shows(request, "pending");
 

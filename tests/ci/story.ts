@@ -126,7 +126,7 @@ const CHAPTERS = {
     assert.equal(team.reviews, before + 1);
     await team.host.comment("colleague", draft.number, "/countersign review");
     await team.ci();
-    assert.match((await team.shows(draft, "success")).answers.join(), /reviewer was asked/);
+    assert.match((await team.shows(draft, "success")).answers.join(), /went to the reviewer/);
     await team.host.ready(draft.number);
     await team.land(fork);
     await team.land(draft);

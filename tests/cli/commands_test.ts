@@ -37,7 +37,7 @@ Deno.test("explain says what, why and how to mend, for every code", () => {
     assert.ok(listing.includes(` ${code} `));
     assert.match((project.run("explain", code)).stdout, /What: +\S.*\nWhy: +\S.*\nTo mend: +\S/);
   }
-  assert.match(project.ok("explain", "verdict_blocked"), /pull request: the author pushes a fix/);
+  assert.match(project.ok("explain", "verdict_blocked"), /pull request, the author pushes a fix/);
   project.refuses(/did you mean 'gap_stale'/, "explain", "gap_stail");
 });
 

@@ -195,7 +195,8 @@ testSlow("a revoked key counts nowhere, and a key that an owner approved later c
   project.ok("attest", "policy", ...REQUEST, ...as("lead"));
   assert.deepEqual(project.codes(...REQUEST, "--strict"), []);
   squash(project);
-  assert.deepEqual(project.codes(...AUDIT), ["verdict_missing", "ledger_entry_invalid"]);
+  assert.deepEqual(project.codes(...AUDIT), ["verdict_missing"]);
+  assert.match(project.check(...AUDIT).findings[0].message, /the key that signed its review is revoked/);
   project.ok("attest", "standards", "--rev", landed, ...as("ci", next), ...counts());
   assert.equal(project.check(...AUDIT).ok, true);
 });
@@ -281,5 +282,6 @@ testSlow("what a revoked key passed is reviewed again", () => {
   const folder = script(project, { "verdict.standards": NIT });
   project.ok("run", "verdicts", "--rev", landed, "--key", next.file);
   project.ok("run", "verdicts", "--rev", "main", "--key", next.file);
-  assert.deepEqual([callsIn(folder).length, project.codes(...AUDIT)], [2, ["ledger_entry_invalid"]]);
+  assert.deepEqual([callsIn(folder).length, project.codes(...AUDIT)], [2, []]);
+  assert.match(project.check(...AUDIT).notes.join(), /is revoked, so what it signed is left out: 1 entry/);
 });

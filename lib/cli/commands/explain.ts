@@ -25,7 +25,7 @@ export function explain(args: Arguments, io: Io): number {
   }
   const { check, level, what, why, mend, onRequest } = CODES[code];
   const group = isPolicyCode(code) ? "policy" : check;
-  const withCi = onRequest ? `\nWhere CI reviews each pull request: ${onRequest}\n` : "";
-  io.stdout(`${code} (${group}, ${level})\n\n${table([["What:", what], ["Why:", why], ["To mend:", mend]])}${withCi}`);
+  const remedy = onRequest ? `where CI reviews each pull request, ${onRequest} Without CI, ${mend}` : mend;
+  io.stdout(`${code} (${group}, ${level})\n\n${table([["What:", what], ["Why:", why], ["To mend:", remedy]])}`);
   return 0;
 }

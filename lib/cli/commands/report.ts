@@ -33,8 +33,8 @@ export async function report(args: Arguments, io: Io): Promise<number> {
   const period = { from: args.get("from") ?? null, to: args.get("to") ?? null };
   boundsOf(period);
   const given = await selectionOf(args, io);
-  const isOfHistory = (format !== "html" || args.has("from") || args.has("to")) &&
-    !["range", "rev", "staged", "message"].some((flag) => args.has(flag));
+  const isChosen = ["range", "rev", "staged", "message"].some((flag) => args.has(flag));
+  const isOfHistory = !isChosen && (format !== "html" || args.has("from") || args.has("to"));
   const options = isOfHistory ? { ...given, range: "HEAD" } : given;
   return withProject(options, async (project) => {
     const audit = await auditOf(project, options, period);
@@ -52,6 +52,9 @@ export async function report(args: Arguments, io: Io): Promise<number> {
       );
     }
     noteRoot(args, io);
+    if (within && !isChosen && !isOfHistory) {
+      io.stderr("note: this page leaves out the commits that have landed; `--range HEAD` audits all history\n");
+    }
     io.stderr(`${output === "-" ? "" : `wrote ${oneLine(output)}\n`}${summaryOf(result)}\n`);
     return ok ? 0 : 1;
   });

@@ -13,7 +13,7 @@ import { FETCH_THE_LEDGER } from "../../../ledger/ledger.ts";
 import { grouped } from "../../../runtime/grouped.ts";
 import { LIMITS } from "../../../runtime/limits.ts";
 import type { Place } from "../../../text/place.ts";
-import { byText, givenRootNote, shortId } from "../../../text/wording.ts";
+import { byText, counted, givenRootNote, shortId } from "../../../text/wording.ts";
 import { findGate } from "../demands.ts";
 import type { Standing } from "../outcome.ts";
 import type { CommitResult } from "../rules/trailer_rules.ts";
@@ -107,9 +107,19 @@ function invalidEntries({ ledger }: Coverage, covers: readonly Cover[]): Finding
   for (const [signed, silence] of covers.flatMap(({ silent }) => [...silent])) {
     // Deleting its file is how one that never counted is tidied away.
     const isTidied = "removed" in signed && signed.removed;
-    if (isKeyFault(silence) && !speaking.has(signed) && !isTidied) faults.set(signed.file, whySilent(signed, silence));
+    const isFault = isKeyFault(silence) && silence !== "revoked";
+    if (isFault && !speaking.has(signed) && !isTidied) faults.set(signed.file, whySilent(signed, silence));
   }
   return [...faults].sort(([a], [b]) => byText(a, b)).map(([file, fault]) => invalidEntry(file, fault));
+}
+
+/** A key is revoked on purpose, so its entries are no fault. But they explain why history was reviewed late. */
+function revokedNotes(covers: readonly Cover[]): string[] {
+  const revoked = covers.flatMap(({ silent }) => [...silent]).filter(([, silence]) => silence === "revoked");
+  const byKey = grouped([...new Set(revoked.map(([signed]) => signed))], ({ key }) => [key]);
+  return [...byKey].sort(([a], [b]) => byText(a, b)).map(([key, entries]) =>
+    `the key ${key} is revoked, so what it signed is left out: ${counted(entries.length, "entry", "entries")}`
+  );
 }
 
 /** Where two policies give a request's gate other paths, the first that is not content speaks for the gate. */
@@ -178,6 +188,7 @@ export async function judgeByLedger(coverage: Coverage, isAudit: boolean): Promi
     findings: invalidEntries(coverage, byCover.map(([cover]) => cover)),
     notes: [
       ...trustNotes(coverage, inRange),
+      ...revokedNotes(byCover.map(([cover]) => cover)),
       ...request ? ["the range has not landed, so its net change is judged as one request"] : [],
       ...notRebased
         ? [`squash or merge this request: ${NOT_REBASED[notRebased]}, so a rebase would not land it green`]

@@ -43,8 +43,8 @@ export function whySilent(
   const name = clipped(entry.witness?.name ?? entry.reviewer);
   const what = entry.kind === "waiver" ? "waiver" : entry.kind === "policy" ? "approval" : "review";
   return {
-    revoked: `its key ${key} is not listed for ${name}, or is revoked`,
-    unlisted: `its key ${key} is not listed for ${name}, or is revoked`,
+    revoked: `its key ${key} is revoked`,
+    unlisted: `its key ${key} is not listed for ${name}`,
     no_owner: `${clipped(entry.reviewer)} is not among ledger.owners`,
     replaced: `it was made after the key ${key} had been taken from ${name}`,
     afterwards: `the ledger's ${what} of this change belongs to another landing of it`,
@@ -76,7 +76,9 @@ export function whyMissing(cover: Cover): string {
   }
   if (reasons.size > 0) return `this change was passed only by others than its reviewers (${listed(gate.reviewers)})`;
   const [signed, silence] = [...silent].find(([, silence]) => !isKeyFault(silence)) ?? [];
-  return signed && silence ? whySilent(signed, silence) : "the ledger has no review of this change";
+  if (signed && silence) return whySilent(signed, silence);
+  const isRevoked = [...silent.values()].includes("revoked");
+  return isRevoked ? "the key that signed its review is revoked" : "the ledger has no review of this change";
 }
 
 export interface Remedies {
@@ -95,7 +97,7 @@ export interface Remedies {
 
 function waiverFor(gate: string, { flags, hasOwners, onForge }: Remedies): string {
   if (onForge) {
-    return `have an owner write \`/countersign waive ${onForge} REASON\` on its request, or on any once it has landed`;
+    return `have an owner write \`/countersign waive ${onForge} REASON\` on its request (for a direct push, on any request)`;
   }
   const waiver = `have an owner run \`countersign waive ${gate} ${flags} --reviewer NAME --reason TEXT --key FILE\``;
   return hasOwners ? waiver : `name ledger.owners on the default branch, and ${waiver}`;
@@ -164,7 +166,9 @@ export function coverFindings(cover: Cover, remedies: Remedies): Finding[] {
     : laterBlock(cover)
     ? waiverFor(name, remedies)
     : isForPeople && remedies.onForge
-    ? `have one of its reviewers approve the request, or ${waiverFor(name, remedies)}`
+    ? `${cover.span.terms.request ? "have one of its reviewers approve the request, or " : ""}${
+      waiverFor(name, remedies)
+    }`
     : isForPeople || entries.some(({ entry }) => givenBy(entry) === "model")
     ? `have ${
       isForPeople ? "one" : "another"

@@ -40,7 +40,8 @@ export const TRAILER_RULES = rulesOf("verdicts", {
     why: "A major finding means that the change must not land as it is.",
     mend: "mend what the reviewer found, then run `countersign run verdicts`",
     onRequest: "the author pushes a fix. If finding F1 is wrong, the author writes `/countersign dispute F1 REASON`, " +
-      "or an owner writes `/countersign overrule F1 REASON`.",
+      "or an owner writes `/countersign overrule F1 REASON`. Once the change has landed, an owner must write " +
+      "`/countersign waive COMMIT REASON`. On Gitea, owners write these in a review.",
   },
   verdict_legacy: {
     level: "warning",
