@@ -55,7 +55,7 @@ const CASES = [
   ["signers", /^wrong: CI's key is in ledger.revoked/, revokeCiKey],
   ["audit", /^fine/, () => {}],
   ["audit", /^wrong: main is red/, pushDirectly],
-  ["audit", /^wrong: release.1 was cut before/, (at) => at.setConfig({}, { branches: ["release/*"] })],
+  ["audit", /^wrong: release.1 branched off before/, (at) => at.setConfig({}, { branches: ["release/*"] })],
 ];
 
 testSlow("the doctor is not fine with a policy that demands nothing, or a history that does not meet it", () => {
