@@ -8,7 +8,7 @@ import { byText } from "../../../text/wording.ts";
 import type { Anchor } from "../anchor.ts";
 import type { Inventory } from "../inventory.ts";
 import type { SourceFile } from "../sources.ts";
-import { callerOf } from "../watch/callers.ts";
+import { firstCallerOf } from "../watch/callers.ts";
 import { type Named, type Role, shortened } from "../watch/subjects.ts";
 import type { Watch, Watched } from "../watch/watch.ts";
 import { type Input, inputSchema, type Saved } from "./formats.ts";
@@ -89,7 +89,7 @@ export async function inputOf(
   const { anchor, terms, digest, claim, watched } = watch;
   const callers = new Map<Watched, string | null>();
   for (const site of watched.filter(({ role }) => role === "site" && terms.narrow)) {
-    callers.set(site, await callerOf(site, terms.compare, inventory));
+    callers.set(site, await firstCallerOf(site, terms.compare, inventory));
   }
   const inRole = (role: Role): Saved[] =>
     watched.filter((one) => one.role === role).map((one) => savedOf(one, callers.get(one)));
