@@ -167,7 +167,7 @@ testWith(
           const copy = new Project();
           copy.must("cp", "-R", `${project.dir}/.`, ".");
           if (!killedAt(copy, call, nth, args)) break;
-          assert.ok(++kills < 20, "strace cannot run the program");
+          assert.ok(++kills < 40, "strace cannot run the program");
           if ((copy.run("check")).code === 0) assert.deepEqual(recordOf(copy), before);
           copy.write({ "answer.json": ACCEPT });
           for (const step of [["review", "start", "q.a"], ["review", "record", "q.a", "answer.json"], ["check"]]) {

@@ -106,6 +106,26 @@ testSlow("under version 2, an owner must agree to drop a rule with an objection,
   }
 });
 
+testSlow("an objection that stands on main needs an owner to drop its rule, and none to mend its code", () => {
+  const config = `version: 2\n${ledgerConfig("", "owners: [lead], required: [validations]")}`;
+  for (
+    const [edits, files, needsOwner] of [
+      [["Mend f."], { "spec.md": "Nothing.\n" }, true],
+      [["Mend f."], { "a.py": CODE.replace("1", "3") }, false],
+      [[], { "spec.md": "Nothing.\n" }, false],
+    ]
+  ) {
+    const project = withLedger(config, FILES);
+    project.commit("Edit", { "a.py": CODE.replace("1", "2") });
+    script(project, answer(...edits));
+    review(project);
+    squash(project);
+    project.git("switch", "-qC", "topic");
+    project.commit("Later", files);
+    assert.equal(codesOf(project, ...RANGE).includes("policy_changed"), needsOwner);
+  }
+});
+
 Deno.test("an owner can overrule an objection, until the code changes", () => {
   const project = withLedger(ledgerConfig("", "required: [validations], owners: [lead]"), FILES);
   project.commit("Edit", { "a.py": CODE.replace("1", "2") });
