@@ -95,6 +95,18 @@ export const CASES = {
     world.sign(on(older), { reviewer: "ci", by: "model" });
     return [["main", older], ["main", own], ["main", own, "policy"]];
   }],
+  "rule-05-a-key-that-was-approved-on-a-merged-side-is-accepted": [{}, (world) => {
+    const older = world.push("main", A(0));
+    const request = reviewed(world, [newKey("lead", "stranger")]);
+    world.approvePolicy(request);
+    const side = world.git.tip(request.branch);
+    // The merge slips in an edit of its own, so it is not accepted itself.
+    const merge = world.git.commit([older, side], world.git.tree(world.push(request.branch, B(0))));
+    world.git.branches.set("main", merge);
+    request.isOpen = false;
+    world.sign(on(older), { kind: "waiver", reviewer: "lead", reason: "It is known." });
+    return [["main", merge], ["main", merge, "policy"]];
+  }],
   "rule-05-the-first-owner-waives-an-older-block": [{ ledger: { owners: [] } }, (world) => {
     const older = landed(world, [A(0, EVIL)]);
     landed(world, [(config) => config.ledger.owners = ["lead"]]);
@@ -112,6 +124,11 @@ export const CASES = {
     landed(world, [A(0)]);
     landed(world, [A(0, 0)]);
     return [["main", world.push("main", A(0))]];
+  }],
+  "rule-07-a-commit-inside-a-merge-uses-a-pass-up": [{}, (world) => {
+    const request = reviewed(world, [A(0)]);
+    landed(world, [A(0), A(0, 0), A(2)], "merge");
+    return [["main", world.land(request)[0]]];
   }],
   "rule-07-a-pass-outlives-a-rebase": [{}, (world) => {
     const request = reviewed(world, [A(0)]);
@@ -261,6 +278,11 @@ export const CASES = {
     const direct = world.push("main", A(0));
     landed(world, [A(0, 0)]);
     return [["main", direct]];
+  }],
+  "rule-14-the-very-commits-that-were-reviewed-are-no-detour": [{}, (world) => {
+    reviewed(world, [B(0)]).isOpen = false;
+    landed(world, [B(0), A(0), B(0, 0)], "forward");
+    return [];
   }],
   "rule-14-a-detour-may-take-back-its-own": [{}, (world) => {
     const request = reviewed(world, [A(0)]);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { openLedger, textsOfRounds } from "../../lib/ledger/ledger.ts";
 import { withProject } from "../../lib/project/project.ts";
 import { NO_CACHE } from "../../lib/tree/cache.ts";
-import { as, counts, ledgerConfig, squash, withLedger } from "../support/ledger.ts";
+import { as, counts, ledgerConfig, pass, squash, withLedger } from "../support/ledger.ts";
 import { testSlow } from "../support/project.ts";
 
 const CONFIG = `version: 2\n${ledgerConfig()}`;
@@ -70,4 +70,14 @@ Deno.test("a request lists the files of no commit that its review has seen", () 
       !line.includes("^" + project.git("rev-parse", "main"))
     );
   assert.deepEqual(listings.map((line) => line.includes("countersign.yaml")), [true]);
+});
+
+Deno.test("an entry that git can no longer read stops the check, though the cache has it", () => {
+  const project = withLedger();
+  project.commit("Add", { "b.txt": "1\n" });
+  pass(project);
+  assert.deepEqual(project.codes("--range", "main..topic"), []);
+  const blob = project.git("ls-tree", "-r", "--object-only", "countersign/ledger", "verdicts");
+  Deno.removeSync(project.path(`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`));
+  project.refuses(/git cannot read the ledger's/, "check", "--range", "main..topic");
 });

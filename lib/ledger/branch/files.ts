@@ -105,9 +105,12 @@ export function verifiedFile<T>(
   kind: "entry" | "landing" | "record",
   unseal: (bytes: Uint8Array) => Promise<T | Fault>,
 ): Promise<T | Fault> {
-  return cache.through(`entry ${kind}`, file.blob, "", async () => {
+  async function verify(): Promise<T | Fault> {
     const bytes = await ledgerBlob(repository, file);
     // A view would be sent with all of the buffer that it lies in.
     return "fault" in bytes ? bytes : onEitherCore(kind, unseal, bytes.slice(), VERIFY_MS);
-  });
+  }
+  // A clone that has lost the blob is refused, with a cache as without one.
+  const isStillHere = async (): Promise<boolean> => !file.isBlob || await repository.identify(file.blob) !== null;
+  return cache.through(`entry ${kind}`, file.blob, "", verify, isStillHere);
 }
