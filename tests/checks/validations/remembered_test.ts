@@ -67,14 +67,15 @@ testSlow("warm gives what cold gives, through random edits and new files", async
   const warm = countingCache();
   let fresh = 0;
   const edits = fc.subarray(EDITS, { maxLength: 2 }).map(Object.fromEntries);
-  for (const changed of await fc.sample(edits, runs(150))) {
+  const samples = await fc.sample(edits, runs(150));
+  for (const changed of samples) {
     // Only a remembered "fresh" could hide something, so each edit starts from one.
     assert.deepEqual(await driftsIn(review, {}, warm), []);
     const drifts = await driftsIn(review, changed, warm);
     assert.deepEqual(drifts, await driftsIn(review, changed, forgetful), JSON.stringify(changed));
     fresh += Number(drifts.length === 0);
   }
-  assert.ok(fresh > 10 && fresh < 140);
+  assert.ok(fresh > 10 && fresh < samples.length - 10);
 });
 
 Deno.test("a file that a rule never asked about leaves its answer standing", async () => {

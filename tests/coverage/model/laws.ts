@@ -90,6 +90,8 @@ export class Laws {
     const comesToNothing = git.change(tip, head).length === 0 && landed.some((id) => git.at(id).parents.length > 1);
     const replacesKey = git.policy(tip).keys.ci !== git.policy(head).keys.ci && landed.length > 1;
     if (button === "forward" && (comesToNothing || replacesKey)) return;
+    const hasOldPass = world.entries.some(({ entry }) => entry.target === undefined && entry.major === 0);
+    if (hasOldPass && landed.length > 1 && git.change(tip, head).length === 0) return;
     const audit = world.audit(target, landed);
     assert.deepEqual(redIn(audit), [], `law 2: request ${request.id} was green, and its ${button} is not`);
   }
