@@ -30,8 +30,13 @@ async function patchesOf(exported, requests) {
 export async function asCase({ world, landings, requests }) {
   const exported = new Exported(world);
   const { ids, project } = exported;
+  let signedSoFar = 0;
   for (const { command, added = [], signed } of world.steps) {
-    for (const one of added) await exported.sign(one);
+    // Two entries with the same words and time would be one file.
+    for (const one of added) {
+      const time = new Date(Date.parse(one.entry.time) + ++signedSoFar).toISOString();
+      await exported.sign({ ...one, entry: { ...one.entry, time } });
+    }
     if (command === "remove") exported.remove(signed);
   }
   const names = [...Object.keys(landings), ...requests.flatMap(({ branch, target }) => [branch, target])];

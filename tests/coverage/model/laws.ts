@@ -117,9 +117,10 @@ export class Laws {
     const written = world.steps.slice(last?.steps).flatMap(({ command, added = [] }) =>
       added.map(({ entry }) => ({ command, entry }))
     );
+    const isOnKeptBranch = (commit) => world.keptBranches().some((name) => git.holds(git.tip(name), commit));
     const mayBeAbout = (id) =>
       written.some(({ command, entry }) =>
-        entry.landed ||
+        entry.landed || (entry.seen === undefined && !isOnKeptBranch(entry.base)) ||
         (command === "add" &&
           ![entry.base, ...entry.seen?.map(({ commit }) => commit) ?? []].some((tip) => git.holds(tip, id)))
       );

@@ -74,6 +74,9 @@ export function whyMissing(cover: Cover): string {
       versionOf(span) > 1 ? "reviewers" : "keys"
     } that it needs have passed this change`;
   }
+  if (reasons.size > 0 && gate.reviewers.length === 0) {
+    return "it was approved only on the forge, which counts only where a gate lists `reviewers`";
+  }
   if (reasons.size > 0) return `this change was passed only by others than its reviewers (${listed(gate.reviewers)})`;
   const [signed, silence] = [...silent].find(([, silence]) => !isKeyFault(silence)) ?? [];
   if (signed && silence) return whySilent(signed, silence);
