@@ -50,7 +50,9 @@ Deno.test("every config that a guide shows can be read", () => {
   const configs = guides.flatMap((page) => [...root.read(page).matchAll(/```yaml\n([^]*?)```/g)]);
   assert.ok(configs.length >= 5);
   for (const [, text] of configs) {
-    assert.equal(readConfig(text, "countersign.yaml").fault, undefined);
+    // Each is a part of the file that `init --ledger` writes.
+    const whole = /^ledger:/m.test(text) ? text : `${text}ledger: {}\n`;
+    assert.equal(readConfig(whole, "countersign.yaml").fault, undefined);
   }
 });
 
