@@ -90,7 +90,8 @@ Deno.test("--reviewer-agent sets the reviewer in a config however it is written,
     });
     if (config?.includes("\r")) assert.doesNotMatch(project.read("countersign.yaml"), /[^\r]\n/);
     assert.match(project.read(GITHUB), /npm install --global @google\/gemini-cli@\d+\.\d+\.\d+\n[^]*GEMINI_API_KEY/);
-    assert.doesNotMatch(project.read(GITHUB), /ANTHROPIC|vars\.|PACKAGE/);
+    // No variable needs a value: the root's is set only after a key has leaked.
+    assert.doesNotMatch(project.read(GITHUB), /ANTHROPIC|vars\.(?!COUNTERSIGN_ROOT\b)|PACKAGE/);
   }
   Project.repo({ "countersign.yaml": "reviewer: { command: [ours] }\n" }).refuses(
     /has a reviewer.command/,
