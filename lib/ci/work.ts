@@ -15,12 +15,12 @@ export interface JobWork {
 async function branchesWithLedger({ repository, kept: [main, ...others], say }: Job): Promise<NamedBranch[]> {
   const found = [main];
   for (const branch of others) {
-    if (await rootOf(repository, branch.tip)) found.push(branch);
-    else {say(
-        `${branch.name} branched off before the ledger began, so it is not audited; ${
-          adoptionOn(branch.name, main.name)
-        }`,
-      );}
+    if (await rootOf(repository, branch.tip)) {
+      found.push(branch);
+    } else {
+      const remedy = adoptionOn(branch.name, main.name);
+      say(`${branch.name} branched off before the ledger began, so it is not audited; ${remedy}`);
+    }
   }
   return found;
 }

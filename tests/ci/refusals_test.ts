@@ -2,14 +2,11 @@
 
 import assert from "node:assert/strict";
 import { withMcpClient } from "../../scripts/mcp_client.ts";
-import { OnGitHub } from "../support/forges/github.ts";
-import { DESCRIPTIONS } from "../support/forges/github_description.ts";
-import { BINARY, newKey, Project, testWith } from "../support/project.ts";
+import { onGitHub } from "../support/on_github.ts";
+import { BINARY, newKey, Project } from "../support/project.ts";
 import { ruleFiles } from "../support/rules.ts";
-import { harmless, runBeside, unsafe, withTeam } from "../support/team.ts";
+import { harmless, runBeside, unsafe } from "../support/team.ts";
 
-const onGitHub = (name, work, programs = []) =>
-  testWith([...DESCRIPTIONS, ...programs], name, () => withTeam(new OnGitHub(), (team) => work(team, team.host)));
 const AUTH = { "auth/login.txt": "login\n" };
 const kindsIn = (team) => team.entries().map(({ kind }) => kind).sort();
 

@@ -1,13 +1,9 @@
 // The jobs and `ci status`, where something is not as usual.
 
 import assert from "node:assert/strict";
-import { OnGitHub } from "../support/forges/github.ts";
-import { DESCRIPTIONS } from "../support/forges/github_description.ts";
-import { Project, testWith } from "../support/project.ts";
-import { harmless, runBeside, unsafe, withTeam } from "../support/team.ts";
-
-const onGitHub = (name, work) =>
-  testWith(DESCRIPTIONS, name, () => withTeam(new OnGitHub(), (team) => work(team, team.host)));
+import { onGitHub } from "../support/on_github.ts";
+import { Project } from "../support/project.ts";
+import { harmless, runBeside, unsafe } from "../support/team.ts";
 
 onGitHub("a job refuses a clone of another repository, and a default branch with no ledger", async (team) => {
   async function refuses(pattern, ...git) {

@@ -1,13 +1,9 @@
 // Approve and Request changes, where they must not count.
 
 import assert from "node:assert/strict";
-import { OnGitHub } from "../support/forges/github.ts";
-import { DESCRIPTIONS } from "../support/forges/github_description.ts";
-import { testWith } from "../support/project.ts";
-import { harmless, withTeam } from "../support/team.ts";
+import { onGitHub } from "../support/on_github.ts";
+import { harmless } from "../support/team.ts";
 
-const onGitHub = (name, work) =>
-  testWith(DESCRIPTIONS, name, () => withTeam(new OnGitHub(), (team) => work(team, team.host)));
 const AUTH = { "auth/login.txt": "login\n" };
 
 onGitHub("with no witness, neither button counts, and the comment says why", async (team, host) => {
